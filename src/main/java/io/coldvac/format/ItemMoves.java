@@ -1,0 +1,40 @@
+package io.coldvac.format;
+
+/** The items that were moved within one page. A move is one int: source, target and length, in 8-byte words. */
+public final class ItemMoves {
+    public static final int CAPACITY = Page.BYTES / 8;
+
+    private final int[] moves = new int[CAPACITY];
+    private int count;
+
+    /** Moves are only hints, so those past the capacity are dropped. */
+    void add(int from, int to, int length) {
+        if (count < CAPACITY) {
+            moves[count++] = from >> 3 | to >> 3 << 10 | length >> 3 << 20;
+        }
+    }
+
+    public void clear() {
+        count = 0;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public int get(int index) {
+        return moves[index];
+    }
+
+    public static int from(int move) {
+        return (move & 0x3FF) << 3;
+    }
+
+    public static int to(int move) {
+        return (move >> 10 & 0x3FF) << 3;
+    }
+
+    public static int length(int move) {
+        return (move >> 20 & 0x3FF) << 3;
+    }
+}
