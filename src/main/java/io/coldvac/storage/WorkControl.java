@@ -1,0 +1,100 @@
+package io.coldvac.storage;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Steers one job from outside while it runs. Any thread may call it; changes take effect between runs of pages. */
+public class WorkControl {
+    private final IoCounters io = new IoCounters();
+    private final AtomicInteger workerLimit = new AtomicInteger();
+    private final AtomicInteger active = new AtomicInteger();
+    private final AtomicInteger wanted = new AtomicInteger();
+    private volatile boolean cancelled;
+    private volatile Throttle throttle = Throttle.NONE;
+    private volatile Runnable writeGuard = () -> {};
+
+    /** Stops the job at the next batch boundary. Finished work is kept. */
+    public final void cancel() {
+        cancelled = true;
+    }
+
+    public final boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Throws {@code CANCELLED} if the job should stop. */
+    public final void checkCancelled() {
+        if (cancelled) {
+            throw new ColdvacException(ErrorCode.CANCELLED, "The job was cancelled. Its finished work is kept.");
+        }
+    }
+
+    /** Sets how many threads may work at once, the leader included. It overrides the job's own option. */
+    public final void setWorkerLimit(int threads) {
+        workerLimit.set(Math.max(1, threads));
+    }
+
+    /** Sets the limit unless {@link #setWorkerLimit} has. */
+    public final void suggestWorkerLimit(int threads) {
+        workerLimit.compareAndSet(0, Math.max(1, threads));
+    }
+
+    public final int workerLimit() {
+        int limit = workerLimit.get();
+        return limit > 0 ? limit : Runtime.getRuntime().availableProcessors();
+    }
+
+    /** Threads at work now, the leader included. */
+    public final int activeWorkers() {
+        return 1 + active.get();
+    }
+
+    /** Threads that the work at hand could use if there were no limit. */
+    public final int wantedWorkers() {
+        return 1 + wanted.get();
+    }
+
+    public final void setThrottle(Throttle throttle) {
+        this.throttle = throttle;
+    }
+
+    /** Runs before each batch is logged. If it throws, the job writes no further batch and fails with that error. */
+    public final void setWriteGuard(Runnable guard) {
+        this.writeGuard = guard;
+    }
+
+    public final IoCounters io() {
+        return io;
+    }
+
+    final void guardWrite() {
+        writeGuard.run();
+    }
+
+    final void charge(int pagesRead, int pagesDirtied) {
+        io.delayNanos.add(throttle.charge(pagesRead, pagesDirtied, this::isCancelled));
+    }
+
+    final void want(int workers) {
+        wanted.addAndGet(workers);
+    }
+
+    final boolean hasIdleWorker() {
+        return activeWorkers() < workerLimit();
+    }
+
+    final boolean tryAddWorker() {
+        int now = active.get();
+        return 1 + now < workerLimit() && active.compareAndSet(now, now + 1);
+    }
+
+    final boolean isOverLimit() {
+        return activeWorkers() > workerLimit();
+    }
+
+    /** A worker ends, or a leader lends its place (-1) or takes it back (+1). */
+    final void adjustWorkers(int change) {
+        active.addAndGet(change);
+    }
+}
