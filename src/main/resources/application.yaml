@@ -1,0 +1,62 @@
+# coldvac's own settings have their defaults in the *Properties records. This file adjusts the libraries.
+server:
+  # An image holds every row of a database, so listening anywhere else is the operator's explicit choice.
+  address: 127.0.0.1
+
+spring:
+  application:
+    name: coldvac
+  main:
+    banner-mode: "off"
+  autoconfigure:
+    exclude:
+      # The scheduler is wired in job.queue, which has to order its start and stop around the running jobs.
+      - com.github.kagkarlsson.scheduler.boot.autoconfigure.DbSchedulerAutoConfiguration
+      - com.github.kagkarlsson.scheduler.boot.autoconfigure.DbSchedulerMetricsAutoConfiguration
+      - com.github.kagkarlsson.scheduler.boot.autoconfigure.DbSchedulerActuatorAutoConfiguration
+      # Request bodies are checked as they are read (web.body); starting a validator only costs time.
+      - org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration
+      # Errors are problem documents (web.ProblemHandler), so there is no error page.
+      - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.SecurityAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.actuate.web.servlet.ManagementWebSecurityAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterAutoConfiguration
+      - org.springframework.boot.security.autoconfigure.web.servlet.ServletWebSecurityAutoConfiguration
+  # No route takes a form. Both of these would consume a body before its controller sees it.
+  servlet:
+    multipart:
+      enabled: false
+  mvc:
+    formcontent:
+      filter:
+        enabled: false
+    servlet:
+      load-on-startup: 1
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health, info, prometheus, vacuumprogress
+  endpoint:
+    health:
+      probes:
+        enabled: true
+
+springdoc:
+  api-docs:
+    enabled: true
+  swagger-ui:
+    enabled: true
+    try-it-out-enabled: true
+    disable-swagger-default-url: true
+  writer-with-order-by-keys: true
+  default-produces-media-type: application/json
+
+logging:
+  level:
+    com.zaxxer.hikari: warn
+    org.apache.catalina: warn
+    org.flywaydb: error
+    com.github.kagkarlsson: warn
