@@ -19,10 +19,6 @@ spring:
       # Errors are problem documents (web.ProblemHandler), so there is no error page.
       - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
       - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
-      - org.springframework.boot.security.autoconfigure.SecurityAutoConfiguration
-      - org.springframework.boot.security.autoconfigure.actuate.web.servlet.ManagementWebSecurityAutoConfiguration
-      - org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterAutoConfiguration
-      - org.springframework.boot.security.autoconfigure.web.servlet.ServletWebSecurityAutoConfiguration
   # No route takes a form. Both of these would consume a body before its controller sees it.
   servlet:
     multipart:
