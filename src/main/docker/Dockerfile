@@ -1,0 +1,17 @@
+# From the project's root, once the jar is built:
+#   docker build -f src/main/docker/Dockerfile -t coldvac:0.1.0 target
+FROM eclipse-temurin:25-jre
+
+# 999 is the postgres user of the official PostgreSQL image. Any other UID works, given a home that it can write.
+RUN install -d -o 999 -g 999 -m 0750 /var/lib/coldvac
+COPY coldvac.jar /opt/coldvac/coldvac.jar
+USER 999:999
+
+# Off loopback the service demands a token: pass COLDVAC_ACCESS_OPERATE_TOKEN.
+ENV SERVER_ADDRESS=0.0.0.0
+ENV COLDVAC_HOME=/var/lib/coldvac
+VOLUME /var/lib/coldvac
+EXPOSE 8080
+
+# Page buffers and the TID store lie outside the Java heap, so the heap gets the smaller part of the memory limit.
+ENTRYPOINT ["java", "--add-modules=jdk.incubator.vector", "-XX:MaxRAMPercentage=30", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coldvac/coldvac.jar"]
