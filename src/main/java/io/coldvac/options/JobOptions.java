@@ -1,0 +1,11 @@
+package io.coldvac.options;
+
+import io.coldvac.vacuum.VacuumOptions;
+import java.util.Map;
+
+/**
+ * The parsed options of a job.
+ *
+ * @param canonical the options that were given, each under its own name and in one spelling, fit for JSON
+ */
+public record JobOptions(VacuumOptions vacuum, ThrottleLimits throttle, Map<String, Object> canonical) {}
