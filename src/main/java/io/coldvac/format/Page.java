@@ -244,6 +244,16 @@ public final class Page {
         return bytes.mismatch(other.bytes) < 0;
     }
 
+    /** Compares the 512 bytes from {@code at}. Bit n of the result says that their n-th 8-byte words differ. */
+    public long differingWords(Page other, int at) {
+        return PageKernels.BEST.differingWords(this, other, at);
+    }
+
+    /** Makes this an all-zero page. */
+    public void clear() {
+        bytes.fill((byte) 0);
+    }
+
     /** Copies bytes within the page; the ranges may overlap. */
     public void copyWithin(int from, int to, int length) {
         MemorySegment.copy(bytes, from, bytes, to, length);

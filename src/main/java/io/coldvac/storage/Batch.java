@@ -2,6 +2,7 @@ package io.coldvac.storage;
 
 import io.coldvac.format.ForkType;
 import io.coldvac.format.Page;
+import org.jspecify.annotations.Nullable;
 
 /** One step in the log: changed pages of one fork, a truncation, or the end of a table's changes. */
 public final class Batch {
@@ -23,6 +24,7 @@ public final class Batch {
     private final Page[] pages;
     private final int truncateTo;
     private long sequence;
+    private @Nullable PageDelta delta;
 
     private Batch(
             Kind kind,
@@ -99,5 +101,15 @@ public final class Batch {
 
     void setSequence(long sequence) {
         this.sequence = sequence;
+    }
+
+    /** The journal's description of the pages, if a worker has prepared it. */
+    @Nullable
+    PageDelta delta() {
+        return delta;
+    }
+
+    void setDelta(PageDelta delta) {
+        this.delta = delta;
     }
 }

@@ -68,7 +68,8 @@ public class WorkControl {
         return io;
     }
 
-    final void guardWrite() {
+    /** Throws if the job may no longer write. */
+    public final void guardWrite() {
         writeGuard.run();
     }
 

@@ -1,8 +1,8 @@
 package io.coldvac.format;
 
-/** The plain form of the hash: the fallback, and the reference for the vector form. */
-final class ScalarPageHasher implements PageHasher {
-    private static final int[] SEEDS = PageHasher.seeds();
+/** The plain form: the fallback, and the reference for the vector form. */
+final class ScalarPageKernel implements PageKernel {
+    private static final int[] SEEDS = PageKernel.seeds();
 
     @Override
     public int hash(Page page) {
@@ -19,6 +19,16 @@ final class ScalarPageHasher implements PageHasher {
             hash ^= mix(mix(sum));
         }
         return hash;
+    }
+
+    @Override
+    public long differingWords(Page a, Page b, int at) {
+        long mask = 0;
+        for (int word = 0; word < Long.SIZE; word++) {
+            long difference = a.i64(at + 8 * word) ^ b.i64(at + 8 * word);
+            mask |= (difference | -difference) >>> 63 << word;
+        }
+        return mask;
     }
 
     private static int mix(int value) {

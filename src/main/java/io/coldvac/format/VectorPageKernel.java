@@ -4,15 +4,17 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The hash on the Vector API. The only class that names that API, and loaded only where it is present. */
-final class VectorPageHasher implements PageHasher {
+/** The form on the Vector API. The only class that names that API, and loaded only where it is present. */
+final class VectorPageKernel implements PageKernel {
     private static final VectorSpecies<Integer> SPECIES =
             IntVector.SPECIES_PREFERRED.vectorBitSize() >= 256 ? IntVector.SPECIES_256 : IntVector.SPECIES_128;
+    private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
     private static final int WIDTH = SPECIES.length();
-    private static final int[] SEEDS = PageHasher.seeds();
+    private static final int[] SEEDS = PageKernel.seeds();
     private static final int[] FIRST_ROW_MASK = new int[LANES];
 
     static {
@@ -47,6 +49,17 @@ final class VectorPageHasher implements PageHasher {
                     .reduceLanes(VectorOperators.XOR);
         }
         return hash;
+    }
+
+    @Override
+    public long differingWords(Page a, Page b, int at) {
+        long mask = 0;
+        for (int word = 0; word < Long.SIZE; word += WORDS.length()) {
+            LongVector left = LongVector.fromMemorySegment(WORDS, a.bytes(), at + 8L * word, ByteOrder.LITTLE_ENDIAN);
+            LongVector right = LongVector.fromMemorySegment(WORDS, b.bytes(), at + 8L * word, ByteOrder.LITTLE_ENDIAN);
+            mask |= left.compare(VectorOperators.NE, right).toLong() << word;
+        }
+        return mask;
     }
 
     private static IntVector first(MemorySegment bytes, int lane) {

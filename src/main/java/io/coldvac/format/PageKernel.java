@@ -1,14 +1,18 @@
 package io.coldvac.format;
 
-/** PostgreSQL's page hash: 32 interleaved FNV-like sums over the page, with its checksum field read as zero. */
-interface PageHasher {
+/** The loops over whole pages, which have a vector form and a scalar one. */
+interface PageKernel {
     int LANES = 32;
     int PRIME = 16777619;
     int ROW_BYTES = LANES * 4;
     /** The checksum is the low half of this lane in the first row. */
     int CHECKSUM_LANE = Page.CHECKSUM / 4;
 
+    /** PostgreSQL's page hash: 32 interleaved FNV-like sums over the page, with its checksum field read as zero. */
     int hash(Page page);
+
+    /** See {@link Page#differingWords}. */
+    long differingWords(Page a, Page b, int at);
 
     /** The starting value of each lane, fixed by the page format. */
     static int[] seeds() {

@@ -1,0 +1,13 @@
+package io.coldvac.index;
+
+import io.coldvac.format.PgVersion;
+import io.coldvac.storage.Fork;
+import io.coldvac.storage.PageStore;
+
+/**
+ * One index and its surroundings.
+ *
+ * @param fork the index's main fork, open for as long as the context is used
+ * @param horizonXid no snapshot anywhere can see a transaction before this one as running
+ */
+public record IndexContext(PageStore store, Fork fork, PgVersion version, int horizonXid, long nextFullXid) {}

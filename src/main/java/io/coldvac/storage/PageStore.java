@@ -1,0 +1,279 @@
+package io.coldvac.storage;
+
+import io.coldvac.format.ControlFile;
+import io.coldvac.format.ForkType;
+import io.coldvac.format.Page;
+import io.coldvac.format.PageChecksum;
+import io.coldvac.format.RelFileLocator;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One job's access to the pages of a cluster. Any thread may use it; each fork has one writer at a time. */
+public final class PageStore implements AutoCloseable {
+    /** Written files stay open until they are synced; this keeps a job well within a process's limit on those. */
+    private static final int MOST_UNSYNCED_FORKS = 1500;
+
+    private record Key(RelFileLocator locator, ForkType type) {}
+
+    private final Storage storage;
+    private final ControlFile controlFile;
+    private final boolean checksums;
+    private final long checkpointLsn;
+    private final ScanOptions options;
+    private final WorkControl control;
+    private final BufferBudget buffers;
+    private final ChangeSink sink;
+    private final Map<Key, Fork> forks = new HashMap<>();
+
+    private PageStore(
+            Storage storage,
+            ControlFile controlFile,
+            ScanOptions options,
+            WorkControl control,
+            Function<PageStore, ChangeSink> sinks) {
+        this.storage = storage;
+        this.controlFile = controlFile;
+        this.checksums = controlFile.hasChecksums();
+        this.checkpointLsn = controlFile.checkpointLsn();
+        this.options = options;
+        this.control = control;
+        this.buffers = new BufferBudget(options.bufferBytes(), control.io());
+        this.sink = sinks.apply(this);
+    }
+
+    public static PageStore readOnly(
+            Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control) {
+        return new PageStore(storage, controlFile, options, control, store -> change -> {
+            store.releaseBuffer(change);
+            throw new IllegalStateException("the store is read-only");
+        });
+    }
+
+    /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the image. */
+    public static PageStore dryRun(
+            Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control, boolean wal) {
+        return new PageStore(storage, controlFile, options, control, store -> new DryRun(store, wal));
+    }
+
+    /** The caller has raised the fence, and closes the logs after the store. Without {@code wal} all is journalled. */
+    public static PageStore writing(
+            Storage storage,
+            ControlFile controlFile,
+            ScanOptions options,
+            WorkControl control,
+            Path dataDirectory,
+            RedoLog journal,
+            @Nullable RedoLog wal) {
+        Logs logs = new Logs(journal, wal, control.io());
+        boolean inMemory = storage.isInMemory(dataDirectory);
+        return new PageStore(
+                storage, controlFile, options, control, store -> new Committer(store, storage, logs, inMemory));
+    }
+
+    /** Checks the fork's files. A missing visibility map or free space map has no blocks. */
+    public Fork open(RelationFile relation, ForkType type) {
+        Key key = new Key(relation.locator(), type);
+        synchronized (forks) {
+            Fork known = forks.get(key);
+            if (known != null) {
+                known.users++;
+                return known;
+            }
+        }
+        closeSyncedForks();
+        Fork opened = openFiles(relation, type);
+        synchronized (forks) {
+            Fork fork = Objects.requireNonNullElse(forks.putIfAbsent(key, opened), opened);
+            if (!fork.equals(opened)) {
+                opened.segments.close();
+            }
+            fork.users++;
+            return fork;
+        }
+    }
+
+    private Fork openFiles(RelationFile relation, ForkType type) {
+        Segments segments = new Segments(storage, controlFile, relation, type, sink instanceof Committer, control.io());
+        try {
+            Fork fork = new Fork(this, relation, type, segments);
+            if (fork.blocks() > 0) {
+                segments.checkAccess();
+            }
+            return fork;
+        } catch (RuntimeException e) {
+            segments.close();
+            throw e;
+        }
+    }
+
+    void release(Fork fork) {
+        synchronized (forks) {
+            if (--fork.users == 0 && (sink instanceof DryRun || sink.isDurable(fork))) {
+                forks.remove(new Key(fork.relation().locator(), fork.type()));
+                fork.segments.close();
+                if (sink instanceof DryRun dryRun) {
+                    dryRun.forget(fork);
+                }
+            }
+        }
+    }
+
+    private void closeSyncedForks() {
+        synchronized (forks) {
+            if (forks.size() < MOST_UNSYNCED_FORKS) {
+                return;
+            }
+        }
+        sink.settle();
+        synchronized (forks) {
+            forks.values().removeIf(fork -> {
+                boolean idle = fork.users == 0 && sink.isDurable(fork);
+                if (idle) {
+                    fork.segments.close();
+                }
+                return idle;
+            });
+        }
+    }
+
+    /** Scans with as many workers as the job may have. */
+    public void scan(ScanRange range) {
+        scan(List.of(range), Integer.MAX_VALUE);
+    }
+
+    /**
+     * Visits the ranges, on the caller's thread and at most {@code maxHelpers} others, and commits the pages that the
+     * visitors change. Returns how many workers were launched.
+     */
+    public int scan(List<ScanRange> ranges, int maxHelpers) {
+        for (ScanRange range : ranges) {
+            if (range.fork().lastSequence() > 0 && sink.isDurable(range.fork())) {
+                range.fork().forgetWritten();
+            }
+        }
+        return new Scan(this, ranges, maxHelpers).run();
+    }
+
+    public PageEditor edit(Fork fork) {
+        return new PageEditor(this, fork);
+    }
+
+    /** Commits copies of at most one run's worth of whole pages as one batch. The old pages are not read. */
+    public void put(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
+        Objects.checkIndex(blocks.length - 1, atomic ? Batch.MAX_ATOMIC_PAGES : ScanOptions.RUN_BLOCKS);
+        Arrays.stream(blocks).forEach(block -> Objects.checkIndex(block, fork.blocks()));
+        RunBuffer buffer = buffers.acquire();
+        int[] slots = new int[blocks.length];
+        for (int slot = 0; slot < blocks.length; slot++) {
+            int block = blocks[slot];
+            slots[slot] = slot;
+            Page copy = buffer.page(slot);
+            copy.copyFrom(pages[slot]);
+            if (sink.wantsDeltas(fork)) {
+                buffer.delta.addImage(block, copy, seal(block, copy));
+            }
+            fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
+        }
+        commit(Change.ofPages(fork, atomic, buffer, blocks.clone(), slots, true));
+    }
+
+    /** Lengthens a visibility map or a free space map with zero pages, creating it if need be. */
+    public void extend(Fork fork, int blocks) {
+        if (blocks > fork.blocks()) {
+            sink.extend(fork, blocks);
+            fork.setBlocks(blocks);
+        }
+    }
+
+    /** Shortens a main fork. */
+    public void truncate(Fork fork, int blocks) {
+        int oldBlocks = fork.blocks();
+        if (blocks < oldBlocks) {
+            fork.setBlocks(blocks);
+            commit(new Change(Batch.ofTruncation(fork.relation(), blocks), fork, null, new int[0], oldBlocks, true));
+        }
+    }
+
+    /** Says that the table's heap and indexes will not change again, so that a standby's readers may use it. */
+    public void endTable(RelationFile heap) {
+        commit(new Change(Batch.ofEndOfTable(heap), null, null, new int[0], 0, false));
+    }
+
+    /** Whether the fork's pages go to WAL. Their LSNs then depend on the order of all commits. */
+    public boolean usesWal(Fork fork) {
+        return sink.usesWal(fork);
+    }
+
+    /** Waits until all committed changes are safe in their log and written in place. */
+    public void drain() {
+        sink.drain();
+    }
+
+    /** Waits until all committed changes are durable in place. */
+    public void settle() {
+        sink.settle();
+    }
+
+    /** Stops the store's threads and closes its files. What was not settled is left to recovery. */
+    @Override
+    public void close() {
+        try {
+            sink.close();
+        } finally {
+            synchronized (forks) {
+                forks.values().forEach(fork -> fork.segments.close());
+                forks.clear();
+            }
+        }
+    }
+
+    private void commit(Change change) {
+        sink.enqueue(change);
+        sink.flush(false);
+    }
+
+    /** Sets the checksum of a page that is final, and returns the hash by which the journal knows it. */
+    int seal(int block, Page page) {
+        int hash = PageChecksum.hash(page);
+        if (checksums) {
+            page.setChecksum(PageChecksum.fold(hash, block));
+        }
+        return hash;
+    }
+
+    void releaseBuffer(Change change) {
+        if (change.buffer() != null) {
+            buffers.release(change.buffer());
+        }
+    }
+
+    long highestLsn() {
+        return Math.max(checkpointLsn, sink.highestLsn());
+    }
+
+    boolean hasChecksums() {
+        return checksums;
+    }
+
+    ChangeSink sink() {
+        return sink;
+    }
+
+    BufferBudget buffers() {
+        return buffers;
+    }
+
+    ScanOptions options() {
+        return options;
+    }
+
+    WorkControl control() {
+        return control;
+    }
+}

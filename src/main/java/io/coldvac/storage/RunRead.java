@@ -1,0 +1,79 @@
+package io.coldvac.storage;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The reading of one run's wanted blocks into a buffer, on the worker's thread or ahead of it on another. */
+final class RunRead {
+    /** Reading a few unwanted blocks is cheaper than another call. */
+    private static final int MAX_GAP_BLOCKS = 3;
+
+    /** The system's cache delivers a call in a few microseconds and a block in one; a device needs far longer. */
+    private static final long CACHED_NANOS_PER_CALL = 60_000;
+
+    private static final long CACHED_NANOS_PER_BLOCK = 4_000;
+
+    final int run;
+    final int range;
+    final int firstBlock;
+    final long wanted;
+    final RunBuffer buffer;
+
+    private final Fork fork;
+    private final int combineBlocks;
+    private @Nullable CompletableFuture<?> ahead;
+    private boolean slow;
+
+    RunRead(Scan scan, int run, int range, int firstBlock, long wanted, RunBuffer buffer) {
+        this.run = run;
+        this.range = range;
+        this.firstBlock = firstBlock;
+        this.wanted = wanted;
+        this.buffer = buffer;
+        this.fork = scan.ranges.get(range).fork();
+        this.combineBlocks = scan.store.options().ioCombineBlocks();
+    }
+
+    static boolean isSlow(long nanos, int calls, int blocks) {
+        return nanos > calls * CACHED_NANOS_PER_CALL + blocks * CACHED_NANOS_PER_BLOCK;
+    }
+
+    void startAhead() {
+        ahead = EngineThreads.async(this::read);
+    }
+
+    /** Returns whether the read had to wait for a device. */
+    boolean await() {
+        if (ahead == null) {
+            read();
+        } else {
+            EngineThreads.join(ahead);
+        }
+        return slow;
+    }
+
+    /** Waits until nothing writes into the buffer any more. */
+    void abandon() {
+        if (ahead != null) {
+            ahead.handle((_, _) -> true).join();
+        }
+    }
+
+    private void read() {
+        long began = System.nanoTime();
+        int calls = 0;
+        for (long left = wanted; left != 0; calls++) {
+            int first = Long.numberOfTrailingZeros(left);
+            int last = first;
+            for (left &= left - 1; left != 0; left &= left - 1) {
+                int next = Long.numberOfTrailingZeros(left);
+                if (next - last > MAX_GAP_BLOCKS + 1 || next - first >= combineBlocks) {
+                    break;
+                }
+                last = next;
+            }
+            fork.readRaw(firstBlock + first, buffer.slots(first, last - first + 1));
+        }
+        slow = isSlow(System.nanoTime() - began, calls, Long.bitCount(wanted));
+    }
+}
