@@ -93,8 +93,6 @@ public final class Fence {
                 && (control.isPresent() ? control.get().equals(found.get().poisoned()) : files.hasLockFile());
         if (ours) {
             files.requireUnsharedControl();
-            // Replay must not act on a record that a power cut could still take back.
-            files.hardenWorkDirectory();
             return found;
         }
         if (control.filter(Fence::isPoisoned).isPresent() || (control.isEmpty() && found.isPresent())) {

@@ -19,7 +19,6 @@ final class FenceFiles {
 
     private static final String LOCK_TEXT =
             LOCK_MARK + "Do not delete this file or " + Fence.DIRECTORY + ": pages may be half written.\n";
-    private static final int REWRITE_BYTES = 4096;
 
     private final Storage storage;
     private final Path dataDirectory;
@@ -72,40 +71,6 @@ final class FenceFiles {
             storage.delete(workDirectory);
         } catch (IOException e) {
             throw ColdvacException.io("remove", workDirectory, e);
-        }
-    }
-
-    /** Makes all that can be read in the work directory durable. */
-    void hardenWorkDirectory() {
-        try {
-            for (String name : storage.list(workDirectory)) {
-                if (is(FileStatus.Type.FILE, workDirectory.resolve(name))) {
-                    rewrite(workDirectory.resolve(name));
-                }
-            }
-        } catch (IOException e) {
-            throw ColdvacException.io("sync", workDirectory, e);
-        }
-        sync(workDirectory);
-    }
-
-    /**
-     * After a failed fsync the kernel may serve bytes that it will never store, so they are written again. Zeros are
-     * left alone: they may be holes, and the disk may be full.
-     */
-    private void rewrite(Path path) throws IOException {
-        MemorySegment buffer = MemorySegment.ofArray(new byte[REWRITE_BYTES]);
-        MemorySegment zeros = MemorySegment.ofArray(new byte[REWRITE_BYTES]);
-        try (StorageFile file = storage.open(path, true)) {
-            long size = file.size();
-            for (long at = 0; at < size; at += REWRITE_BYTES) {
-                MemorySegment part = buffer.asSlice(0, Math.min(REWRITE_BYTES, size - at));
-                file.read(part, at);
-                if (part.mismatch(zeros.asSlice(0, part.byteSize())) >= 0) {
-                    file.write(part, at);
-                }
-            }
-            file.sync();
         }
     }
 

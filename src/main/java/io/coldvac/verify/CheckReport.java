@@ -11,7 +11,13 @@ public final class CheckReport {
         StringBuilder text = new StringBuilder();
         result.warnings().forEach(warning -> line(text, "WARNING: %s", warning));
         for (Finding finding : result.findings()) {
-            line(text, "DAMAGE (%s): %s", finding.type().name().toLowerCase(Locale.ROOT), finding.message());
+            String database = finding.database() == null ? "" : " in database " + finding.database();
+            line(
+                    text,
+                    "DAMAGE (%s)%s: %s",
+                    finding.type().name().toLowerCase(Locale.ROOT),
+                    database,
+                    finding.message());
         }
         long unlisted = result.findingCount() - result.findings().size();
         if (unlisted > 0) {
@@ -25,9 +31,6 @@ public final class CheckReport {
                 count(result.indexes(), "index", "indexes"),
                 count(result.pages(), "page", "pages"),
                 result.elapsedMillis() / 1000);
-        if (!result.isSound()) {
-            line(text, "REINDEX rebuilds a damaged index. Restore a damaged table from a backup.");
-        }
         return text.toString();
     }
 

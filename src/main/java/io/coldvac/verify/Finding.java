@@ -24,10 +24,8 @@ public record Finding(
         FILE,
         CATALOG,
         CHECKSUM,
-        /** A page's header, line pointers or items break their format. */
+        /** A page's header, line pointers or items break their format, or its LSN lies past the end of WAL. */
         PAGE_STRUCTURE,
-        /** A page claims to be newer than the end of WAL. */
-        PAGE_LSN,
         HOT_CHAIN,
         /** A transaction or multixact id is out of bounds, has no status, or contradicts its hint bit. */
         TRANSACTION_ID,
