@@ -1,0 +1,31 @@
+package io.coldvac;
+
+/** The jar's entry point: it runs one command, or starts the service. */
+public final class Main {
+    private static final String VECTOR_MODULE = "jdk.incubator.vector";
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        loadVectorApi();
+        ColdvacApplication.run(args);
+    }
+
+    /**
+     * A manifest cannot add an incubator module, and {@code --add-modules} is a flag that people would forget. The
+     * manifest can open the JDK's own loader of modules to us, though.
+     */
+    private static void loadVectorApi() {
+        if (ModuleLayer.boot().findModule(VECTOR_MODULE).isPresent()) {
+            return;
+        }
+        try {
+            Class.forName("jdk.internal.module.Modules")
+                    .getMethod("loadModule", String.class)
+                    .invoke(null, VECTOR_MODULE);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            System.err.println("coldvac: checksums will be slower. For full speed, start java with --add-modules="
+                    + VECTOR_MODULE);
+        }
+    }
+}
