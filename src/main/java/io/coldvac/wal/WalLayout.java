@@ -61,6 +61,15 @@ final class WalLayout {
         return directory;
     }
 
+    Path archiveStatus() {
+        return directory.resolve("archive_status");
+    }
+
+    /** Whether a standby or an archive can follow this WAL, which {@code wal_level = minimal} rules out. */
+    boolean canBeShipped() {
+        return control.walLevel() > 0;
+    }
+
     int segmentBytes() {
         return segmentBytes;
     }

@@ -56,6 +56,11 @@ final class WalReader {
                 : Optional.empty();
     }
 
+    /** Whether no record has ever begun at {@code lsn}, on a page that was written. */
+    boolean isZero(long lsn) throws IOException {
+        return window.get(Bytes.I32, load(lsn)) == 0;
+    }
+
     /** Whether the page at {@code pageLsn} has the header that belongs there. */
     boolean isWritten(long pageLsn) throws IOException {
         return layout.isPageOf(window, load(pageLsn), pageLsn);

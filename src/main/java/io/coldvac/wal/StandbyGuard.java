@@ -1,0 +1,113 @@
+package io.coldvac.wal;
+
+import io.coldvac.format.ControlFile;
+import io.coldvac.format.ForkType;
+import io.coldvac.format.RelFileLocator;
+import io.coldvac.format.Xids;
+import io.coldvac.storage.Batch;
+import io.coldvac.storage.TableRef;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/**
+ * Logs what a standby needs to keep its readers right while page images replace the pages under them.
+ *
+ * <ul>
+ *   <li>A snapshot that could still see a removed row must be cancelled. No transaction commits during a job, so one
+ *       conflict for each database and horizon settles that.
+ *   <li>A scan must not see a page's tuples move, or an index half restructured. So a table is locked while its pages
+ *       are replayed.
+ *   <li>A lock on a catalog would stop every session. Catalog pages are therefore logged in records that wait for the
+ *       one page to be unpinned, and only a truncation takes the lock, for that one record, as the server's does.
+ * </ul>
+ */
+final class StandbyGuard {
+    /**
+     * Locks of finished tables are released in groups, because logical decoding saves its state at each release. A
+     * group must fit a standby's lock table, and must replay in a moment.
+     */
+    private static final int RELEASE_AFTER_TABLES = 32;
+
+    private static final int RELEASE_AFTER_BYTES = 1 << 20;
+
+    private final ControlFile control;
+    private final WalStream stream;
+    private final LockTransaction transaction;
+    private final ToIntFunction<TableRef> horizon;
+    private final Set<Conflict> conflicts = new HashSet<>();
+    private final Set<TableRef> locked = new HashSet<>();
+    private int finishedTables;
+    private long firstFinishedAt;
+
+    private record Conflict(int database, int horizon, boolean decoded) {}
+
+    StandbyGuard(ControlFile control, WalStream stream, LockTransaction transaction, ToIntFunction<TableRef> horizon) {
+        this.control = control;
+        this.stream = stream;
+        this.transaction = transaction;
+        this.horizon = horizon;
+    }
+
+    /** Whether each of the batch's pages must be replayed under a cleanup lock, for want of a lock on the table. */
+    static boolean needsCleanupLocks(Batch batch) {
+        TableRef table = batch.relation().table();
+        return table.catalog() && !table.inPlace() && batch.forkType() == ForkType.MAIN;
+    }
+
+    /** Logs what must come before a batch of pages or a truncation. */
+    void before(Batch batch) {
+        if (finishedTables >= RELEASE_AFTER_TABLES
+                || (finishedTables > 0 && stream.position().end() - firstFinishedAt >= RELEASE_AFTER_BYTES)) {
+            // Tables that are still at work are locked again by their next batch.
+            releaseAll();
+        }
+        TableRef table = batch.relation().table();
+        if (table.inPlace() || batch.forkType() == ForkType.FREE_SPACE_MAP) {
+            return;
+        }
+        cancelOldSnapshots(table, batch.relation().locator());
+        boolean needsLock = table.catalog() ? batch.kind() == Batch.Kind.TRUNCATE : batch.forkType() == ForkType.MAIN;
+        if (needsLock && locked.add(table)) {
+            transaction.lock(table);
+        }
+    }
+
+    void afterTruncation(TableRef table) {
+        if (table.catalog()) {
+            releaseAll();
+        }
+    }
+
+    void endOfTable(TableRef table) {
+        if (locked.contains(table) && finishedTables++ == 0) {
+            firstFinishedAt = stream.position().end();
+        }
+    }
+
+    /** The reuse of a btree page is the one record that raises a conflict and changes nothing. */
+    private void cancelOldSnapshots(TableRef table, RelFileLocator locator) {
+        Conflict conflict = new Conflict(locator.database(), horizon.applyAsInt(table), table.decoded());
+        if (!conflicts.add(conflict)) {
+            return;
+        }
+        long newestRemoved = Xids.widen(Xids.minus(conflict.horizon(), 1), control.nextFullXid());
+        // Only a new cluster's first id has nothing before it.
+        if (newestRemoved < 0) {
+            return;
+        }
+        stream.append(RecordType.BTREE_REUSE_PAGE, data -> {
+            RecordBuilder.putLocator(data, locator).putInt(0).putLong(newestRemoved);
+            if (control.version().atLeast(16)) {
+                // This also invalidates a standby's logical slots that still need the rows.
+                data.put((byte) (conflict.decoded() ? 1 : 0));
+            }
+        });
+    }
+
+    private void releaseAll() {
+        transaction.releaseAll();
+        locked.clear();
+        finishedTables = 0;
+    }
+}

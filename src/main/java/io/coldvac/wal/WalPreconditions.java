@@ -1,0 +1,54 @@
+package io.coldvac.wal;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.ControlFile;
+import io.coldvac.storage.FileStatus;
+import io.coldvac.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** What must hold before a job appends WAL. It is checked first, since a refusal later would leave work half done. */
+final class WalPreconditions {
+    private WalPreconditions() {}
+
+    static void check(Storage storage, WalLayout layout, ControlFile control) {
+        ShutdownCheckpoint checkpoint = ShutdownCheckpoint.read(storage, layout.directory(), control);
+        if (!checkpoint.isIntact()) {
+            throw refusal(
+                    ErrorCode.WAL_UNAVAILABLE,
+                    layout.directory().resolve(checkpoint.segment()),
+                    "is missing or does not hold the shutdown checkpoint at "
+                            + WalLayout.format(control.checkpointLsn())
+                            + ". Copy the data directory again, with pg_wal.");
+        }
+        try {
+            requireUnshared(storage, layout.segmentPath(checkpoint.endLsn() - 1));
+            if (storage.status(layout.archiveStatus())
+                    .filter(status -> status.type() != FileStatus.Type.DIRECTORY)
+                    .isPresent()) {
+                throw refusal(
+                        ErrorCode.LINK_NOT_ALLOWED,
+                        layout.archiveStatus(),
+                        "is a link or a file, and may lead to another cluster. Replace it by a directory.");
+            }
+        } catch (IOException e) {
+            throw ColdvacException.io("read", layout.directory(), e);
+        }
+    }
+
+    static void requireUnshared(Storage storage, Path file) throws IOException {
+        if (storage.status(file).filter(status -> status.hardLinks() > 1).isPresent()) {
+            throw refusal(
+                    ErrorCode.HARD_LINKED_FILE,
+                    file,
+                    "has more than one hard link, so another copy of the cluster, or its archive, would change too."
+                            + " Replace it by a real copy.");
+        }
+    }
+
+    private static ColdvacException refusal(ErrorCode code, Path file, String what) {
+        return new ColdvacException(
+                code, "WAL cannot be appended: " + file + " " + what, null, null, file.toString(), null);
+    }
+}
