@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param kind relkind: {@code r} for a table, {@code m} for a materialized view, {@code t} for a TOAST table
  * @param tuples reltuples, which is -1 until the first vacuum or analyze
+ * @param allFrozenPages relallfrozen; 0 before PostgreSQL 18
  * @param options reloptions as they were typed; a TOAST table has its own, without the {@code toast.} prefix
  * @param toastOid its TOAST table, or 0
  * @param ownerOid the table that this TOAST table belongs to, or 0
@@ -27,6 +28,7 @@ public record Table(
         int pages,
         float tuples,
         int allVisiblePages,
+        int allFrozenPages,
         Map<String, String> options,
         int toastOid,
         int ownerOid,
@@ -49,6 +51,10 @@ public record Table(
     }
 
     public boolean isSystemCatalog() {
+        return isSystemCatalog(oid);
+    }
+
+    static boolean isSystemCatalog(int oid) {
         return Integer.compareUnsigned(oid, FIRST_UNPINNED_OID) < 0;
     }
 

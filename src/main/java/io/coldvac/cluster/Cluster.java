@@ -1,0 +1,176 @@
+package io.coldvac.cluster;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.error.Suggestions;
+import io.coldvac.format.ControlFile;
+import io.coldvac.storage.RelationFile;
+import io.coldvac.storage.Storage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An admitted cluster. Each part is read when it is first asked for and then kept, so a job must select its tables
+ * before it writes to a catalog. Any thread may call it, and it holds no file open.
+ */
+public final class Cluster {
+    private final Storage storage;
+    private final ControlFile control;
+    private final ClusterLayout layout;
+    private final TransactionStatus transactions;
+    private final CatalogFiles files;
+    private final Map<Integer, DatabaseCatalog> catalogs = new HashMap<>();
+    private @Nullable Settings settings;
+    private @Nullable Horizon horizon;
+    private @Nullable List<DatabaseRow> databaseRows;
+
+    private record DatabaseRow(Database database, boolean halfDropped) {}
+
+    private Cluster(Storage storage, ClusterLocation location, ControlFile control) {
+        this.storage = storage;
+        this.control = control;
+        layout = ClusterLayout.resolve(storage, location, control.version());
+        transactions = new TransactionStatus(storage, layout, control);
+        files = new CatalogFiles(storage, layout, control, transactions);
+    }
+
+    /** {@code control} is the one that {@link Admission} returned; the file itself may be fenced by now. */
+    public static Cluster open(Storage storage, ClusterLocation location, ControlFile control) {
+        return new Cluster(storage, location, control);
+    }
+
+    /** Admits the directory and opens it, for a caller that only reads. */
+    public static Cluster admit(Storage storage, ClusterLocation location) {
+        return open(
+                storage,
+                location,
+                Objects.requireNonNull(Admission.admit(storage, location).control()));
+    }
+
+    public ControlFile control() {
+        return control;
+    }
+
+    public ClusterLayout layout() {
+        return layout;
+    }
+
+    public TransactionStatus transactions() {
+        return transactions;
+    }
+
+    public synchronized Settings settings() {
+        if (settings == null) {
+            settings = new Settings(storage, layout);
+        }
+        return settings;
+    }
+
+    public synchronized Horizon horizon() {
+        if (horizon == null) {
+            long deferred = control.version().atLeast(16) ? 0 : settings().integer("vacuum_defer_cleanup_age", 0);
+            horizon = new Horizon(control, ReplicationSlot.readAll(storage, layout, control.version()), deferred);
+        }
+        return horizon;
+    }
+
+    /** In OID order, template0 included. Half-dropped ones are left out, and a slice has only its own. */
+    public List<Database> databases() {
+        return databaseRows().stream()
+                .filter(row -> !row.halfDropped())
+                .map(DatabaseRow::database)
+                .toList();
+    }
+
+    /** A database's name is taken as it is, without quotes or folding, as libpq takes it. */
+    public Database database(String name) {
+        String stored = NameEncoding.UTF8.truncate(name);
+        List<Database> databases = databases();
+        for (Database database : databases) {
+            if (database.name().equals(stored)) {
+                return database;
+            }
+        }
+        List<String> names = databases.stream().map(Database::name).toList();
+        String message = halfDroppedDatabases().contains(stored)
+                ? "Database " + stored
+                        + " is invalid: a DROP DATABASE was interrupted. Start the server and drop it again."
+                : "There is no database " + stored + ". "
+                        + Suggestions.nearest(stored, names)
+                                .map(nearest -> "Did you mean " + nearest + "?")
+                                .orElse("The image has "
+                                        + String.join(", ", names.subList(0, Math.min(20, names.size())))
+                                        + (names.size() > 20 ? ", ..." : "."));
+        throw new ColdvacException(ErrorCode.DATABASE_NOT_FOUND, message);
+    }
+
+    /** Every heap that a job on this database would take, shared catalogs included, each before its TOAST table. */
+    public List<Table> tables(Database database) {
+        return new TableSelector(this, true).select(database, List.of()).tables();
+    }
+
+    /**
+     * Resolves a request. Without tables it stands for the whole database, and without a database as well for the
+     * whole image. A table without a database is looked for in all of them.
+     */
+    public Selection select(@Nullable String database, List<String> tables, boolean processToast) {
+        return new TableSelector(this, processToast).select(database == null ? null : database(database), tables);
+    }
+
+    /** The catalogs that are read to open this database, and that a slice of it therefore needs. */
+    public List<RelationFile> catalogFiles(Database database) {
+        DatabaseCatalog catalog = catalog(database);
+        return List.of(
+                files.pgDatabase(),
+                files.pgClass(database),
+                catalog.catalog(CatalogFiles.PG_NAMESPACE),
+                catalog.catalog(CatalogFiles.PG_AM),
+                catalog.catalog(CatalogFiles.PG_PROC),
+                catalog.catalog(CatalogFiles.PG_INDEX),
+                catalog.catalog(CatalogFiles.PG_INHERITS));
+    }
+
+    CatalogFiles files() {
+        return files;
+    }
+
+    boolean holdsFilesOf(int tableOid) {
+        return tableOid != 0;
+    }
+
+    List<String> halfDroppedDatabases() {
+        return databaseRows().stream()
+                .filter(DatabaseRow::halfDropped)
+                .map(row -> row.database().name())
+                .toList();
+    }
+
+    synchronized DatabaseCatalog catalog(Database database) {
+        try {
+            return catalogs.computeIfAbsent(
+                    database.oid(), _ -> files.read(scan -> new DatabaseCatalog(files, scan, database)));
+        } catch (ColdvacException e) {
+            throw e.prefixed("The catalogs of database " + database.name() + " cannot be read. ");
+        }
+    }
+
+    private synchronized List<DatabaseRow> databaseRows() {
+        if (databaseRows == null) {
+            DatabaseLayout columns = DatabaseLayout.of(control.version());
+            RelationFile pgDatabase = files.pgDatabase();
+            Map<Integer, DatabaseRow> rows = files.read(scan ->
+                    scan.byOid(pgDatabase, row -> new DatabaseRow(columns.parse(row), columns.isHalfDropped(row))));
+            if (rows.isEmpty()) {
+                throw files.corrupt(pgDatabase, 0, "no block of the file holds a database's row");
+            }
+            databaseRows = rows.values().stream()
+                    .sorted((a, b) -> Integer.compareUnsigned(
+                            a.database().oid(), b.database().oid()))
+                    .toList();
+        }
+        return databaseRows;
+    }
+}

@@ -1,0 +1,11 @@
+package io.coldvac.cluster;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+
+/** Why a directory is no cleanly stopped primary, and what it is instead. */
+record Refusal(ClusterState state, ColdvacException reason) {
+    Refusal(ClusterState state, ErrorCode code, String message) {
+        this(state, new ColdvacException(code, message));
+    }
+}

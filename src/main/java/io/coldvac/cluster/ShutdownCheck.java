@@ -1,0 +1,169 @@
+package io.coldvac.cluster;
+
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.ControlFile;
+import io.coldvac.storage.FileStatus;
+import io.coldvac.storage.Storage;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells a cleanly stopped primary from a running, crashed or copied server, a base backup and a standby. */
+final class ShutdownCheck {
+    private static final int MAX_TEXT_BYTES = 8192;
+    private static final Pattern FIRST_SEGMENT = Pattern.compile("START WAL LOCATION: \\S+ \\(file ([0-9A-F]{24})\\)");
+
+    private final Storage storage;
+    private final Path directory;
+    private final ControlFile control;
+    private final Path lockFile;
+
+    ShutdownCheck(Storage storage, Path directory, ControlFile control) {
+        this.storage = storage;
+        this.directory = directory;
+        this.control = control;
+        lockFile = directory.resolve("postmaster.pid");
+    }
+
+    Optional<Refusal> refusal() {
+        List<String> lock = has("postmaster.pid")
+                ? SmallFiles.text(storage, lockFile, MAX_TEXT_BYTES).lines().toList()
+                : List.of();
+        boolean elsewhere = lock.size() > 1 && !isThisDirectory(lock.get(1));
+        if (lock.size() > 1 && !elsewhere && isServer(lock.getFirst())) {
+            return Optional.of(new Refusal(
+                    ClusterState.RUNNING,
+                    ErrorCode.SERVER_RUNNING,
+                    "PostgreSQL is running on this directory (process "
+                            + lock.getFirst().replace("-", "").strip() + "). Stop it first:"
+                            + Remedies.script(List.of(Remedies.stop(directory)))));
+        }
+        if (has("backup_label")) {
+            return Optional.of(baseBackup(elsewhere));
+        }
+        if (has("standby.signal")
+                || has("recovery.signal")
+                || control.state() == ControlFile.STATE_SHUT_DOWN_IN_RECOVERY
+                || control.state() == ControlFile.STATE_IN_ARCHIVE_RECOVERY) {
+            return Optional.of(standby(elsewhere));
+        }
+        boolean clean = control.state() == ControlFile.STATE_SHUT_DOWN
+                && control.redoLsn() == control.checkpointLsn()
+                && control.minRecoveryPoint() == 0
+                && control.backupStartPoint() == 0;
+        if (clean && !has("postmaster.pid")) {
+            return Optional.empty();
+        }
+        String what = elsewhere
+                ? "It is a snapshot of a server that was running on " + lock.get(1) + ", or that server is running on"
+                        + " these very files, under that path in a container. If so, stop it. For a snapshot, "
+                : "The server crashed or was stopped in immediate mode, or these files were copied while it was"
+                        + " running, or it is running on another machine or in a container. Once none is, ";
+        return Optional.of(new Refusal(
+                ClusterState.CRASHED,
+                ErrorCode.NOT_CLEANLY_STOPPED,
+                "The cluster was not shut down cleanly and needs crash recovery. " + what
+                        + recovery(elsewhere, false)));
+    }
+
+    private Refusal baseBackup(boolean copiedLockFile) {
+        String label = SmallFiles.text(storage, directory.resolve("backup_label"), MAX_TEXT_BYTES);
+        if (label.contains("INCREMENTAL FROM LSN")) {
+            return new Refusal(
+                    ClusterState.BASE_BACKUP,
+                    ErrorCode.BASE_BACKUP,
+                    "This is an incremental pg_basebackup, which holds only changed blocks. Combine it with the backups"
+                            + " that it builds on, oldest first, and give coldvac the result:"
+                            + Remedies.script(
+                                    List.of("pg_combinebackup -o combined FULL_BACKUP " + Remedies.quote(directory))));
+        }
+        Matcher segment = FIRST_SEGMENT.matcher(label);
+        String wal = segment.find() && !has("pg_wal/" + segment.group(1))
+                ? "Its WAL is not in pg_wal: unpack pg_wal.tar there, or copy the segments from " + segment.group(1)
+                        + " on out of the archive. "
+                : "";
+        return new Refusal(
+                ClusterState.BASE_BACKUP,
+                ErrorCode.BASE_BACKUP,
+                "This is a base backup, such as pg_basebackup makes, and is not consistent until its WAL is replayed. "
+                        + wal + "To make it usable, " + recovery(copiedLockFile, has("standby.signal")));
+    }
+
+    private Refusal standby(boolean copiedLockFile) {
+        boolean promote = has("standby.signal");
+        String what = has("recovery.signal") && !promote
+                ? "This cluster is set up for archive recovery, which would replay WAL over the vacuumed pages. "
+                : "This is a standby, which would replay its primary's WAL over the vacuumed pages. Vacuum the primary"
+                        + " instead, and the standby follows. ";
+        return new Refusal(
+                ClusterState.STANDBY,
+                ErrorCode.STANDBY,
+                what + "To make it a cluster of its own, for good, " + recovery(copiedLockFile, promote));
+    }
+
+    /** The end of a sentence, and the commands. */
+    private String recovery(boolean copiedLockFile, boolean promote) {
+        List<String> commands = new ArrayList<>();
+        if (copiedLockFile) {
+            commands.add(Remedies.remove(lockFile));
+        }
+        if (!has("postgresql.conf")) {
+            // Debian keeps these elsewhere, and the server does not start without them.
+            commands.add("touch " + Remedies.quote(directory.resolve("postgresql.conf")));
+        }
+        if (!has("pg_hba.conf")) {
+            commands.add("echo 'local all all peer' > " + Remedies.quote(directory.resolve("pg_hba.conf")));
+        }
+        commands.add(Remedies.start(directory, control.version()));
+        if (promote) {
+            commands.add(Remedies.promote(directory));
+        } else if (has("recovery.signal")) {
+            commands.add("while [ -e " + Remedies.quote(directory.resolve("recovery.signal")) + " ]; do sleep 1; done");
+        }
+        commands.add(Remedies.stop(directory));
+        return "let PostgreSQL " + control.version().major() + " recover it, as the owner of the files"
+                + (hasLinks() ? ", once sure that its tablespaces and pg_wal are not another cluster's:" : ":")
+                + Remedies.script(commands);
+    }
+
+    private boolean hasLinks() {
+        Path tablespaces = directory.resolve("pg_tblspc");
+        return SmallFiles.is(FileStatus.Type.LINK, storage, directory.resolve("pg_wal"))
+                || SmallFiles.status(storage, directory.resolve("tablespace_map"))
+                        .filter(map -> map.size() > 0)
+                        .isPresent()
+                || (SmallFiles.is(FileStatus.Type.DIRECTORY, storage, tablespaces)
+                        && !SmallFiles.list(storage, tablespaces).isEmpty());
+    }
+
+    private boolean has(String name) {
+        return SmallFiles.exists(storage, directory.resolve(name));
+    }
+
+    private boolean isThisDirectory(String recorded) {
+        try {
+            return storage.realPath(Path.of(recorded)).equals(directory);
+        } catch (IOException | InvalidPathException e) {
+            return false;
+        }
+    }
+
+    /** Single-user mode records its id negated. Another user's process may not show its program. */
+    private static boolean isServer(String processId) {
+        try {
+            return ProcessHandle.of(Math.abs((long) Integer.parseInt(processId.strip())))
+                    .filter(process -> process.info()
+                            .command()
+                            .map(program -> program.contains("postgres") || program.contains("postmaster"))
+                            .orElse(true))
+                    .isPresent();
+        } catch (NumberFormatException e) {
+            return false;
+        }
+    }
+}
