@@ -136,21 +136,26 @@ public final class Fence {
 
     /** Opens the cluster to PostgreSQL again. Every page must be durable. */
     public void lift(ControlFile control) {
-        requireStanding();
+        requireUnreplaced();
+        if (!files.readControl().map(poisoned()::equals).orElseGet(files::hasLockFile)) {
+            throw tampered(ControlFile.PATH);
+        }
         files.writeControl(control);
         takeDown(files);
     }
 
-    /** Throws {@code IMAGE_CHANGED} if someone has removed this fence or put another in its place. */
-    public void requireStanding() {
-        boolean standing = files.readRecord().equals(Optional.of(record))
-                && files.readControl().map(poisoned()::equals).orElseGet(files::hasLockFile);
-        if (!standing) {
-            throw new ColdvacException(
-                    ErrorCode.IMAGE_CHANGED,
-                    "Something else changed " + ControlFile.PATH + " or " + DIRECTORY + " in " + files.dataDirectory()
-                            + " while the job ran. Run coldvac verify before you rely on this cluster.");
+    /** Throws {@code IMAGE_CHANGED} if someone has removed this job's record or put another in its place. */
+    public void requireUnreplaced() {
+        if (!files.readRecord().equals(Optional.of(record))) {
+            throw tampered(DIRECTORY);
         }
+    }
+
+    private ColdvacException tampered(String what) {
+        return new ColdvacException(
+                ErrorCode.IMAGE_CHANGED,
+                "Something else changed " + what + " in " + files.dataDirectory()
+                        + " while the job ran. Run coldvac verify before you rely on this cluster.");
     }
 
     /** The control file as the job found it. */

@@ -1,0 +1,65 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.ClusterLayout;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.format.ControlFile;
+import io.coldvac.storage.ChangeLog;
+import io.coldvac.storage.Fence;
+import io.coldvac.storage.ImageLock;
+import io.coldvac.storage.Journal;
+import io.coldvac.storage.Redo;
+import io.coldvac.storage.Storage;
+import io.coldvac.wal.WalRecovery;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Finishes the writes of a job that died, and lifts its fence. It needs the directory alone: the catalogs may be half
+ * written. Every step can be repeated, so a crash in here is mended by running it again.
+ */
+public final class Recovery {
+    private Recovery() {}
+
+    /** Returns false if no job had left anything behind. Throws {@code IMAGE_BUSY} if one is still at work. */
+    public static boolean recover(Storage storage, ClusterLocation location) {
+        Path dataDirectory = location.dataDirectory();
+        // Readers may go on, and a read-only directory is no error, as long as there is nothing to do.
+        try (ImageLock _ = ImageLock.shared(storage, dataDirectory)) {
+            if (!Fence.hasTraces(storage, dataDirectory)) {
+                return false;
+            }
+        }
+        try (ImageLock _ = ImageLock.exclusive(storage, dataDirectory)) {
+            return recoverLocked(storage, location);
+        }
+    }
+
+    /** As {@link #recover}, for a caller that holds the exclusive lock. */
+    public static boolean recoverLocked(Storage storage, ClusterLocation location) {
+        if (!Fence.hasTraces(storage, location.dataDirectory())) {
+            return false;
+        }
+        Fence.resume(storage, location.dataDirectory())
+                .ifPresent(fence -> fence.lift(replay(storage, location, fence)));
+        return true;
+    }
+
+    /** Makes all that the job logged durable in place, and returns the control file that goes with it. */
+    private static ControlFile replay(Storage storage, ClusterLocation location, Fence fence) {
+        ControlFile control = fence.saved();
+        ClusterLayout layout = ClusterLayout.resolve(storage, location, control.version());
+        try (Redo redo = new Redo(storage, control, layout::path)) {
+            // The WAL comes first: it frees a reserve of space, which the rest may need on a full disk.
+            if (fence.usesWal()) {
+                control = WalRecovery.replay(storage, location.dataDirectory(), layout.walDirectory(), control, redo);
+            }
+            Journal.replay(storage, fence.directory(), redo);
+            ChangeLog.replay(storage, location.dataDirectory(), redo);
+            redo.sync();
+            return control;
+        } catch (IOException e) {
+            throw ColdvacException.io("replay the logs of", location.dataDirectory(), e);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.ClusterLayout;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.format.ControlFile;
+import io.coldvac.format.FrozenLimits;
+import io.coldvac.storage.ChangeLog;
+import io.coldvac.storage.Fence;
+import io.coldvac.storage.Journal;
+import io.coldvac.storage.PageStore;
+import io.coldvac.storage.RedoLog;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.TableRef;
+import io.coldvac.storage.WorkControl;
+import io.coldvac.wal.WalWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time in which a job may write: from raising the fence to lifting it. However the session ends, the cluster is
+ * either sound and open to PostgreSQL, or still fenced with all that {@link Recovery} needs.
+ */
+public final class WriteSession implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(WriteSession.class.getName());
+
+    /** A job that is given little memory takes little disk as well. */
+    private static final int JOURNAL_BYTES_PER_BUFFER_BYTE = 16;
+
+    private final Storage storage;
+    private final ClusterLocation location;
+    private final ScanOptions scan;
+    private final WorkControl control;
+    private final Fence fence;
+    private final boolean slice;
+    private final List<Closeable> logs = new ArrayList<>();
+    private @Nullable PageStore store;
+    private @Nullable WalWriter wal;
+    private boolean ended;
+
+    private WriteSession(
+            Storage storage,
+            ClusterLocation location,
+            ScanOptions scan,
+            WorkControl control,
+            Fence fence,
+            boolean slice) {
+        this.storage = storage;
+        this.location = location;
+        this.scan = scan;
+        this.control = control;
+        this.fence = fence;
+        this.slice = slice;
+    }
+
+    /** Raises the fence. The caller holds the exclusive {@link ImageLock} until the session is closed. */
+    public static WriteSession begin(
+            Storage storage,
+            ClusterLocation location,
+            ControlFile admitted,
+            ScanOptions scan,
+            WorkControl control,
+            WalMode mode) {
+        control.guardWrite();
+        boolean slice = ChangeLog.isKeptIn(storage, location.dataDirectory());
+        Fence fence = Fence.raise(storage, location.dataDirectory(), admitted, mode == WalMode.FULL && !slice);
+        return new WriteSession(storage, location, scan, control, fence, slice);
+    }
+
+    /** Opens the logs and the store, which the session owns. {@code horizon} is for the readers of standbys. */
+    public PageStore openStore(ToIntFunction<TableRef> horizon) {
+        if (store != null || ended) {
+            throw new IllegalStateException("a session has one store");
+        }
+        Path dataDirectory = location.dataDirectory();
+        ControlFile saved = fence.saved();
+        if (fence.usesWal()) {
+            Path walDirectory =
+                    ClusterLayout.resolve(storage, location, saved.version()).walDirectory();
+            wal = keep(WalWriter.open(storage, dataDirectory, walDirectory, saved, horizon));
+        }
+        // A slice keeps all its changes, for its origin, and that log does the journal's job too.
+        RedoLog journal = slice ? keep(ChangeLog.open(storage, dataDirectory)) : keep(openJournal());
+        store = PageStore.writing(storage, saved, scan, control, dataDirectory, journal, wal);
+        return store;
+    }
+
+    private Journal openJournal() {
+        int fileBytes = (int) Math.min(scan.bufferBytes(), Journal.MAX_BYTES) * JOURNAL_BYTES_PER_BUFFER_BYTE;
+        return Journal.open(storage, fence.directory(), location.dataDirectory().resolve(ControlFile.PATH), fileBytes);
+    }
+
+    private <T extends Closeable> T keep(T log) {
+        logs.add(log);
+        return log;
+    }
+
+    /** Makes every change durable and opens the cluster to PostgreSQL, which starts from {@code limits}. */
+    public void commit(FrozenLimits limits) {
+        if (store != null) {
+            store.settle();
+        }
+        control.guardWrite();
+        ControlFile result = finishLog(limits);
+        stopWriting();
+        fence.lift(result);
+        ended = true;
+    }
+
+    private ControlFile finishLog(FrozenLimits limits) {
+        if (wal != null) {
+            return wal.finish(limits);
+        }
+        // PostgreSQL 14 reads the limits from the checkpoint record, which only WAL can replace. A slice's control
+        // file is what ties it to its origin.
+        ControlFile saved = fence.saved();
+        return saved.version().atLeast(15) && !slice ? saved.withLimits(limits) : saved;
+    }
+
+    private void stopWriting() {
+        if (store != null) {
+            store.close();
+        }
+        for (Closeable log : logs) {
+            try {
+                log.close();
+            } catch (IOException e) {
+                // What counts has been synced, or recovery is about to read it back.
+                LOG.log(System.Logger.Level.DEBUG, "A log could not be closed", e);
+            }
+        }
+        logs.clear();
+    }
+
+    /**
+     * Without a commit, keeps the work that was logged, as recovery after a crash would. If that fails too, the fence
+     * stays and the error says so.
+     */
+    @Override
+    public void close() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        stopWriting();
+        try {
+            // A job that has lost its lease must not write, even to tidy up: the next owner will.
+            control.guardWrite();
+            if (Fence.isUp(storage, location.dataDirectory())) {
+                fence.requireUnreplaced();
+            }
+            Recovery.recoverLocked(storage, location);
+        } catch (ColdvacException e) {
+            throw e.prefixed(
+                    "The cluster stays closed to PostgreSQL until 'coldvac recover' or the next job succeeds. ");
+        }
+    }
+}
