@@ -11,6 +11,7 @@ import io.coldvac.wal.ShutdownCheckpoint;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,6 +133,8 @@ public final class Admission {
     }
 
     private void examineContents(ClusterLayout layout, ControlFile found) {
+        Optional<SliceManifest> slice = SliceManifest.read(storage, layout.dataDirectory());
+        slice.ifPresent(manifest -> manifest.checkComplete(storage, layout.dataDirectory(), found));
         for (String name : REQUIRED_DIRECTORIES) {
             if (!SmallFiles.is(FileStatus.Type.DIRECTORY, storage, layout.inside(name))) {
                 throw SmallFiles.damaged(
@@ -140,9 +143,11 @@ public final class Admission {
         }
         check(() -> requireNoPreparedTransactions(layout));
         check(() -> ReplicationSlot.readAll(storage, layout, found.version()));
-        check(() -> new TransactionStatus(storage, layout, found).requireNewestPage());
-        check(() -> warnOfEmptyTablespaces(layout, found.version()));
-        check(() -> examineCheckpoint(layout, found));
+        if (slice.isEmpty()) {
+            check(() -> new TransactionStatus(storage, layout, found).requireNewestPage());
+            check(() -> warnOfEmptyTablespaces(layout, found.version()));
+            check(() -> examineCheckpoint(layout, found));
+        }
     }
 
     /** Holding back the horizon would not do: a prepared CREATE INDEX holds TIDs, and is not in pg_index yet. */

@@ -59,13 +59,13 @@ final class CatalogFiles {
     RelationFile pgDatabase() {
         RelFileLocator locator = new RelFileLocator(
                 RelFileLocator.GLOBAL_TABLESPACE, 0, sharedMap().fileNumber(PG_DATABASE));
-        return file(locator, "pg_catalog.pg_database", true, PG_DATABASE);
+        return catalog(locator, "pg_catalog.pg_database", PG_DATABASE);
     }
 
     RelationFile pgClass(Database database) {
         RelFileLocator locator = new RelFileLocator(
                 database.tablespace(), database.oid(), localMap(database).fileNumber(PG_CLASS));
-        return file(locator, "pg_catalog.pg_class", true, PG_CLASS);
+        return catalog(locator, "pg_catalog.pg_class", PG_CLASS);
     }
 
     /** Empty if the row has no file number and the relation map has none for it either. */
@@ -82,8 +82,11 @@ final class CatalogFiles {
         return Optional.of(new RelFileLocator(tablespace, row.shared() ? 0 : database.oid(), number));
     }
 
-    RelationFile file(RelFileLocator locator, String name, boolean logged, int heapOid) {
-        TableRef table = new TableRef(locator.database(), heapOid, Table.isSystemCatalog(heapOid));
+    private RelationFile catalog(RelFileLocator locator, String name, int oid) {
+        return file(locator, name, true, new TableRef(locator.database(), oid, true));
+    }
+
+    RelationFile file(RelFileLocator locator, String name, boolean logged, TableRef table) {
         return new RelationFile(locator, layout.path(locator), name, logged, table);
     }
 

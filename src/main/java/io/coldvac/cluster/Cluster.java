@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ public final class Cluster {
     private final Storage storage;
     private final ControlFile control;
     private final ClusterLayout layout;
+    private final @Nullable SliceManifest slice;
     private final TransactionStatus transactions;
     private final CatalogFiles files;
     private final Map<Integer, DatabaseCatalog> catalogs = new HashMap<>();
@@ -33,6 +36,7 @@ public final class Cluster {
         this.storage = storage;
         this.control = control;
         layout = ClusterLayout.resolve(storage, location, control.version());
+        slice = SliceManifest.read(storage, layout.dataDirectory()).orElse(null);
         transactions = new TransactionStatus(storage, layout, control);
         files = new CatalogFiles(storage, layout, control, transactions);
     }
@@ -60,6 +64,11 @@ public final class Cluster {
 
     public TransactionStatus transactions() {
         return transactions;
+    }
+
+    /** Empty for a whole cluster. */
+    public Optional<SliceManifest> slice() {
+        return Optional.ofNullable(slice);
     }
 
     public synchronized Settings settings() {
@@ -138,7 +147,7 @@ public final class Cluster {
     }
 
     boolean holdsFilesOf(int tableOid) {
-        return tableOid != 0;
+        return slice == null || slice.tables().contains(tableOid);
     }
 
     List<String> halfDroppedDatabases() {
@@ -163,6 +172,9 @@ public final class Cluster {
             RelationFile pgDatabase = files.pgDatabase();
             Map<Integer, DatabaseRow> rows = files.read(scan ->
                     scan.byOid(pgDatabase, row -> new DatabaseRow(columns.parse(row), columns.isHalfDropped(row))));
+            if (slice != null) {
+                rows.keySet().retainAll(Set.of(slice.database()));
+            }
             if (rows.isEmpty()) {
                 throw files.corrupt(pgDatabase, 0, "no block of the file holds a database's row");
             }

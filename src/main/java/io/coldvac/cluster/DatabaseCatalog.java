@@ -5,6 +5,7 @@ import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.PgVersion;
 import io.coldvac.format.RelFileLocator;
 import io.coldvac.storage.RelationFile;
+import io.coldvac.storage.TableRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -217,7 +218,11 @@ final class DatabaseCatalog {
     }
 
     private RelationFile file(ClassRow row, String name, ClassRow heap) {
-        return files.file(locator(row), name, row.persistence() == 'p', heap.oid());
+        RelFileLocator locator = locator(row);
+        TableRef table = new TableRef(locator.database(), heap.oid(), Table.isSystemCatalog(heap.oid()));
+        boolean userCatalog = SettingValues.bool(heap.options().getOrDefault("user_catalog_table", ""))
+                .orElse(false);
+        return files.file(locator, name, row.persistence() == 'p', userCatalog ? table.asUserCatalog() : table);
     }
 
     private RelFileLocator locator(ClassRow row) {

@@ -29,7 +29,12 @@ final class FieldEdits {
     private record Edit(int at, int value) {}
 
     FieldEdits(RelationFile catalog) {
-        this.catalog = catalog;
+        this.catalog = new RelationFile(
+                catalog.locator(),
+                catalog.path(),
+                catalog.name(),
+                catalog.logged(),
+                catalog.table().forChangesInPlace());
     }
 
     void set(CatalogRow row, int field, int value) {

@@ -61,14 +61,11 @@ public final class Horizon {
 
     /** Row versions deleted by a transaction before this one may go. */
     public int xidFor(Table table) {
-        return table.booleanOption("user_catalog_table", false)
-                ? catalogXid
-                : xidFor(table.file().table());
+        return xidFor(table.file().table());
     }
 
-    /** For conflict records. It may be newer than {@link #xidFor(Table)}, which errs towards cancelling a reader. */
     public int xidFor(TableRef table) {
-        return table.catalog() || table.database() == 0 ? catalogXid : dataXid;
+        return table.decoded() ? catalogXid : dataXid;
     }
 
     /** The horizon of ordinary tables. */
