@@ -1,0 +1,136 @@
+package io.coldvac.index.btree;
+
+import io.coldvac.format.Page;
+import io.coldvac.format.PageCompactor;
+import io.coldvac.index.IndexContext;
+import io.coldvac.index.IndexStats;
+import io.coldvac.index.IndexVacuum;
+import io.coldvac.index.support.Downlinks;
+import io.coldvac.index.support.IndexEditor;
+import io.coldvac.index.support.PageKinds;
+import io.coldvac.index.support.Pages;
+import io.coldvac.index.support.Recycling;
+import io.coldvac.index.support.TupleCounts;
+import io.coldvac.index.support.VacuumVisitor;
+import io.coldvac.storage.PageVisitor;
+import io.coldvac.tid.DeadTids;
+import java.util.BitSet;
+
+/** The vacuum of one B-tree. It takes five bytes of memory for each page. */
+final class BtreeVacuum implements IndexVacuum {
+    /** As in the server, recycling alone is worth a scan once a twentieth of the index waits for it. */
+    private static final int WAITING_SHARE = 20;
+
+    private final IndexContext context;
+    private final int blocks;
+    private final BtreeMeta meta;
+    private final Recycling recycling;
+    private final PageKinds<BtreeKind> kinds;
+    private final Downlinks downlinks;
+    private final TupleCounts tuples = new TupleCounts();
+    private int newlyDeleted;
+
+    BtreeVacuum(IndexContext context) {
+        this.context = context;
+        blocks = context.fork().blocks();
+        meta = BtreeMeta.read(context.fork());
+        recycling = Recycling.of(context);
+        kinds = new PageKinds<>(BtreeKind.class, blocks);
+        downlinks = new Downlinks(blocks);
+    }
+
+    @Override
+    public boolean needsRoundWithoutDeadItems() {
+        return meta.version() < BtreeMeta.FIRST_VERSION_WITH_CLEANUP_FIELDS
+                || meta.waitingPages() > blocks / WAITING_SHARE;
+    }
+
+    @Override
+    public void beginRound() {
+        tuples.beginRound();
+        downlinks.clear();
+    }
+
+    @Override
+    public PageVisitor visitor(DeadTids dead) {
+        return new Visitor(dead);
+    }
+
+    @Override
+    public void finishRound(DeadTids dead) {
+        if (!kinds.setOf(BtreeKind.EMPTY, BtreeKind.ALL_DEAD, BtreeKind.HALF_DEAD)
+                .isEmpty()) {
+            IndexEditor.run(
+                    context, editor -> newlyDeleted += new PageDeletion(editor, kinds, downlinks, recycling).run());
+        }
+    }
+
+    @Override
+    public IndexStats cleanup() {
+        int waiting = kinds.count(BtreeKind.WAITING);
+        if (waiting != meta.waitingPages() || meta.version() < BtreeMeta.FIRST_VERSION_WITH_CLEANUP_FIELDS) {
+            IndexEditor.updateMetapage(context, page -> BtreeMeta.setWaitingPages(page, waiting));
+        }
+        BitSet reusable = kinds.setOf(BtreeKind.REUSABLE, BtreeKind.NEW);
+        return new IndexStats(
+                tuples.removed(), tuples.remaining(), newlyDeleted, waiting + reusable.cardinality(), reusable);
+    }
+
+    private final class Visitor extends VacuumVisitor {
+        private final PageCompactor compactor = new PageCompactor();
+
+        Visitor(DeadTids dead) {
+            super(BtreePage.MAX_TIDS, dead, tuples);
+        }
+
+        @Override
+        public boolean visit(int block, Page page) {
+            if (block == Pages.METAPAGE) {
+                return false;
+            }
+            BtreeKind kind = classify(page);
+            kinds.set(block, kind);
+            if (kind != BtreeKind.IN_USE) {
+                return false;
+            }
+            if (BtreePage.has(page, BtreePage.LEAF)) {
+                return vacuumLeaf(block, page);
+            }
+            // Releases before 9.4 left half-dead internal pages, which have no children.
+            if (!BtreePage.has(page, BtreePage.HALF_DEAD)) {
+                downlinks.addTuples(block, page, BtreePage.firstDataOffset(page));
+            }
+            return false;
+        }
+
+        private BtreeKind classify(Page page) {
+            if (page.isNew()) {
+                return BtreeKind.NEW;
+            }
+            BtreePage.check(page, blocks);
+            if (BtreePage.has(page, BtreePage.DELETED)) {
+                return recycling.allowsReuse(BtreePage.safeXid(page)) ? BtreeKind.REUSABLE : BtreeKind.WAITING;
+            }
+            boolean halfDead = BtreePage.has(page, BtreePage.HALF_DEAD) && BtreePage.has(page, BtreePage.LEAF);
+            if (halfDead) {
+                Pages.require(
+                        BtreePage.right(page) != BtreePage.NONE && page.maxOffset() == BtreePage.HIGH_KEY,
+                        "a half-dead leaf is the rightmost or has entries");
+            }
+            return halfDead ? BtreeKind.HALF_DEAD : BtreeKind.IN_USE;
+        }
+
+        private boolean vacuumLeaf(int block, Page page) {
+            BtreeLeaf.collect(page, batch);
+            int dead = findDead();
+            if (dead == batch.count() && BtreePage.mayBeDeleted(page)) {
+                kinds.set(block, dead == 0 ? BtreeKind.EMPTY : BtreeKind.ALL_DEAD);
+                return false;
+            }
+            if (dead > 0) {
+                BtreeLeaf.removeDead(page, batch, compactor);
+            }
+            return dead > 0;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package io.coldvac.index.gin;
+
+import io.coldvac.format.Page;
+import io.coldvac.format.Tid;
+import io.coldvac.index.support.Pages;
+import io.coldvac.index.support.TidBatch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * Decodes the compressed posting lists of one page into a batch, and encodes what survives. One instance serves one
+ * thread.
+ *
+ * <pre>list: 0 first TID | 6 length of the gaps | 8 gaps, seven bits a byte, the low ones first | padding to 2</pre>
+ *
+ * A gap is the difference of two TIDs taken as {@code block << 11 | offset}. The sum of two gaps never needs more
+ * bytes than both did, so a list cannot grow by losing TIDs.
+ */
+final class PostingLists {
+    /** A gap takes a byte or more. */
+    static final int MAX_TIDS = Page.BYTES;
+
+    static final int HEADER_BYTES = 8;
+
+    private static final int LENGTH = 6;
+    private static final int OFFSET_BITS = 11;
+    private static final int OFFSET_MASK = (1 << OFFSET_BITS) - 1;
+    private static final int TID_BITS = 32 + OFFSET_BITS;
+    private static final int MORE = 0x80;
+    private static final int MAX_GAP_BYTES = 7;
+
+    /** Heap copies, since loops of unknown length run faster over arrays than over native memory. */
+    private final byte[] input = new byte[Page.BYTES + MAX_GAP_BYTES];
+
+    private final byte[] output = new byte[Page.BYTES];
+    private final long[] survivors = new long[MAX_TIDS];
+    private final TidBatch batch;
+
+    PostingLists(TidBatch batch) {
+        this.batch = batch;
+    }
+
+    TidBatch batch() {
+        return batch;
+    }
+
+    /** Empties the batch, and prepares for lists that lie within this part of the page. */
+    void load(Page page, int from, int to) {
+        MemorySegment.copy(page.bytes(), ValueLayout.JAVA_BYTE, from, input, from, to - from);
+        batch.setCount(0);
+    }
+
+    /** Appends the list at {@code start}, which must end by {@code limit}, to the batch. Returns its padded end. */
+    int decode(Page page, int start, int limit) {
+        Pages.require(start + HEADER_BYTES <= limit, "a posting list is cut short");
+        int gapBytes = page.u16(start + LENGTH);
+        int end = start + HEADER_BYTES + gapBytes;
+        Pages.require(end + (gapBytes & 1) <= limit, "a posting list is cut short");
+        batch.checkRoom(batch.count() + gapBytes + 1);
+        long first = page.tid(start);
+        Pages.require(Tid.offset(first) <= OFFSET_MASK, "a posting list begins with an impossible TID");
+        decodeGaps(first, start + HEADER_BYTES, end);
+        return end + (gapBytes & 1);
+    }
+
+    private void decodeGaps(long first, int from, int end) {
+        byte[] bytes = input;
+        long[] tids = batch.tids();
+        int count = batch.count();
+        tids[count++] = first;
+        long value = dense(first);
+        long faults = 0;
+        int at = from;
+        while (at < end) {
+            long gap = bytes[at++];
+            if (gap < 0) {
+                gap &= MORE - 1;
+                int shift = 0;
+                long next;
+                do {
+                    shift += 7;
+                    next = bytes[at++];
+                    gap |= (next & (MORE - 1)) << shift;
+                } while (next < 0 && shift < 7 * (MAX_GAP_BYTES - 1));
+                faults |= next;
+            }
+            faults |= gap - 1;
+            value += gap;
+            tids[count++] = value >>> OFFSET_BITS << 16 | (value & OFFSET_MASK);
+        }
+        Pages.require(faults >= 0 && at == end && value >>> TID_BITS == 0, "a posting list cannot be decoded");
+        batch.setCount(count);
+    }
+
+    /** Picks the live ones of {@code length} TIDs in the batch for {@link #encode}, and returns their number. */
+    int selectLive(int first, int length) {
+        long[] tids = batch.tids();
+        boolean[] dead = batch.dead();
+        int kept = 0;
+        for (int i = first; i < first + length; i++) {
+            survivors[kept] = tids[i];
+            kept += dead[i] ? 0 : 1;
+        }
+        return kept;
+    }
+
+    /** Writes the {@code count} TIDs last selected, one or more, as a list at {@code start}. Returns its padded end. */
+    int encode(Page page, int start, int count) {
+        byte[] bytes = output;
+        int length = 0;
+        long previous = dense(survivors[0]);
+        for (int i = 1; i < count; i++) {
+            long value = dense(survivors[i]);
+            long gap = value - previous;
+            previous = value;
+            for (; gap >= MORE; gap >>>= 7) {
+                bytes[length++] = (byte) (gap | MORE);
+            }
+            bytes[length++] = (byte) gap;
+        }
+        bytes[length] = 0;
+        int padded = length + (length & 1);
+        page.putTid(start, survivors[0]);
+        page.putU16(start + LENGTH, length);
+        MemorySegment.copy(bytes, 0, page.bytes(), ValueLayout.JAVA_BYTE, start + HEADER_BYTES, padded);
+        return start + HEADER_BYTES + padded;
+    }
+
+    private static long dense(long tid) {
+        return tid >>> 16 << OFFSET_BITS | (tid & OFFSET_MASK);
+    }
+}

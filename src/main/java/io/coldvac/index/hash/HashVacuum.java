@@ -1,0 +1,97 @@
+package io.coldvac.index.hash;
+
+import io.coldvac.format.Page;
+import io.coldvac.format.PageCompactor;
+import io.coldvac.index.IndexContext;
+import io.coldvac.index.IndexStats;
+import io.coldvac.index.IndexVacuum;
+import io.coldvac.index.support.IndexEditor;
+import io.coldvac.index.support.Pages;
+import io.coldvac.index.support.TupleCounts;
+import io.coldvac.index.support.VacuumVisitor;
+import io.coldvac.storage.PageVisitor;
+import io.coldvac.tid.DeadTids;
+
+/** The vacuum of one hash index. It takes eight bytes of memory for each page. */
+final class HashVacuum implements IndexVacuum {
+    private final IndexContext context;
+    private final int blocks;
+    private final HashMeta meta;
+    private final HashChains chains;
+    private final boolean[] unfiltered;
+    private final TupleCounts tuples = new TupleCounts();
+    private int freed;
+
+    HashVacuum(IndexContext context) {
+        this.context = context;
+        blocks = context.fork().blocks();
+        meta = HashMeta.read(context.fork());
+        chains = new HashChains(blocks);
+        unfiltered = new boolean[blocks];
+    }
+
+    @Override
+    public boolean needsRoundWithoutDeadItems() {
+        return false;
+    }
+
+    @Override
+    public void beginRound() {
+        tuples.beginRound();
+    }
+
+    @Override
+    public PageVisitor visitor(DeadTids dead) {
+        return new Visitor(dead);
+    }
+
+    @Override
+    public void finishRound(DeadTids dead) {
+        IndexEditor.run(context, editor -> {
+            BucketSqueeze squeeze = new BucketSqueeze(editor, meta, chains, unfiltered, dead);
+            squeeze.run();
+            freed += squeeze.pagesFreed();
+            tuples.add(0, -squeeze.copiesRemoved());
+        });
+    }
+
+    /** Free overflow pages are kept in the index's own bitmaps, not in a free space map. */
+    @Override
+    public IndexStats cleanup() {
+        IndexEditor.updateMetapage(context, page -> HashMeta.setTuples(page, tuples.remaining()));
+        long free = chains.kinds().setOf(HashChains.Kind.UNUSED).stream()
+                .filter(block -> meta.bitOf(block) >= 0)
+                .count();
+        return new IndexStats(tuples.removed(), tuples.remaining(), freed, (int) free, null);
+    }
+
+    private final class Visitor extends VacuumVisitor {
+        private final PageCompactor compactor = new PageCompactor();
+
+        Visitor(DeadTids dead) {
+            super(HashPage.CAPACITY, dead, tuples);
+        }
+
+        @Override
+        public boolean visit(int block, Page page) {
+            int type = HashPage.typeOf(block, page, blocks);
+            if (!HashPage.holdsTuples(type)) {
+                chains.note(block, page, type, 0);
+                return false;
+            }
+            HashPage.collect(page, batch);
+            int dead = findDead();
+            int kept = batch.count() - dead;
+            chains.note(block, page, type, kept);
+            if (dead == 0) {
+                return false;
+            }
+            if (type == HashPage.OVERFLOW && (kept == 0 || HashPage.next(page) == Pages.INVALID_BLOCK)) {
+                unfiltered[block] = true;
+                return false;
+            }
+            HashPage.removeDead(page, batch, compactor);
+            return true;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.coldvac.index.support;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.format.CorruptPageException;
+import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
+import io.coldvac.storage.Fork;
+import io.coldvac.storage.PageEditor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A {@link PageEditor} for the structural pass, which names file and block when a page turns out to be damaged. */
+public final class IndexEditor {
+    private final PageEditor editor;
+    private final Fork fork;
+
+    private IndexEditor(PageEditor editor, Fork fork) {
+        this.editor = editor;
+        this.fork = fork;
+    }
+
+    /** Runs a pass and commits it. If it throws, the change that it was in is dropped. */
+    public static void run(IndexContext context, Consumer<IndexEditor> pass) {
+        try (PageEditor editor = context.store().edit(context.fork())) {
+            pass.accept(new IndexEditor(editor, context.fork()));
+            editor.finish();
+        }
+    }
+
+    /** The metapage is written only if {@code change} makes a difference. */
+    public static void updateMetapage(IndexContext context, Consumer<Page> change) {
+        run(context, editor -> editor.edit(Pages.METAPAGE, change));
+    }
+
+    /** Starts an atomic change of at most this many pages, and ends the one before. */
+    public void begin(int maxPages) {
+        editor.begin(maxPages);
+    }
+
+    /** A view that lasts until the next {@link #begin}, or for 64 reads. */
+    public Page read(int block) {
+        return editor.read(block);
+    }
+
+    public <T> T read(int block, Function<Page, T> reader) {
+        try {
+            return reader.apply(editor.read(block));
+        } catch (CorruptPageException e) {
+            throw Pages.named(fork, block, e);
+        }
+    }
+
+    /** A view that lasts until the next {@link #begin}. */
+    public Page edit(int block) {
+        return editor.edit(block);
+    }
+
+    public void edit(int block, Consumer<Page> change) {
+        try {
+            change.accept(editor.edit(block));
+        } catch (CorruptPageException e) {
+            throw Pages.named(fork, block, e);
+        }
+    }
+
+    /** Makes one change of each page, each sound by itself. */
+    public void editEach(int[] blocks, Consumer<Page> change) {
+        prefetch(blocks);
+        for (int block : blocks) {
+            begin(1);
+            edit(block, change);
+        }
+    }
+
+    /** The blocks come in the order of their use. */
+    public void prefetch(int[] blocks) {
+        editor.prefetch(blocks);
+    }
+
+    public ColdvacException corrupt(int block, String what) {
+        return fork.corrupt(block, what);
+    }
+}

@@ -1,0 +1,105 @@
+package io.coldvac.index.support;
+
+import io.coldvac.format.CorruptPageException;
+import io.coldvac.format.Page;
+import io.coldvac.format.PageCompactor;
+import io.coldvac.tid.DeadTids;
+
+/** The heap TIDs of one page, and which of them are dead. One instance serves one thread, page after page. */
+public final class TidBatch {
+    /** The most tuples with a header and a line pointer that fit a page. */
+    public static final int MAX_TUPLES = (Page.BYTES - Page.HEADER_BYTES) / (IndexTuple.HEADER_BYTES + 4);
+
+    private final long[] tids;
+    private final boolean[] dead;
+    private int count;
+
+    public TidBatch(int capacity) {
+        tids = new long[capacity];
+        dead = new boolean[capacity];
+    }
+
+    /** For loops that fill the batch themselves and then call {@link #setCount}. */
+    public long[] tids() {
+        return tids;
+    }
+
+    /** The answers of the last {@link #lookup}. */
+    public boolean[] dead() {
+        return dead;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public void setCount(int count) {
+        this.count = count;
+    }
+
+    /** Only overlapping items can make a page claim more TIDs than fit on it. */
+    public void checkRoom(int total) {
+        if (total > tids.length) {
+            throw new CorruptPageException("the page claims more entries than fit on it");
+        }
+    }
+
+    /** Takes the TID of each item, on a page whose items are all plain index tuples. */
+    public void collectTuples(Page page) {
+        int last = page.maxOffset();
+        int upper = page.upper();
+        int special = page.special();
+        checkRoom(last);
+        for (int offset = 1; offset <= last; offset++) {
+            tids[offset - 1] =
+                    IndexTuple.tid(IndexTuple.header(page, offset, page.linePointer(offset), upper, special));
+        }
+        count = last;
+    }
+
+    /** Appends an array of ItemPointers. The special space behind it lets each be read as a whole word. */
+    public void appendArray(Page page, int start, int length, int strideBytes) {
+        int first = count;
+        checkRoom(first + length);
+        for (int i = 0; i < length; i++) {
+            tids[first + i] = IndexTuple.tid(page.i64(start + i * strideBytes));
+        }
+        count = first + length;
+    }
+
+    /** Writes the live ones of {@code length} TIDs from {@code first} on as ItemPointers, and returns their number. */
+    public int putLive(Page page, int start, int first, int length) {
+        int kept = 0;
+        for (int i = first; i < first + length; i++) {
+            if (!dead[i]) {
+                page.putTid(start + IndexTuple.TID_BYTES * kept++, tids[i]);
+            }
+        }
+        return kept;
+    }
+
+    /** Returns how many are dead. */
+    public int lookup(DeadTids deadTids) {
+        return deadTids.lookup(tids, count, dead);
+    }
+
+    public int countDead(int first, int length) {
+        int found = 0;
+        for (int i = first; i < first + length; i++) {
+            found += dead[i] ? 1 : 0;
+        }
+        return found;
+    }
+
+    /** Where each TID is one item, from {@code firstOffset} on, deletes the dead ones. */
+    public void deleteDeadItems(Page page, int firstOffset, PageCompactor compactor) {
+        int next = firstOffset;
+        for (int i = 0; i < count; i++) {
+            // Storing always and advancing sometimes spares a branch that scattered deletes would mispredict.
+            page.setLinePointer(next, page.linePointer(firstOffset + i));
+            next += dead[i] ? 0 : 1;
+        }
+        page.setMaxOffset(next - 1);
+        compactor.compact(page);
+    }
+}
