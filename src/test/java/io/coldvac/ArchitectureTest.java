@@ -23,10 +23,12 @@ class ArchitectureTest {
     private static final List<List<String>> LEVELS = List.of(
             List.of(""),
             List.of("web", "cli"),
-            List.of("experiment", "bench"),
+            List.of("bench"),
+            List.of("experiment"),
             List.of("job"),
             List.of("image"),
-            List.of("options", "budget"),
+            List.of("budget"),
+            List.of("options"),
             List.of("vacuum", "verify"),
             List.of("heap", "index"),
             List.of("cluster"),
@@ -73,7 +75,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(Stream.concat(
                                 Stream.of("image.slice"),
                                 LEVELS.stream()
-                                        .dropWhile(level -> !level.contains("options"))
+                                        .dropWhile(level -> !level.contains("budget"))
                                         .flatMap(List::stream))
                         .map(name -> ROOT + "." + name + "..")
                         .toArray(String[]::new))
@@ -90,7 +92,7 @@ class ArchitectureTest {
                                 .anyMatch(use ->
                                         use.getTargetClass().getPackageName().equals("jdk.incubator.vector")))
                         .map(JavaClass::getSimpleName))
-                .containsExactly("VectorPageHasher");
+                .containsExactly("VectorPageKernel");
     }
 
     /** NullAway passes over a package that is not. */
