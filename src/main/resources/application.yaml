@@ -2,6 +2,9 @@
 server:
   # An image holds every row of a database, so listening anywhere else is the operator's explicit choice.
   address: 127.0.0.1
+  tomcat:
+    # A client that is still sending a refused upload would see a broken connection in place of the reply.
+    max-swallow-size: 1GB
 
 spring:
   application:

@@ -41,6 +41,7 @@ public final class ControlFile {
     private static final int MIN_RECOVERY_POINT = 136;
     private static final int BACKUP_START_POINT = 152;
     private static final int WAL_LEVEL = 172;
+    private static final int WAL_LOG_HINTS = 176;
     private static final int MAX_CONNECTIONS = 180;
     private static final int MAX_WORKER_PROCESSES = 184;
     private static final int MAX_WAL_SENDERS = 188;
@@ -234,6 +235,10 @@ public final class ControlFile {
     /** 0 is minimal, 1 replica, 2 logical. */
     public int walLevel() {
         return bytes.getInt(WAL_LEVEL);
+    }
+
+    public boolean logsHints() {
+        return bytes.get(WAL_LOG_HINTS) != 0;
     }
 
     public int maxConnections() {

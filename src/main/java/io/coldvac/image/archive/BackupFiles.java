@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The names that pg_basebackup gives its output, and the two small files that it adds to a data directory. */
 public final class BackupFiles {
@@ -21,13 +22,14 @@ public final class BackupFiles {
     private static final int MAX_TEXT_BYTES = 1 << 20;
     private static final Pattern ARCHIVE = Pattern.compile("(.+?)\\.(tar(\\.(gz|zst|zstd|lz4|bz2))?|tgz|tzst|zip)");
     private static final Pattern MAP_LINE = Pattern.compile("^(\\d{1,10}) ", Pattern.MULTILINE);
+    private static final Pattern SEGMENT = Pattern.compile("[0-9A-F]{24}");
     private static final Pattern START =
-            Pattern.compile("START WAL LOCATION: (\\p{XDigit}+/\\p{XDigit}+) \\(file (\\p{XDigit}{24})\\)");
+            Pattern.compile("START WAL LOCATION: (\\p{XDigit}{1,8})/(\\p{XDigit}{1,8}) \\(file (\\p{XDigit}{24})\\)");
 
     private BackupFiles() {}
 
-    /** A place in the WAL, as PostgreSQL prints it, and the file that holds it. */
-    public record WalStart(String lsn, String segment) {}
+    /** A place in the WAL, and the file that holds it. */
+    public record WalStart(long lsn, String segment) {}
 
     /** An archive's name without its endings: {@code base}, {@code pg_wal} or a tablespace's OID. */
     public static Optional<String> stem(String fileName) {
@@ -38,7 +40,20 @@ public final class BackupFiles {
     /** Where the recovery of a base backup has to begin. Empty for any other data directory. */
     public static Optional<WalStart> walStart(Path dataDirectory) throws IOException {
         Matcher start = START.matcher(text(dataDirectory.resolve("backup_label")));
-        return start.find() ? Optional.of(new WalStart(start.group(1), start.group(2))) : Optional.empty();
+        if (!start.find()) {
+            return Optional.empty();
+        }
+        long lsn = Long.parseLong(start.group(1), 16) << Integer.SIZE | Long.parseLong(start.group(2), 16);
+        return Optional.of(new WalStart(lsn, start.group(3)));
+    }
+
+    /** The names of the WAL segments in a directory, if there is one. */
+    public static List<String> walSegments(Path directory) throws IOException {
+        try (Stream<Path> files = Files.isDirectory(directory) ? Files.list(directory) : Stream.empty()) {
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .filter(SEGMENT.asMatchPredicate())
+                    .toList();
+        }
     }
 
     /** The OIDs of the tablespaces that the backup has and that are not in its data directory yet. */

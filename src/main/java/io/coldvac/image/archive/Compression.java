@@ -1,8 +1,12 @@
 package io.coldvac.image.archive;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
@@ -19,6 +23,27 @@ public enum Compression {
     Compression(String ending, String mediaType) {
         this.ending = ending;
         this.mediaType = mediaType;
+    }
+
+    /** Takes a file's ending for a name too. */
+    public static Compression named(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "none", "off", "false", "tar" -> NONE;
+            case "gzip", "gz" -> GZIP;
+            case "zstd", "zst" -> ZSTD;
+            default ->
+                throw new ColdvacException(
+                        ErrorCode.INVALID_REQUEST,
+                        "There is no compression " + EntryNames.quote(name) + ". Use none, gzip or zstd.");
+        };
+    }
+
+    /** Empty for a name that is not an archive's. Refuses that of an archive which is read but not written. */
+    public static Optional<Compression> ofFileName(String name) {
+        if (BackupFiles.stem(name).isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(named(name.substring(name.lastIndexOf('.') + 1).replaceFirst("^t(?=gz|zst)", "")));
     }
 
     public String ending() {

@@ -58,7 +58,7 @@ record Survey(List<Path> dataDirectories, List<Path> archives, List<Path> others
     }
 
     /** Every database's directory has a PG_VERSION too. One with a vital file missing is left to admission. */
-    static boolean isDataDirectory(Path directory) {
+    private static boolean isDataDirectory(Path directory) {
         return Files.isRegularFile(directory.resolve("global/pg_control"))
                 || (Files.isRegularFile(directory.resolve("PG_VERSION"))
                         && Files.isDirectory(directory.resolve("global")));

@@ -29,7 +29,7 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
  * mode that PostgreSQL accepts. Only {@link #finish} writes the end marker, so a download that fails is not mistaken
  * for a whole one.
  */
-public final class TarWriter implements AutoCloseable {
+public final class TarWriter implements TreeWriter {
     private static final int BUFFER_BYTES = 256 << 10;
 
     private final OutputStream compressed;
@@ -76,23 +76,45 @@ public final class TarWriter implements AutoCloseable {
     }
 
     /** Adds one file, link or directory entry. Sockets and pipes are passed over, as tar does. */
-    public void add(String name, Path path) throws IOException {
+    private void add(String name, Path path) throws IOException {
         PosixFileAttributes file = Files.readAttributes(path, PosixFileAttributes.class, NOFOLLOW_LINKS);
         if (file.isOther()) {
             return;
         }
-        TarArchiveEntry entry = header(name, path, file);
-        tar.putArchiveEntry(entry);
-        if (file.isRegularFile()) {
+        if (file.isSymbolicLink()) {
+            addLink(name, EntryNames.toText(Files.readSymbolicLink(path)), path);
+        } else if (file.isDirectory()) {
+            addDirectory(name, path);
+        } else {
             try (InputStream in = Files.newInputStream(path, NOFOLLOW_LINKS)) {
-                for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                    tar.write(buffer, 0, count);
-                }
+                addFile(name, file.size(), in, path);
             }
         }
+    }
+
+    @Override
+    public void addDirectory(String name, Path like) throws IOException {
+        put(new TarArchiveEntry(name.isEmpty() ? "./" : name + "/", TarConstants.LF_DIR), name, like);
         tar.closeArchiveEntry();
     }
 
+    @Override
+    public void addFile(String name, long bytes, InputStream content, Path like) throws IOException {
+        TarArchiveEntry entry = new TarArchiveEntry(name, TarConstants.LF_NORMAL);
+        entry.setSize(bytes);
+        put(entry, name, like);
+        IOUtils.copyLarge(content, tar, buffer);
+        tar.closeArchiveEntry();
+    }
+
+    public void addLink(String name, String target, Path like) throws IOException {
+        TarArchiveEntry entry = new TarArchiveEntry(name, TarConstants.LF_SYMLINK);
+        entry.setLinkName(target);
+        put(entry, name, like);
+        tar.closeArchiveEntry();
+    }
+
+    @Override
     public void finish() throws IOException {
         tar.close();
     }
@@ -104,17 +126,8 @@ public final class TarWriter implements AutoCloseable {
         IOUtils.closeQuietly(compressed);
     }
 
-    private TarArchiveEntry header(String name, Path path, PosixFileAttributes file) throws IOException {
-        TarArchiveEntry entry;
-        if (file.isDirectory()) {
-            entry = new TarArchiveEntry(name.isEmpty() ? "./" : name + "/", TarConstants.LF_DIR);
-        } else if (file.isSymbolicLink()) {
-            entry = new TarArchiveEntry(name, TarConstants.LF_SYMLINK);
-            entry.setLinkName(EntryNames.toText(Files.readSymbolicLink(path)));
-        } else {
-            entry = new TarArchiveEntry(name, TarConstants.LF_NORMAL);
-            entry.setSize(file.size());
-        }
+    private void put(TarArchiveEntry entry, String name, Path path) throws IOException {
+        PosixFileAttributes file = Files.readAttributes(path, PosixFileAttributes.class, NOFOLLOW_LINKS);
         Map<String, Object> unix = Files.readAttributes(path, "unix:mode,uid,gid", NOFOLLOW_LINKS);
         int mode = attributes.modes().getOrDefault(name, number(unix, "mode") & Modes.PERMISSIONS);
         entry.setMode(name.isEmpty() ? Modes.dataDirectory(mode) : mode);
@@ -127,7 +140,7 @@ public final class TarWriter implements AutoCloseable {
         entry.setUserId(owner.uid());
         entry.setGroupId(owner.gid());
         entry.setNames(owner.user(), owner.group());
-        return entry;
+        tar.putArchiveEntry(entry);
     }
 
     private Owner ownerOnDisk(int uid, int gid, PosixFileAttributes file) {

@@ -2,6 +2,7 @@ package io.coldvac.image.archive;
 
 import io.coldvac.storage.Storage;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,6 +20,12 @@ public final class Trees {
     public static Path createPrivate(Path directory) throws IOException {
         return Files.createDirectories(
                 directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    /** Creates a file that must not exist, and that only this account can read. */
+    public static OutputStream newPrivateFile(Path file) throws IOException {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        return Files.newOutputStream(file);
     }
 
     /** Makes one file or directory durable. */
@@ -41,11 +48,15 @@ public final class Trees {
     /** Removes a file or a directory with all in it, if it exists. */
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            try (Stream<Path> content = Files.list(path)) {
-                IOStream.adapt(content).forEach(Trees::delete);
-            }
+            deleteContent(path);
         }
         Files.deleteIfExists(path);
+    }
+
+    public static void deleteContent(Path directory) throws IOException {
+        try (Stream<Path> content = Files.list(directory)) {
+            IOStream.adapt(content).forEach(Trees::delete);
+        }
     }
 
     /** Whether this is a directory with something in it. */

@@ -25,12 +25,12 @@ public final class Unpacker {
     }
 
     /**
-     * Unpacks one archive and returns the directory that holds its content.
+     * Unpacks one archive.
      *
      * @param fileName empty if it has none. It does not tell the format, but it is all that tells pg_basebackup's
      *     archives apart.
      */
-    public Path unpack(String fileName, InputStream source) {
+    public void unpack(String fileName, InputStream source) {
         Path directory = Path.of(String.valueOf(archives.size()));
         archives.put(directory, fileName);
         String subject = fileName.isEmpty() ? "The upload" : EntryNames.quote(fileName);
@@ -51,7 +51,17 @@ public final class Unpacker {
             throw broken(subject, e);
         }
         tree.makeDirectory(directory);
-        return tree.onDisk(directory);
+    }
+
+    /** The directory with the content of the one archive that came, for an upload that is no data directory. */
+    public Path soleContent() {
+        if (archives.size() != 1) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The request holds " + archives.size() + " archives. Send one at a time.");
+        }
+        new LinkPlacement(tree, EntryNames.TOP).refuseEscapes();
+        return tree.onDisk(archives.keySet().iterator().next());
     }
 
     /** The refusal for input that cannot be read to its end. */

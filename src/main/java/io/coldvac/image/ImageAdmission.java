@@ -1,0 +1,102 @@
+package io.coldvac.image;
+
+import io.coldvac.cluster.Admission;
+import io.coldvac.cluster.Assessment;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.cluster.ClusterState;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.image.archive.Dumps;
+import io.coldvac.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+/** Admission's verdict, with what only the service knows: the attach roots, and that it can recover a stored image. */
+@Component
+final class ImageAdmission {
+    private static final Set<ClusterState> RECOVERABLE =
+            Set.of(ClusterState.CRASHED, ClusterState.BASE_BACKUP, ClusterState.STANDBY);
+
+    private final Storage storage;
+    private final ImageStore store;
+    private final AttachRoots roots;
+
+    ImageAdmission(Storage storage, ImageStore store, AttachRoots roots) {
+        this.storage = storage;
+        this.store = store;
+        this.roots = roots;
+    }
+
+    static boolean isRecoverable(ClusterState state) {
+        return RECOVERABLE.contains(state);
+    }
+
+    Assessment assess(Image image) {
+        if (image.kind() == Image.Kind.ATTACHED) {
+            try {
+                roots.recheck(image.location());
+            } catch (ColdvacException refusal) {
+                return new Assessment(ClusterState.NOT_A_CLUSTER, null, List.of(refusal), List.of());
+            }
+            return Admission.assess(storage, image.location());
+        }
+        Assessment found = Admission.assess(storage, image.location());
+        if (RecoverySite.isOpen(store.directoryOf(image))) {
+            ColdvacException unfinished = new ColdvacException(
+                    ErrorCode.RECOVERY_NEEDED,
+                    "PostgreSQL is recovering this image, or was interrupted at it. " + howToRecover(image));
+            return new Assessment(ClusterState.CRASHED, found.control(), List.of(unfinished), List.of());
+        }
+        if (!isRecoverable(found.state())) {
+            return found;
+        }
+        List<ColdvacException> blockers = new ArrayList<>(found.blockers());
+        blockers.set(0, withServiceAdvice(image, blockers.getFirst()));
+        return new Assessment(found.state(), found.control(), blockers, found.warnings());
+    }
+
+    /**
+     * Refuses a new image that nothing could ever make usable.
+     *
+     * @param shownAs what the caller knows the directory as
+     */
+    void checkAcceptable(ClusterLocation location, String shownAs) {
+        Assessment found = Admission.assess(storage, location);
+        if (found.state() == ClusterState.NOT_A_CLUSTER && found.control() == null) {
+            // Admission knows a plain dump, but not one that is compressed or in tar format.
+            Optional<ColdvacException> known = Dumps.recognise(location.dataDirectory());
+            if (known.isPresent()) {
+                throw known.get();
+            }
+        }
+        boolean hopeless = found.state() == ClusterState.NOT_A_CLUSTER || found.state() == ClusterState.UNSUPPORTED;
+        for (ColdvacException blocker : found.blockers()) {
+            if (hopeless
+                    || blocker.code() == ErrorCode.SLICE_INCOMPLETE
+                    || blocker.code() == ErrorCode.INVALID_REQUEST) {
+                throw new ColdvacException(blocker.code(), reworded(blocker, location, shownAs), blocker);
+            }
+        }
+    }
+
+    /** The commands are for the caller's own copy, since the service's is out of reach. */
+    private static ColdvacException withServiceAdvice(Image image, ColdvacException blocker) {
+        String message = reworded(blocker, image.location(), "DATA_DIR")
+                + "\nDATA_DIR is your own copy, which you would then upload again. Or let the service recover this one. "
+                + BackupParts.whatIsMissing(image)
+                        .map(missing -> missing + "\n")
+                        .orElse("") + howToRecover(image);
+        return new ColdvacException(blocker.code(), message, blocker);
+    }
+
+    private static String howToRecover(Image image) {
+        return "Add \"recover\": true to a job, or run:\n  curl -X POST URL/api/v1/images/" + image.name() + "/recover";
+    }
+
+    private static String reworded(ColdvacException blocker, ClusterLocation location, String shownAs) {
+        return blocker.getMessage().replace(location.dataDirectory().toString(), shownAs);
+    }
+}

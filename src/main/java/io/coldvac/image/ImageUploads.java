@@ -1,0 +1,107 @@
+package io.coldvac.image;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.image.archive.Assembly;
+import io.coldvac.image.archive.Attributes;
+import io.coldvac.image.archive.BackupFiles;
+import io.coldvac.image.archive.Trees;
+import io.coldvac.image.archive.Unpacker;
+import io.coldvac.image.archive.UploadBudget;
+import io.coldvac.image.archive.UploadLimits;
+import io.coldvac.storage.ImageLock;
+import io.coldvac.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.function.BiConsumer;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+
+/** Makes stored images of archives. Until an upload is whole and judged it lies in staging, and goes if it fails. */
+@Component
+public final class ImageUploads {
+    private final Storage storage;
+    private final ImageStore store;
+    private final ImageAdmission admission;
+    private final UploadLimits limits;
+    private final ApplicationEventPublisher events;
+
+    ImageUploads(
+            Storage storage,
+            ImageStore store,
+            ImageAdmission admission,
+            ImageProperties settings,
+            ApplicationEventPublisher events) {
+        this.storage = storage;
+        this.store = store;
+        this.admission = admission;
+        this.limits = settings.uploadLimits();
+        this.events = events;
+    }
+
+    public Image store(String name, UploadBody body) {
+        store.checkFree(name);
+        return staged(name, area -> {
+            UploadBudget budget = new UploadBudget(limits, body.announcedBytes(), area.path());
+            Unpacker unpacker = new Unpacker(area.path(), budget);
+            receive(body, budget, (fileName, archive) -> {
+                if (!fileName.equals(BackupFiles.MANIFEST)) {
+                    unpacker.unpack(fileName, archive);
+                }
+            });
+            Path data = ImageStore.draftData(area);
+            Attributes attributes = Assembly.assemble(unpacker, data);
+            admission.checkAcceptable(ClusterLocation.of(data.toRealPath()), "the uploaded directory");
+            return store.publish(name, area, ImageRecord.stored(attributes));
+        });
+    }
+
+    /** Adds pg_wal.tar or a tablespace's archive to a base backup whose base.tar came before. */
+    public void addPart(Image image, String fileName, UploadBody body) {
+        staged(image.name(), area -> {
+            Path data = image.location().dataDirectory();
+            BackupParts.placeOf(image, fileName);
+            UploadBudget budget = new UploadBudget(limits, body.announcedBytes(), area.path());
+            Unpacker unpacker = new Unpacker(area.path(), budget);
+            receive(body, budget, (_, archive) -> unpacker.unpack(fileName, archive));
+            Path content = unpacker.soleContent();
+            Trees.syncAll(storage, content);
+            // Only now, so that several parts can arrive side by side.
+            try (ImageLock _ = ImageLock.exclusive(storage, data)) {
+                BackupParts.install(image, content, BackupParts.placeOf(image, fileName));
+            }
+            Trees.syncAll(storage, data);
+            return image;
+        });
+    }
+
+    private interface StagedWork {
+        Image run(Staging.Area area) throws IOException;
+    }
+
+    private Image staged(String name, StagedWork work) {
+        Image image;
+        try (Staging.Area area = store.staging().open()) {
+            store.staging().sweep();
+            image = work.run(area);
+        } catch (IOException e) {
+            throw ColdvacException.io("store image", name, e);
+        } catch (UncheckedIOException e) {
+            throw ColdvacException.io("store image", name, requireNonNull(e.getCause()));
+        }
+        events.publishEvent(new ImageArrived(image));
+        return image;
+    }
+
+    private static void receive(UploadBody body, UploadBudget budget, BiConsumer<String, InputStream> archives) {
+        try {
+            body.forEachArchive(budget::meter, archives);
+        } catch (IOException e) {
+            throw Unpacker.broken("The upload", e);
+        }
+    }
+}
