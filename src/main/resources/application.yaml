@@ -22,6 +22,16 @@ spring:
       # Errors are problem documents (web.ProblemHandler), so there is no error page.
       - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
       - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+  datasource:
+    hikari:
+      # Milliseconds. While the job store is away, a request gets its 503 soon.
+      connection-timeout: 3000
+      validation-timeout: 1000
+  flyway:
+    # The store may be a database that holds other tables too.
+    table: coldvac_schema_history
+    baseline-on-migrate: true
+    baseline-version: 0
   # No route takes a form. Both of these would consume a body before its controller sees it.
   servlet:
     multipart:

@@ -1,6 +1,6 @@
 /**
- * Jobs: what was asked, what state it is in, and what came of it. {@code JobService} is the way in, and
- * a {@code JobType} bean adds a kind of work.
+ * Jobs: what was asked, what state it is in, and what came of it. {@link io.coldvac.job.JobService} is the way in, and
+ * a {@link io.coldvac.job.JobType} bean adds a kind of work.
  *
  * <p>The job store is the truth, and any replica answers from it. Every transition is one conditional statement in a
  * transaction of its own. There are no longer transactions on purpose: a replica that is paused inside one would hold

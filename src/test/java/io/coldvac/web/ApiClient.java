@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -135,11 +136,31 @@ public final class ApiClient {
 
     /** Polls until the job has ended, in whatever state, and returns it. */
     public JsonNode awaitEnd(String id) {
-        return Awaitility.await("the end of job " + id)
+        return await(id, ApiClient::hasEnded);
+    }
+
+    public JsonNode awaitSuccess(String id) {
+        return await(id, job -> job.get("state").asString().equals("succeeded"));
+    }
+
+    /** Polls until the job is vacuuming a table, and so has fenced its image. */
+    public JsonNode awaitWork(String id) {
+        return await(id, job -> !job.at("/progress/tables").isEmpty());
+    }
+
+    /** Polls until the job meets the condition, and fails if it ends without. */
+    public JsonNode await(String id, Predicate<JsonNode> condition) {
+        JsonNode seen = Awaitility.await("job " + id)
                 .atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(25))
                 .pollInSameThread()
-                .until(() -> job(id), job -> !job.get("state").asString().matches("queued|running"));
+                .until(() -> job(id), job -> condition.test(job) || hasEnded(job));
+        assertThat(condition.test(seen)).as("the job ended as %s", seen).isTrue();
+        return seen;
+    }
+
+    private static boolean hasEnded(JsonNode job) {
+        return !job.get("state").asString().matches("queued|running");
     }
 
     private Reply sendJson(String method, String path, Object body, String... headers) {

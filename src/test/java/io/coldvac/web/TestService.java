@@ -1,6 +1,7 @@
 package io.coldvac.web;
 
 import io.coldvac.ColdvacApplication;
+import io.coldvac.testing.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,8 +54,7 @@ public final class TestService implements AutoCloseable {
         Map<String, String> all = new LinkedHashMap<>();
         all.put("server.port", "0");
         all.put("coldvac.home", home.toString());
-        String memory = Files.isDirectory(Path.of("/dev/shm")) ? ",/dev/shm" : "";
-        all.put("coldvac.attach-roots", System.getProperty("java.io.tmpdir") + memory);
+        all.put("coldvac.attach-roots", System.getProperty("java.io.tmpdir") + "," + Scratch.root());
         all.put("coldvac.jobs.warm-up", "false");
         all.put("logging.level.root", "warn");
         for (String setting : settings) {

@@ -3,6 +3,7 @@ package io.coldvac.web.body;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.error.Suggestions;
+import io.coldvac.options.Spelling;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -23,10 +24,10 @@ import tools.jackson.databind.JsonNode;
  * Fills a record from a JSON tree. Jackson's own binding is not used because its errors speak of Java classes, and
  * because it lets the second spelling of a field overwrite the first.
  */
-final class RecordBinder {
+public final class RecordBinder {
     private RecordBinder() {}
 
-    static <T> T bind(JsonNode body, Class<T> type) {
+    public static <T> T bind(JsonNode body, Class<T> type) {
         return type.cast(record(body, type, ""));
     }
 
@@ -39,10 +40,10 @@ final class RecordBinder {
             throw invalid(what + " must be a JSON object with the fields " + String.join(", ", names) + ".");
         }
         String prefix = path.isEmpty() ? "" : path + ".";
-        List<String> keys = names.stream().map(Scalars::fold).toList();
+        List<String> keys = names.stream().map(Spelling::fold).toList();
         @Nullable String[] typedAs = new String[components.length];
         for (String field : node.propertyNames()) {
-            int at = keys.indexOf(Scalars.fold(field));
+            int at = keys.indexOf(Spelling.fold(field));
             if (at < 0) {
                 throw unknown(prefix, field, names);
             }
@@ -135,7 +136,8 @@ final class RecordBinder {
         return new ColdvacException(
                 ErrorCode.UNKNOWN_FIELD,
                 "Unknown field \"" + prefix + field + "\"." + Suggestions.didYouMean(field, names) + " The fields are "
-                        + String.join(", ", names) + ".");
+                        + String.join(", ", names) + "."
+                        + (names.contains("options") ? " An option goes inside \"options\"." : ""));
     }
 
     private static ColdvacException invalid(String message) {

@@ -10,15 +10,16 @@ import org.springframework.http.HttpInputMessage;
 import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
+import tools.jackson.databind.JsonNode;
 
-/** Reads a record from a request body of any Content-Type. Replies are left to Jackson. */
-final class RecordBodyReader implements HttpMessageConverter<Record> {
+/** Reads a record, or a bare JSON tree, from a request body of any Content-Type. Replies are left to Jackson. */
+final class RecordBodyReader implements HttpMessageConverter<Object> {
     /** Room for some 30,000 fully qualified table names. */
     static final int MAX_BODY_BYTES = 4 << 20;
 
     @Override
     public boolean canRead(Class<?> type, @Nullable MediaType mediaType) {
-        return type.isRecord();
+        return type.isRecord() || type == JsonNode.class;
     }
 
     @Override
@@ -32,7 +33,7 @@ final class RecordBodyReader implements HttpMessageConverter<Record> {
     }
 
     @Override
-    public Record read(Class<? extends Record> type, HttpInputMessage message) throws IOException {
+    public Object read(Class<?> type, HttpInputMessage message) throws IOException {
         if (message.getHeaders().getContentLength() > MAX_BODY_BYTES) {
             throw tooLarge();
         }
@@ -42,11 +43,12 @@ final class RecordBodyReader implements HttpMessageConverter<Record> {
         }
         MediaType label = message.getHeaders().getContentType();
         Charset declared = label == null ? null : label.getCharset();
-        return RecordBinder.bind(JsonText.parse(body, declared), type);
+        JsonNode tree = JsonText.parse(body, declared);
+        return type == JsonNode.class ? tree : RecordBinder.bind(tree, type);
     }
 
     @Override
-    public void write(Record value, @Nullable MediaType mediaType, HttpOutputMessage message) {
+    public void write(Object value, @Nullable MediaType mediaType, HttpOutputMessage message) {
         throw new UnsupportedOperationException("canWrite is false for every type");
     }
 

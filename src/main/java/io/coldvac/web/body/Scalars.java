@@ -4,27 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.options.Spelling;
+import io.coldvac.options.ValueTypes;
 import java.math.BigDecimal;
 import java.util.Locale;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads one value of a request body. A number or a truth value may come in quotes. */
 final class Scalars {
-    private static final Set<String> YES = Set.of("true", "on", "yes", "1");
-    private static final Set<String> NO = Set.of("false", "off", "no", "0");
-    private static final Pattern SEPARATORS = Pattern.compile("[\\s_-]");
-    private static final int LONGEST_QUOTE = 60;
 
     private Scalars() {}
-
-    /** What all spellings of a name have in common. */
-    static String fold(String name) {
-        return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
-    }
 
     static Object read(JsonNode node, Class<?> type, String path) {
         if (type == Object.class) {
@@ -38,11 +29,11 @@ final class Scalars {
             return text;
         }
         if (type == Boolean.class) {
-            String word = text.strip().toLowerCase(Locale.ROOT);
-            if (!YES.contains(word) && !NO.contains(word)) {
+            Object truth = ValueTypes.SWITCH.read(text);
+            if (truth == null) {
                 throw invalid(node, path, "true or false");
             }
-            return YES.contains(word);
+            return truth;
         }
         return type.isEnum() ? constant(node, type, path) : number(node, type, path);
     }
@@ -51,7 +42,7 @@ final class Scalars {
         StringJoiner names = new StringJoiner(", ", "one of ", "");
         for (Object constant : requireNonNull(type.getEnumConstants())) {
             String name = ((Enum<?>) constant).name();
-            if (fold(name).equals(fold(node.asString()))) {
+            if (Spelling.fold(name).equals(Spelling.fold(node.asString()))) {
                 return constant;
             }
             names.add(name.toLowerCase(Locale.ROOT));
@@ -78,9 +69,9 @@ final class Scalars {
     }
 
     private static ColdvacException invalid(JsonNode node, String path, String expected) {
-        String given = node.toString();
-        String shown = given.length() > LONGEST_QUOTE ? given.substring(0, LONGEST_QUOTE) + "..." : given;
         return new ColdvacException(
-                ErrorCode.INVALID_REQUEST, "The field \"" + path + "\" must be " + expected + ", not " + shown + ".");
+                ErrorCode.INVALID_REQUEST,
+                "The field \"" + path + "\" must be " + expected + ", not "
+                        + Spelling.quote(JsonMapper.shared().treeToValue(node, Object.class)) + ".");
     }
 }

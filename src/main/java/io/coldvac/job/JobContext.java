@@ -1,0 +1,31 @@
+package io.coldvac.job;
+
+import io.coldvac.image.Image;
+import io.coldvac.options.JobOptions;
+import io.coldvac.storage.WorkControl;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one attempt at a job is given.
+ *
+ * @param control already has its share of the workers, its throttle and its write guard
+ */
+public record JobContext(
+        String id,
+        Image image,
+        @Nullable String database,
+        List<String> tables,
+        JobOptions options,
+        Map<String, Object> parameters,
+        WorkControl control,
+        Consumer<Supplier<JobProgress>> progressOutlet) {
+
+    /** For work whose progress the control does not know. The source is asked from other threads. */
+    public void showProgress(Supplier<JobProgress> source) {
+        progressOutlet.accept(source);
+    }
+}

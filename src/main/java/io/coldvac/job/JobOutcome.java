@@ -1,0 +1,14 @@
+package io.coldvac.job;
+
+import io.coldvac.error.ColdvacException;
+import java.util.List;
+
+/**
+ * What an attempt achieved. It is kept even when the job fails or is cancelled.
+ *
+ * @param result becomes the job's {@code result}, as JSON
+ * @param failures any one of them fails the job
+ * @param cancelled the work stopped early because its control said so
+ */
+public record JobOutcome(
+        Object result, String report, List<String> warnings, List<ColdvacException> failures, boolean cancelled) {}

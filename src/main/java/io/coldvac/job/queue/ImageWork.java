@@ -1,0 +1,80 @@
+package io.coldvac.job.queue;
+
+import io.coldvac.budget.ResourceBudget;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.image.Image;
+import io.coldvac.image.ImageRecovery;
+import io.coldvac.image.ImageRegistry;
+import io.coldvac.job.Job;
+import io.coldvac.job.JobContext;
+import io.coldvac.job.JobOutcome;
+import io.coldvac.job.JobSpec;
+import io.coldvac.job.JobType;
+import io.coldvac.job.JobTypes;
+import io.coldvac.options.JobOptions;
+import io.coldvac.storage.ImageLock;
+import io.coldvac.storage.Storage;
+import io.coldvac.vacuum.Recovery;
+import org.springframework.stereotype.Component;
+
+/** The steps of a {@link Turn} that touch the image. */
+@Component
+final class ImageWork {
+    private final ImageRegistry images;
+    private final ImageRecovery crashRecovery;
+    private final JobTypes types;
+    private final ResourceBudget budget;
+    private final Storage storage;
+
+    ImageWork(
+            ImageRegistry images, ImageRecovery crashRecovery, JobTypes types, ResourceBudget budget, Storage storage) {
+        this.images = images;
+        this.crashRecovery = crashRecovery;
+        this.types = types;
+        this.budget = budget;
+        this.storage = storage;
+    }
+
+    /** Spares a job that waits for its image from showing as running at every try. */
+    boolean isStillBusy(Job job) {
+        try {
+            ImageLock.exclusive(storage, images.get(job.image()).location().dataDirectory())
+                    .close();
+            return false;
+        } catch (ColdvacException e) {
+            // Any other trouble is for the attempt to find and report.
+            return e.code() == ErrorCode.IMAGE_BUSY;
+        }
+    }
+
+    /** Finishes the batch that a dead attempt left half written, and lifts its fence. */
+    void recover(Attempt attempt) {
+        Recovery.recover(storage, images.get(attempt.job().image()).location());
+    }
+
+    JobOutcome run(Attempt attempt) {
+        Job job = attempt.job();
+        JobSpec spec = job.spec();
+        JobType type = types.named(job.type());
+        Image image = images.get(job.image());
+        if (spec.recover()) {
+            crashRecovery.recover(image, attempt.control());
+        }
+        images.checkUsable(image);
+        try {
+            JobOptions options = attempt.join(budget);
+            return type.run(new JobContext(
+                    job.id(),
+                    image,
+                    spec.database(),
+                    spec.tables(),
+                    options,
+                    spec.parameters(),
+                    attempt.control(),
+                    attempt::showProgress));
+        } finally {
+            attempt.leaveBudget();
+        }
+    }
+}
