@@ -12,6 +12,7 @@ enum RecordType {
     ZERO_XACT_PAGE(3, 0x00),
     STANDBY_LOCK(8, 0x00),
     RUNNING_TRANSACTIONS(8, 0x10),
+    INVALIDATIONS(8, 0x20),
     /** From PostgreSQL 17 on, the same number means pruning outside a vacuum, which is replayed alike. */
     HEAP_PRUNE(9, 0x10),
     BTREE_VACUUM(11, 0xC0),

@@ -5,6 +5,7 @@ import io.coldvac.format.ForkType;
 import io.coldvac.format.RelFileLocator;
 import io.coldvac.format.Xids;
 import io.coldvac.storage.Batch;
+import io.coldvac.storage.RelationFile;
 import io.coldvac.storage.TableRef;
 import java.util.HashSet;
 import java.util.Set;
@@ -20,6 +21,8 @@ import java.util.function.ToIntFunction;
  *       are replayed.
  *   <li>A lock on a catalog would stop every session. Catalog pages are therefore logged in records that wait for the
  *       one page to be unpinned, and only a truncation takes the lock, for that one record, as the server's does.
+ *   <li>Sessions cache rows of pg_class. They would plan with the old figures, and write them back after a promotion,
+ *       so an update in place is followed by an invalidation.
  * </ul>
  */
 final class StandbyGuard {
@@ -30,6 +33,9 @@ final class StandbyGuard {
     private static final int RELEASE_AFTER_TABLES = 32;
 
     private static final int RELEASE_AFTER_BYTES = 1 << 20;
+
+    private static final int FLUSH_CATALOG = 0xFF;
+    private static final int FLUSH_RELATIONS = 0xFE;
 
     private final ControlFile control;
     private final WalStream stream;
@@ -73,8 +79,12 @@ final class StandbyGuard {
         }
     }
 
-    void afterTruncation(TableRef table) {
-        if (table.catalog()) {
+    /** Logs what must follow a batch of pages or a truncation. */
+    void after(Batch batch) {
+        TableRef table = batch.relation().table();
+        if (table.inPlace()) {
+            invalidateCaches(batch.relation());
+        } else if (table.catalog() && batch.kind() == Batch.Kind.TRUNCATE) {
             releaseAll();
         }
     }
@@ -102,6 +112,23 @@ final class StandbyGuard {
                 // This also invalidates a standby's logical slots that still need the rows.
                 data.put((byte) (conflict.decoded() ? 1 : 0));
             }
+        });
+    }
+
+    /** Which rows changed is not known here, so all that is cached from this catalog goes, and every relation. */
+    private void invalidateCaches(RelationFile catalog) {
+        int database = catalog.table().database();
+        stream.append(RecordType.INVALIDATIONS, data -> {
+            // The 1 removes the database's pg_internal.init; two messages of 16 bytes follow.
+            data.putInt(database)
+                    .putInt(catalog.locator().tablespace())
+                    .putInt(1)
+                    .putInt(2);
+            data.putInt(FLUSH_CATALOG)
+                    .putInt(database)
+                    .putInt(catalog.table().oid())
+                    .putInt(0);
+            data.putInt(FLUSH_RELATIONS).putInt(database).putLong(0);
         });
     }
 

@@ -138,8 +138,12 @@ public final class WalRecovery {
                 case TRUNCATE -> Truncation.replay(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
                 // For standbys only. A new page of pg_xact was durable here before its record.
-                case STANDBY_LOCK, RUNNING_TRANSACTIONS, BTREE_REUSE_PAGE, ZERO_XACT_PAGE, ZERO_COMMIT_TIMESTAMP_PAGE ->
-                    true;
+                case STANDBY_LOCK,
+                        RUNNING_TRANSACTIONS,
+                        INVALIDATIONS,
+                        BTREE_REUSE_PAGE,
+                        ZERO_XACT_PAGE,
+                        ZERO_COMMIT_TIMESTAMP_PAGE -> true;
             };
             if (!wellFormed) {
                 throw damaged(lsn, "is malformed");

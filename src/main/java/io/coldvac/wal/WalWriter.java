@@ -97,24 +97,31 @@ public final class WalWriter implements RedoLog, Closeable {
             throw new IllegalArgumentException(batch.relation().name() + " is unlogged and must stay out of WAL");
         }
         long before = stream.position().end();
-        switch (batch.kind()) {
-            case PAGES -> appendPages(batch);
-            case TRUNCATE -> appendTruncation(batch);
-            case END_OF_TABLE -> {
-                if (guard != null) {
-                    guard.endOfTable(batch.relation().table());
-                }
-            }
+        if (batch.count() > 0 || batch.kind() == Batch.Kind.TRUNCATE) {
+            appendChange(batch);
+        } else if (guard != null && batch.kind() == Batch.Kind.END_OF_TABLE) {
+            guard.endOfTable(batch.relation().table());
         }
         lastSequence = batch.sequence();
         return stream.position().end() - before;
     }
 
-    private void appendPages(Batch batch) {
-        if (batch.count() == 0) {
-            return;
+    private void appendChange(Batch batch) {
+        begin();
+        if (guard != null) {
+            guard.before(batch);
         }
-        prepare(batch);
+        if (batch.kind() == Batch.Kind.TRUNCATE) {
+            Truncation.log(stream, batch.relation().locator(), batch.truncateTo());
+        } else {
+            appendPages(batch);
+        }
+        if (guard != null) {
+            guard.after(batch);
+        }
+    }
+
+    private void appendPages(Batch batch) {
         if (guard != null && StandbyGuard.needsCleanupLocks(batch) && (!batch.isAtomic() || batch.count() == 1)) {
             for (int i = 0; i < batch.count(); i++) {
                 appendUnderCleanupLock(batch, i);
@@ -140,21 +147,6 @@ public final class WalWriter implements RedoLog, Closeable {
     private byte[] emptyPrune() {
         PgVersion version = control.version();
         return version.atLeast(17) ? new byte[] {0, PRUNE_TAKES_CLEANUP_LOCK} : new byte[version.atLeast(16) ? 9 : 8];
-    }
-
-    private void appendTruncation(Batch batch) {
-        prepare(batch);
-        Truncation.log(stream, batch.relation().locator(), batch.truncateTo());
-        if (guard != null) {
-            guard.afterTruncation(batch.relation().table());
-        }
-    }
-
-    private void prepare(Batch batch) {
-        begin();
-        if (guard != null) {
-            guard.before(batch);
-        }
     }
 
     private void begin() {
