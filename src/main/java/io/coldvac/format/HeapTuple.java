@@ -43,6 +43,16 @@ public final class HeapTuple {
         return page.i32(at + 4);
     }
 
+    /** Xmin and xmax together, for comparing headers. */
+    public static long xids(Page page, int at) {
+        return page.i64(at);
+    }
+
+    /** Both infomasks and the header's length together, for comparing headers. */
+    public static long masks(Page page, int at) {
+        return page.i64(at + 16) >>> 16 & 0xFF_FFFF_FFFFL;
+    }
+
     public static void setXmax(Page page, int at, int xmax) {
         page.putI32(at + 4, xmax);
     }

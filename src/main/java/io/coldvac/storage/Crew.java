@@ -96,7 +96,7 @@ final class Crew {
     }
 
     boolean isStopping() {
-        return failure != null || control.isCancelled();
+        return failure != null || control.shouldStop();
     }
 
     /** Whether a member should take another claim. The leader stays to the end. */

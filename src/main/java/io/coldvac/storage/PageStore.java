@@ -19,6 +19,9 @@ public final class PageStore implements AutoCloseable {
     /** Written files stay open until they are synced; this keeps a job well within a process's limit on those. */
     private static final int MOST_UNSYNCED_FORKS = 1500;
 
+    /** Starting a worker costs about as much as this many blocks. */
+    private static final int MIN_BLOCKS_PER_WORKER = 128;
+
     private record Key(RelFileLocator locator, ForkType type) {}
 
     private final Storage storage;
@@ -140,6 +143,11 @@ public final class PageStore implements AutoCloseable {
                 return idle;
             });
         }
+    }
+
+    /** How many workers beside the leader a scan of this many blocks has use for. */
+    public static int usefulHelpers(long blocks) {
+        return Math.clamp(blocks / MIN_BLOCKS_PER_WORKER - 1, 0, Integer.MAX_VALUE);
     }
 
     /** Scans with as many workers as the job may have. */

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * only things that workers share are touched once for each run.
  */
 final class Scan {
-    /** Starting a worker costs about as much as this many blocks. */
-    static final int MIN_BLOCKS_PER_WORKER = 128;
 
     /** Larger chunks gain nothing and leave workers idle at the end. */
     private static final int MAX_DEFAULT_CHUNK_RUNS = 16;
@@ -57,7 +55,7 @@ final class Scan {
         boolean wal = this.ranges.stream().anyMatch(range -> store.usesWal(range.fork()));
         this.chunkRuns = chunkRuns(store, wal, runs());
         this.maxHelpers = Math.min(
-                Math.clamp(blocks / MIN_BLOCKS_PER_WORKER - 1, 0, helperLimit),
+                Math.min(PageStore.usefulHelpers(blocks), helperLimit),
                 Math.max(0, Math.ceilDiv(runs(), chunkRuns) - 1));
         this.early = (wal && chunkRuns == 1) ? new TreeMap<>() : null;
         this.offload = maxHelpers == 0

@@ -11,6 +11,7 @@ public class WorkControl {
     private final AtomicInteger active = new AtomicInteger();
     private final AtomicInteger wanted = new AtomicInteger();
     private volatile boolean cancelled;
+    private volatile boolean finishing;
     private volatile Throttle throttle = Throttle.NONE;
     private volatile Runnable writeGuard = () -> {};
 
@@ -23,9 +24,18 @@ public class WorkControl {
         return cancelled;
     }
 
+    /** Lets the job's last steps, which record its finished work, run even if it is cancelled. */
+    public final void beginFinishing() {
+        finishing = true;
+    }
+
+    final boolean shouldStop() {
+        return cancelled && !finishing;
+    }
+
     /** Throws {@code CANCELLED} if the job should stop. */
     public final void checkCancelled() {
-        if (cancelled) {
+        if (shouldStop()) {
             throw new ColdvacException(ErrorCode.CANCELLED, "The job was cancelled. Its finished work is kept.");
         }
     }
@@ -62,6 +72,19 @@ public class WorkControl {
     /** Runs before each batch is logged. If it throws, the job writes no further batch and fails with that error. */
     public final void setWriteGuard(Runnable guard) {
         this.writeGuard = guard;
+    }
+
+    /** Makes this the control of a side task of {@code job}: it has the same workers and throttle, and stops with it. */
+    public final void follow(WorkControl job) {
+        setWorkerLimit(job.workerLimit());
+        setThrottle((read, dirtied, _) -> {
+            job.charge(read, 0);
+            setWorkerLimit(job.workerLimit());
+            if (job.isCancelled()) {
+                cancel();
+            }
+            return 0;
+        });
     }
 
     public final IoCounters io() {
