@@ -1,0 +1,122 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.CatalogUpdate;
+import io.coldvac.cluster.Cluster;
+import io.coldvac.cluster.Table;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.FrozenLimits;
+import io.coldvac.storage.PageStore;
+import io.coldvac.storage.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Runs a job's tables side by side, then updates the catalogs. A damaged table does not stop the others. */
+final class ClusterVacuum {
+    private final JobScope job;
+    private final Workload workload;
+    private final Map<Integer, RelationResult> results = new TreeMap<>();
+    private final Map<Integer, List<String>> warnings = new TreeMap<>();
+    private final Map<Integer, ColdvacException> failures = new TreeMap<>();
+    private boolean cancelled;
+
+    ClusterVacuum(VacuumRequest request, Cluster cluster, Workload workload, PageStore store, JobControl control) {
+        this.job = new JobScope(request, cluster, store, control, new CatalogUpdate(cluster));
+        this.workload = workload;
+    }
+
+    /** Returns the limits for PostgreSQL to start from. Throws only if the store itself has failed. */
+    FrozenLimits run() {
+        List<List<Workload.Item>> units = workload.units();
+        job.control().plan(workload.items().size(), Workload.weightOf(workload.items()));
+        try {
+            Workers.run(
+                    job.control(),
+                    Integer.MAX_VALUE,
+                    units.size(),
+                    unit -> units.get(unit).forEach(this::vacuum));
+        } catch (ColdvacException e) {
+            if (e.code() != ErrorCode.CANCELLED) {
+                throw e;
+            }
+            cancelled = true;
+        }
+        job.control().beginFinishing();
+        try {
+            return results.isEmpty()
+                    ? job.cluster().control().limits()
+                    : job.catalogs().apply(job.store());
+        } catch (ColdvacException e) {
+            noteFailure(workload.items().size(), e);
+            return job.cluster().control().limits();
+        }
+    }
+
+    private void vacuum(Workload.Item item) {
+        job.control().checkCancelled();
+        TableTracker tracker =
+                new TableTracker(item.table(), item.weight(), job.control().io());
+        job.control().begin(tracker);
+        boolean ended = true;
+        try (OpenForks forks = new OpenForks(job.store())) {
+            RelationResult result =
+                    new TableVacuum(job, item.table(), forks, tracker, text -> warn(item.position(), text)).run();
+            synchronized (this) {
+                results.put(item.position(), result);
+            }
+        } catch (RuntimeException e) {
+            ColdvacException failure = ColdvacException.of(e);
+            if (failure.code() == ErrorCode.CANCELLED) {
+                ended = false;
+                throw failure;
+            }
+            noteFailure(item.position(), naming(item.table(), failure));
+        } finally {
+            job.control().end(tracker, ended);
+        }
+    }
+
+    /** The error may be about an index or a TOAST table, whose name says little by itself. */
+    private static ColdvacException naming(Table table, ColdvacException failure) {
+        return failure.prefixed("Could not vacuum " + table.qualifiedName() + " in database "
+                + table.database().name() + ". ");
+    }
+
+    private void noteFailure(int position, ColdvacException failure) {
+        // Throws if it was the store that failed. Then no other table can be finished either.
+        job.store().drain();
+        synchronized (this) {
+            failures.put(position, failure);
+        }
+    }
+
+    private synchronized void warn(int position, String text) {
+        warnings.computeIfAbsent(position, _ -> new ArrayList<>()).add(text);
+    }
+
+    /** {@code jobWarnings} come before those of the tables. */
+    VacuumResult result(List<String> jobWarnings, long beganNanos) {
+        List<String> allWarnings = new ArrayList<>(jobWarnings);
+        allWarnings.addAll(workload.selection().warnings());
+        for (String name : new TreeSet<>(job.options().tableParallel().keySet())) {
+            if (workload.items().stream().noneMatch(item -> TablePlan.names(name, item.table()))) {
+                allWarnings.add("tableParallel names " + name + ", which is not a table of this job.");
+            }
+        }
+        warnings.values().forEach(allWarnings::addAll);
+        List<ColdvacException> allFailures =
+                new ArrayList<>(workload.selection().failures());
+        allFailures.addAll(failures.values());
+        return new VacuumResult(
+                List.copyOf(results.values()),
+                allWarnings,
+                allFailures,
+                cancelled,
+                job.options().dryRun(),
+                job.control().io().summary(),
+                (System.nanoTime() - beganNanos) / 1e6);
+    }
+}

@@ -1,0 +1,135 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.Table;
+import io.coldvac.format.Page;
+import io.coldvac.heap.Cutoffs;
+import io.coldvac.heap.Heap;
+import io.coldvac.heap.HeapTotals;
+import io.coldvac.heap.VisibilityMap;
+import io.coldvac.storage.FreeSpaceMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a finished table's counts into its pg_class values and its result. */
+final class TableOutcome {
+    /** Below this share of pages, a scan says too little to change the estimate of an unchanged table. */
+    private static final double MIN_SAMPLE_SHARE = 0.02;
+
+    private final JobScope job;
+    private final Table table;
+    private final TablePlan plan;
+    private final Heap heap;
+    private final int blocks;
+    private final byte[] freeSpace;
+
+    /** {@code blocks} is the length after truncation. */
+    TableOutcome(JobScope job, Table table, TablePlan plan, Heap heap, int blocks, byte[] freeSpace) {
+        this.job = job;
+        this.table = table;
+        this.plan = plan;
+        this.heap = heap;
+        this.blocks = blocks;
+        this.freeSpace = freeSpace;
+    }
+
+    RelationResult report(IndexSet indexes, HeapPasses passes, TableTracker tracker, @Nullable String indexSkipReason) {
+        HeapTotals totals = heap.totals();
+        double live = liveTuples();
+        int allVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
+        int allFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
+        int frozenXid = frozenXid();
+        int minMultiXact = minMultiXact();
+        job.catalogs().table(table, blocks, (float) live, allVisible, allFrozen, frozenXid, minMultiXact);
+        List<RelationResult.IndexResult> indexResults = indexes.report(live);
+        return new RelationResult(
+                table.database().name(),
+                table.qualifiedName(),
+                unsigned(table.oid()),
+                plan.mode(),
+                heap.blocks(),
+                blocks,
+                heap.scannedBlocks(),
+                totals.pagesChanged,
+                allVisible,
+                allFrozen,
+                totals.tuplesRemoved,
+                Math.max(0, Math.round(live)) + totals.tuplesRecentlyDead,
+                totals.tuplesRecentlyDead,
+                totals.tuplesFrozen,
+                totals.deadItemsRemoved,
+                totals.deadItemsKept,
+                totals.bytesFreed,
+                unsigned(plan.cutoffs().horizonXid()),
+                unsigned(table.frozenXid()),
+                unsigned(frozenXid),
+                unsigned(table.minMultiXact()),
+                unsigned(minMultiXact),
+                tracker.indexRounds(),
+                totals.deadItemsKept > 0 ? indexSkipReason : null,
+                passes.maxStoreBytes(),
+                passes.workersPlanned(),
+                passes.workersLaunched(),
+                tracker.delayMillis(),
+                indexResults,
+                tracker.phaseMillis(),
+                heapMap());
+    }
+
+    private static long unsigned(int id) {
+        return Integer.toUnsignedLong(id);
+    }
+
+    private int frozenXid() {
+        Cutoffs cutoffs = plan.cutoffs();
+        int age = Math.max(cutoffs.horizonAge(), heap.totals().oldestXminAge);
+        return (heap.skippedUnfrozen() || age >= cutoffs.oldestAge()) ? table.frozenXid() : cutoffs.nextXid() - age;
+    }
+
+    /** No multixact is left on a page that was scanned. The counter may rest on 0, which is no id. */
+    private int minMultiXact() {
+        int next = plan.cutoffs().nextMultiXact();
+        if (heap.skippedUnfrozen()) {
+            return table.minMultiXact();
+        }
+        return next == 0 ? 1 : next;
+    }
+
+    /** Skipped pages are taken to be as dense as the table was before. */
+    private double liveTuples() {
+        double counted = heap.totals().tuplesLive;
+        int scanned = heap.scannedBlocks();
+        if (scanned == heap.blocks()) {
+            return counted;
+        }
+        if (table.tuples() < 0 || table.pages() <= 0) {
+            return Math.rint(counted / scanned * heap.blocks());
+        }
+        if (scanned <= 1 || (table.pages() == heap.blocks() && scanned < heap.blocks() * MIN_SAMPLE_SHARE)) {
+            return table.tuples();
+        }
+        return Math.rint(counted + (double) table.tuples() / table.pages() * (heap.blocks() - scanned));
+    }
+
+    private RelationResult.HeapMap heapMap() {
+        List<Integer> deadBefore = new ArrayList<>();
+        List<Integer> freeBefore = new ArrayList<>();
+        List<Integer> freeAfter = new ArrayList<>();
+        for (long freed : heap.totals().bytesFreedByCell) {
+            int first = deadBefore.size() * heap.blocksPerCell();
+            int count = Math.min(heap.blocksPerCell(), heap.blocks() - first);
+            long free = 0;
+            for (int block = first; block < first + count; block++) {
+                free += (long) (freeSpace[block] & 0xFF) * FreeSpaceMap.BYTES_PER_CATEGORY;
+            }
+            deadBefore.add(percent(freed, count));
+            freeBefore.add(percent(free - freed, count));
+            freeAfter.add(percent(free, count));
+        }
+        return new RelationResult.HeapMap(heap.blocksPerCell(), deadBefore, freeBefore, freeAfter);
+    }
+
+    private static int percent(long bytes, int pages) {
+        return Math.clamp(Math.round(100.0 * bytes / Page.BYTES / pages), 0, 100);
+    }
+}

@@ -1,0 +1,30 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.tid.BitmapTidStore;
+import io.coldvac.tid.DeadTidStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to vacuum, and how.
+ *
+ * @param database null for the whole image
+ * @param tables SQL names, started in this order; none for the whole database
+ * @param tidStore where dead items are kept; only experiments choose another
+ */
+public record VacuumRequest(
+        ClusterLocation location,
+        @Nullable String database,
+        List<String> tables,
+        VacuumOptions options,
+        DeadTidStore.Factory tidStore) {
+    public VacuumRequest {
+        tables = List.copyOf(tables);
+    }
+
+    public VacuumRequest(
+            ClusterLocation location, @Nullable String database, List<String> tables, VacuumOptions options) {
+        this(location, database, tables, options, BitmapTidStore::new);
+    }
+}

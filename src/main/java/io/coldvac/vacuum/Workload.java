@@ -1,0 +1,92 @@
+package io.coldvac.vacuum;
+
+import io.coldvac.cluster.Cluster;
+import io.coldvac.cluster.Index;
+import io.coldvac.cluster.Selection;
+import io.coldvac.cluster.Table;
+import io.coldvac.format.ForkType;
+import io.coldvac.format.Page;
+import io.coldvac.storage.FileStatus;
+import io.coldvac.storage.RelationFile;
+import io.coldvac.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The tables of a job with their sizes, in units that run side by side: a table and then its TOAST table. */
+final class Workload {
+    /** Opening a table and writing its maps takes about as long as this many blocks. */
+    private static final int BLOCKS_PER_TABLE = 16;
+
+    /** One table, its place in the job's results, and the blocks of its heap and indexes. */
+    record Item(int position, Table table, long blocks) {
+        long weight() {
+            return blocks + BLOCKS_PER_TABLE;
+        }
+    }
+
+    private final Selection selection;
+    private final List<Item> items = new ArrayList<>();
+    private final List<List<Item>> units = new ArrayList<>();
+
+    Workload(Storage storage, Cluster cluster, VacuumRequest request) {
+        this.selection = cluster.select(
+                request.database(), request.tables(), request.options().processToast());
+        long segmentBytes = (long) cluster.control().segmentBlocks() * Page.BYTES;
+        for (Table table : selection.tables()) {
+            long blocks = blocksOf(storage, table.file(), segmentBytes);
+            for (Index index : table.indexes()) {
+                blocks += blocksOf(storage, index.file(), segmentBytes);
+            }
+            if (items.isEmpty() || !belongsTo(table, items.getLast().table())) {
+                units.add(new ArrayList<>());
+            }
+            items.add(new Item(items.size(), table, blocks));
+            units.getLast().add(items.getLast());
+        }
+        if (request.tables().isEmpty()) {
+            // A large table that starts last would end long after the others.
+            units.sort(Comparator.comparingLong(Workload::weightOf).reversed());
+        }
+    }
+
+    private static boolean belongsTo(Table toast, Table owner) {
+        return toast.ownerOid() == owner.oid()
+                && toast.database().oid() == owner.database().oid();
+    }
+
+    /** Only a guide. A file that is missing or unreadable fails its table when that is opened. */
+    private static long blocksOf(Storage storage, RelationFile relation, long segmentBytes) {
+        long bytes = 0;
+        try {
+            for (int segment = 0; ; segment++) {
+                long size = storage.status(relation.segmentPath(ForkType.MAIN, segment))
+                        .map(FileStatus::size)
+                        .orElse(0L);
+                bytes += size;
+                if (size < segmentBytes) {
+                    return bytes / Page.BYTES;
+                }
+            }
+        } catch (IOException e) {
+            return bytes / Page.BYTES;
+        }
+    }
+
+    static long weightOf(List<Item> some) {
+        return some.stream().mapToLong(Item::weight).sum();
+    }
+
+    Selection selection() {
+        return selection;
+    }
+
+    List<Item> items() {
+        return items;
+    }
+
+    List<List<Item>> units() {
+        return units;
+    }
+}
