@@ -69,3 +69,5 @@ logging:
     org.apache.catalina: warn
     org.flywaydb: error
     com.github.kagkarlsson: warn
+    # It warns of columns without a time zone in H2. Ours have one.
+    "[com.github.kagkarlsson.scheduler.jdbc.AutodetectJdbcCustomization.utc_warning]": error

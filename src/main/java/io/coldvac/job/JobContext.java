@@ -2,7 +2,7 @@ package io.coldvac.job;
 
 import io.coldvac.image.Image;
 import io.coldvac.options.JobOptions;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.JobControl;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ public record JobContext(
         List<String> tables,
         JobOptions options,
         Map<String, Object> parameters,
-        WorkControl control,
+        JobControl control,
         Consumer<Supplier<JobProgress>> progressOutlet) {
 
     /** For work whose progress the control does not know. The source is asked from other threads. */

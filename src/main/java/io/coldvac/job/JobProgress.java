@@ -1,5 +1,6 @@
 package io.coldvac.job;
 
+import io.coldvac.vacuum.JobControl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,19 @@ public record JobProgress(
         List<ProgressRow> tables) {
 
     static final JobProgress NONE = new JobProgress(0, null, 0, 0, null, List.of());
+
+    public static JobProgress of(Job job, JobControl control) {
+        List<ProgressRow> rows = control.tables().stream()
+                .map(table -> ProgressRow.of(job, table))
+                .toList();
+        return new JobProgress(
+                control.percent(),
+                control.etaSeconds(),
+                control.tablesTotal(),
+                control.tablesDone(),
+                rows.isEmpty() ? null : rows.getFirst().phase(),
+                rows);
+    }
 
     /** What stays on record once the job has ended. */
     public JobProgress ended(JobState state) {

@@ -39,7 +39,7 @@ public final class ResultStore {
 
     /** Safe to repeat, for a caller that lost its connection and cannot know whether the first try arrived. */
     public boolean save(Job job, String lease, JobOutcome outcome) {
-        byte[] result = packResult(outcome);
+        byte[] result = pack(out -> StoredJson.write(out, outcome.result()));
         byte[] report = pack(out -> out.write(outcome.report().getBytes(StandardCharsets.UTF_8)));
         try {
             // The select finds nothing once the lease has moved, or the job is gone.
@@ -68,15 +68,6 @@ public final class ResultStore {
                 .params(job.id(), lease)
                 .query((row, number) -> unpack(row.getBytes(1)))
                 .optional();
-    }
-
-    /** Does the computing of a save and a read, for the warm-up, and stores nothing. */
-    public static void rehearse(JobOutcome outcome) {
-        unpack(packResult(outcome));
-    }
-
-    private static byte[] packResult(JobOutcome outcome) {
-        return pack(out -> StoredJson.write(out, outcome.result()));
     }
 
     private static byte[] pack(Content content) {

@@ -9,7 +9,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The JSON inside the job store. It has a mapper of its own, so that no web setting can change a stored format. */
-final class StoredJson {
+public final class StoredJson {
     // Replicas of two releases share a store during an upgrade, so fields may be unknown or missing.
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -21,7 +21,7 @@ final class StoredJson {
 
     private StoredJson() {}
 
-    static String write(Object value) {
+    public static String write(Object value) {
         return MAPPER.writeValueAsString(value);
     }
 
@@ -29,11 +29,11 @@ final class StoredJson {
         MAPPER.writeValue(out, value);
     }
 
-    static <T> T read(String json, Class<T> type) {
+    public static <T> T read(String json, Class<T> type) {
         return MAPPER.readValue(json, type);
     }
 
-    static Map<String, Object> readMap(String json) {
+    public static Map<String, Object> readMap(String json) {
         return MAPPER.readValue(json, MAP);
     }
 

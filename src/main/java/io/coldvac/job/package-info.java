@@ -3,7 +3,7 @@
  * a {@link io.coldvac.job.JobType} bean adds a kind of work.
  *
  * <p>The job store is the truth, and any replica answers from it. Every transition is one conditional statement in a
- * transaction of its own. There are no longer transactions on purpose: a replica that is paused inside one would hold
+ * transaction of its own. Transactions are that short on purpose: a replica that is paused inside one would hold
  * its row locks against all the others.
  */
 @NullMarked

@@ -10,7 +10,7 @@ import io.coldvac.job.JobTransitions;
 import io.coldvac.options.JobOptions;
 import io.coldvac.options.OptionParser;
 import io.coldvac.storage.IoSummary;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.JobControl;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,7 +38,7 @@ final class Attempt {
 
     private final Lease lease;
     private final JobTransitions transitions;
-    private final WorkControl control = new WorkControl();
+    private final JobControl control = new JobControl();
     private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
     private volatile Job job;
     private volatile @Nullable Supplier<JobProgress> progressSource;
@@ -63,7 +63,7 @@ final class Attempt {
         return lease.token();
     }
 
-    WorkControl control() {
+    JobControl control() {
         return control;
     }
 
@@ -79,7 +79,7 @@ final class Attempt {
 
     JobProgress progress() {
         Supplier<JobProgress> source = progressSource;
-        return source == null ? new JobProgress(0, null, 0, 0, null, java.util.List.of()) : source.get();
+        return source == null ? JobProgress.of(job, control) : source.get();
     }
 
     void showProgress(Supplier<JobProgress> source) {

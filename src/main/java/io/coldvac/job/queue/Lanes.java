@@ -8,8 +8,10 @@ import com.github.kagkarlsson.scheduler.task.ExecutionOperations;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import io.coldvac.job.Job;
+import io.coldvac.job.JobOutcome;
 import io.coldvac.job.JobProperties;
 import io.coldvac.job.JobStore;
+import io.coldvac.job.Rehearsal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -21,8 +23,9 @@ import org.springframework.stereotype.Component;
 
 /** The lanes as db-scheduler tasks, and the threads that their turns run on. */
 @Component
-final class Lanes {
+final class Lanes implements Rehearsal {
     private static final String TASK = "lane";
+    private static final String EMPTY_LANE = "warm-up";
     private static final int HEARTBEATS_PER_LEASE = 6;
 
     /** Only for what other replicas submit and for lanes that wait; a submission here wakes the scheduler. */
@@ -92,7 +95,14 @@ final class Lanes {
         }
     }
 
-    boolean schedule(String lane, int priority, Instant since) {
+    /** A lane with no job has a turn like any other, and is then removed. */
+    @Override
+    public void rehearse(JobOutcome sample) {
+        schedule(EMPTY_LANE, Short.MIN_VALUE, Instant.now());
+        scheduler.triggerCheckForDueExecutions();
+    }
+
+    private boolean schedule(String lane, int priority, Instant since) {
         TaskInstance<Void> task =
                 new TaskInstance.Builder<Void>(TASK, lane).priority(priority).build();
         return scheduler.scheduleIfNotExists(task, notAfterNow(since));

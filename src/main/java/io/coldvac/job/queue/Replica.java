@@ -1,6 +1,7 @@
 package io.coldvac.job.queue;
 
 import io.coldvac.job.JobProperties;
+import io.coldvac.job.type.WarmUp;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -12,10 +13,12 @@ import org.springframework.stereotype.Component;
 @Component
 final class Replica {
     private final String name;
+    private final WarmUp warmUp;
     private final Map<String, Attempt> attempts = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    Replica(JobProperties settings) {
+    Replica(JobProperties settings, WarmUp warmUp) {
+        this.warmUp = warmUp;
         // The variable, because asking the resolver for the host's name can take seconds.
         String host = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "coldvac");
         this.name = Objects.requireNonNullElse(
@@ -28,6 +31,7 @@ final class Replica {
 
     /** Returns false if the replica is stopping, or has not yet finished an earlier attempt at the same job. */
     synchronized boolean enter(Attempt attempt) {
+        warmUp.giveWay();
         return !stopping && attempts.putIfAbsent(attempt.job().id(), attempt) == null;
     }
 

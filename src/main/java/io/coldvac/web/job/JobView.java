@@ -60,7 +60,7 @@ public record JobView(
         return of(job, jobs.progress(job), jobs.result(job).orElse(null));
     }
 
-    static JobView withoutResult(Job job, JobService jobs) {
+    public static JobView withoutResult(Job job, JobService jobs) {
         return of(job, jobs.progress(job), null);
     }
 

@@ -11,8 +11,8 @@ import org.springframework.web.context.request.async.DeferredResult;
 
 /** {@code ?wait=}. A client that waits holds a virtual thread, and none of the web server's. */
 @Component
-final class Waiting {
-    static final String DESCRIPTION =
+public final class Waiting {
+    public static final String DESCRIPTION =
             "Hold the reply until the job ends: true, or the longest time to wait, such as 30s or 5min";
 
     /** What "until it ends" comes to, so that the watch of a client that has gone does end. */
@@ -27,7 +27,7 @@ final class Waiting {
         this.watch = watch;
     }
 
-    static Duration patience(HttpServletRequest request) {
+    public static Duration patience(HttpServletRequest request) {
         String given = new QueryParameters(request, "wait").raw("wait");
         return switch (given == null ? "false" : given.toLowerCase(Locale.ROOT)) {
             case "false", "off", "no" -> Duration.ZERO;
@@ -40,7 +40,7 @@ final class Waiting {
     }
 
     /** Returns the reply itself if there is nothing to wait for, which spares a poll the cost of going asynchronous. */
-    Object replyAfter(Job job, Duration patience, Function<Job, Object> reply) {
+    public Object replyAfter(Job job, Duration patience, Function<Job, Object> reply) {
         if (patience.isZero() || job.state().hasEnded()) {
             return reply.apply(job);
         }

@@ -1,0 +1,1684 @@
+openapi: 3.1.0
+info:
+  description: "VACUUM for the files of a stopped PostgreSQL cluster. The examples\
+    \ work as they stand, on the bundled image `sample`."
+  title: coldvac
+  version: v1
+servers:
+- url: /
+security:
+- token: []
+- {}
+tags:
+- description: "Stopped PostgreSQL data directories, uploaded or attached in place"
+  name: Images
+- description: "Vacuum, verify and inspect images"
+  name: Jobs
+paths:
+  /actuator/vacuumprogress:
+    get:
+      operationId: listProgress
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: "#/components/schemas/ProgressRow"
+          description: "One row for each table, as in pg_stat_progress_vacuum"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: List the tables that are being vacuumed
+      tags:
+      - Jobs
+  /actuator/vacuumprogress/{jobId}:
+    get:
+      operationId: getJobProgress
+      parameters:
+      - in: path
+        name: jobId
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: "#/components/schemas/ProgressRow"
+          description: "One row for each table, as in pg_stat_progress_vacuum"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: List the tables that one job is vacuuming
+      tags:
+      - Jobs
+  /api/v1/images:
+    get:
+      operationId: listImages
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ImageList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: List the images
+      tags:
+      - Images
+    post:
+      description: Jobs change its files where they lie. It may be attached before
+        it is usable; the reply's `blockers` then say what is to be done. The service
+        must have been started with `--coldvac.attach-roots`.
+      operationId: attachImage
+      requestBody:
+        content:
+          application/json:
+            example:
+              name: main
+              path: /var/lib/postgresql/18/main
+            schema:
+              $ref: "#/components/schemas/AttachRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Image"
+          description: The new image
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Attach a data directory in place
+      tags:
+      - Images
+  /api/v1/images/{name}:
+    delete:
+      description: An attached directory stays as it is. The reply is 409 while a
+        job needs the image.
+      operationId: deleteImage
+      parameters:
+      - example: backup
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Delete a stored image, or detach an attached one"
+      tags:
+      - Images
+    get:
+      operationId: getImage
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Image"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Show an image's version, state, XID ages, horizon and blockers"
+      tags:
+      - Images
+    put:
+      description: "tar, tar.gz, tar.zst, tar.lz4, tar.bz2 or zip, told by content.\
+        \ The data directory may lie at any depth. The archives of `pg_basebackup\
+        \ -Ft` can come inside one archive, as the files of one form, or base.tar\
+        \ first and the others as parts. To try it, download the sample and pick that\
+        \ file."
+      operationId: uploadImage
+      parameters:
+      - example: backup
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Have PostgreSQL recover it, if it needs that"
+        in: query
+        name: recover
+        required: false
+        schema:
+          type: boolean
+          default: false
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Image"
+          description: "The new image, with its blockers if it is not usable yet"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Store an archive of a data directory as an image
+      tags:
+      - Images
+  /api/v1/images/{name}/archive:
+    get:
+      description: "It keeps modes, owners and empty directories, and holds the WAL\
+        \ and the tablespaces, so PostgreSQL starts on it. The reply is 409 while\
+        \ a job writes to the image."
+      operationId: downloadImage
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: compression
+        required: false
+        schema:
+          type: string
+          default: none
+          enum:
+          - none
+          - gzip
+          - zstd
+      responses:
+        "200":
+          content:
+            application/x-tar:
+              schema:
+                type: string
+                format: binary
+          description: The data directory
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Download an image as a tar archive
+      tags:
+      - Images
+  /api/v1/images/{name}/parts/{file}:
+    put:
+      operationId: uploadImagePart
+      parameters:
+      - example: backup
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: The name that pg_basebackup gave it
+        example: pg_wal.tar
+        in: path
+        name: file
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Image"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Add pg_wal.tar or a tablespace's archive to a stored base backup
+      tags:
+      - Images
+  /api/v1/images/{name}/recover:
+    post:
+      description: "Replies when it is done, and at once for an image that needs no\
+        \ recovery. It takes that version's programs in `coldvac.recovery.binaries`.\
+        \ A job with `\"recover\": true` does the same without a connection being\
+        \ held open."
+      operationId: recoverImage
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Image"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Have PostgreSQL recover a stored backup, snapshot or standby"
+      tags:
+      - Images
+  /api/v1/images/{name}/relations:
+    get:
+      operationId: listRelations
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: By default every database
+        example: shop
+        in: query
+        name: database
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: Include the system catalogs
+        in: query
+        name: system
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RelationList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "List an image's tables with their sizes, ages and indexes"
+      tags:
+      - Images
+  /api/v1/images/{name}/slice:
+    get:
+      description: A slice can be uploaded and vacuumed like any image. `coldvac apply`
+        puts the result back.
+      operationId: downloadSlice
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: Needed where several databases have the table
+        example: shop
+        in: query
+        name: database
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - in: query
+        name: compression
+        required: false
+        schema:
+          type: string
+          default: none
+          enum:
+          - none
+          - gzip
+          - zstd
+      - description: An SQL name. Repeat the parameter for several tables.
+        example: orders
+        in: query
+        name: table
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/x-tar:
+              schema:
+                type: string
+                format: binary
+          description: The slice
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Download some tables of an image as a slice
+      tags:
+      - Images
+  /api/v1/jobs:
+    get:
+      operationId: listJobs
+      parameters:
+      - description: "One or more, as in queued,running"
+        in: query
+        name: state
+        schema:
+          type: string
+      - in: query
+        name: image
+        schema:
+          type: string
+      - in: query
+        name: type
+        schema:
+          type: string
+      - description: manual or autovacuum
+        in: query
+        name: startedBy
+        schema:
+          type: string
+      - in: query
+        name: page
+        schema:
+          type: integer
+          default: 0
+      - in: query
+        name: size
+        schema:
+          type: integer
+          default: 50
+          maximum: 1000
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "List jobs, newest first"
+      tags:
+      - Jobs
+    post:
+      operationId: submitJob
+      parameters:
+      - description: A repeat with the same key gets the first request's job
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            examples:
+              Dry run of a database:
+                description: Dry run of a database
+                value:
+                  image: sample
+                  database: shop
+                  options:
+                    dryRun: true
+              Freeze the whole image:
+                description: Freeze the whole image
+                value:
+                  image: sample
+                  options:
+                    freeze: true
+                  priority: 10
+                  deadline: 30min
+              Inspect:
+                description: Inspect
+                value:
+                  type: inspect
+                  image: sample
+                  database: shop
+                  tables:
+                  - orders
+              Slow enough to watch:
+                description: Slow enough to watch
+                value:
+                  image: sample
+                  database: shop
+                  tables:
+                  - orders
+                  options:
+                    disablePageSkipping: true
+                    maxBytesPerSecond: 256kB
+              Vacuum one table:
+                description: Vacuum one table
+                value:
+                  image: sample
+                  database: shop
+                  tables:
+                  - orders
+              Verify:
+                description: Verify
+                value:
+                  type: verify
+                  image: sample
+                  database: shop
+            schema:
+              $ref: "#/components/schemas/JobRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: "With wait: the job has ended, and its state says how"
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: "The job, which Location names"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Submit a job
+      tags:
+      - Jobs
+  /api/v1/jobs/{id}:
+    get:
+      operationId: getJob
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: The job
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Show a job
+      tags:
+      - Jobs
+    patch:
+      operationId: changeJob
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            examples:
+              Throttle and workers:
+                description: Throttle and workers
+                value:
+                  options:
+                    maxBytesPerSecond: 50MB
+                    parallel: 1
+            schema:
+              $ref: "#/components/schemas/JobPatch"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Retune a queued or running job
+      tags:
+      - Jobs
+  /api/v1/jobs/{id}/cancel:
+    post:
+      description: A running job stops at a batch boundary and keeps its finished
+        work.
+      operationId: cancelJob
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: The job has ended
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: The job has been told to stop
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Cancel a job
+      tags:
+      - Jobs
+  /api/v1/jobs/{id}/events:
+    get:
+      description: "A `progress` event whenever the job changes, then one `end` event.\
+        \ The data of each is the job."
+      operationId: followJob
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                type: string
+          description: The stream
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Follow a job
+      tags:
+      - Jobs
+  /api/v1/jobs/{id}/report:
+    get:
+      description: "For a vacuum, text shaped like VACUUM VERBOSE."
+      operationId: getJobReport
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: The report
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Show an ended job's report
+      tags:
+      - Jobs
+components:
+  schemas:
+    AttachRequest:
+      type: object
+      properties:
+        links:
+          type: object
+          additionalProperties:
+            type: string
+          description: "Where the files behind a link really are, under an attach\
+            \ root too. A key is pg_wal, a tablespace's OID or the link's own target."
+        name:
+          type: string
+        path:
+          type: string
+          description: A data directory under one of coldvac.attach-roots
+      required:
+      - name
+      - path
+    Blocker:
+      type: object
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+    Database:
+      type: object
+      properties:
+        allowsConnections:
+          type: boolean
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+        oid:
+          type: integer
+          format: int64
+        xidAge:
+          type: integer
+          format: int32
+    DatabaseFigures:
+      type: object
+      properties:
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+        xidAge:
+          type: integer
+          format: int32
+    Finding:
+      type: object
+      properties:
+        block:
+          type: integer
+          format: int64
+        database:
+          type: string
+        file:
+          type: string
+        item:
+          type: integer
+          format: int32
+        message:
+          type: string
+        relation:
+          type: string
+        type:
+          type: string
+          enum:
+          - FILE
+          - CATALOG
+          - CHECKSUM
+          - PAGE_STRUCTURE
+          - HOT_CHAIN
+          - TRANSACTION_ID
+          - VISIBILITY_MAP
+          - INDEX_STRUCTURE
+          - INDEX_ENTRY
+    HeapMap:
+      type: object
+      properties:
+        blocksPerCell:
+          type: integer
+          format: int32
+        deadBefore:
+          type: array
+          items:
+            type: integer
+            format: int32
+        freeAfter:
+          type: array
+          items:
+            type: integer
+            format: int32
+        freeBefore:
+          type: array
+          items:
+            type: integer
+            format: int32
+    Horizon:
+      type: object
+      properties:
+        age:
+          type: integer
+          format: int32
+        catalogXid:
+          type: integer
+          format: int64
+        heldBackBy:
+          type: array
+          items:
+            type: string
+        xid:
+          type: integer
+          format: int64
+    HorizonFigures:
+      type: object
+      properties:
+        catalogXidAge:
+          type: integer
+          format: int32
+        heldBackBy:
+          type: array
+          items:
+            type: string
+        nextXid:
+          type: integer
+          format: int64
+        xidAge:
+          type: integer
+          format: int32
+    Image:
+      type: object
+      properties:
+        blockers:
+          type: array
+          description: "Why no job can run, each with the way out"
+          items:
+            $ref: "#/components/schemas/Blocker"
+        checksums:
+          type: boolean
+        createdAt:
+          type: string
+          format: date-time
+        databases:
+          type: array
+          description: Empty where the catalogs cannot be trusted yet
+          items:
+            $ref: "#/components/schemas/Database"
+        horizon:
+          $ref: "#/components/schemas/Horizon"
+        kind:
+          type: string
+          enum:
+          - stored
+          - attached
+        links:
+          type: object
+          additionalProperties:
+            type: string
+          description: An attached image's link mappings
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+          example: sample
+        nextXid:
+          type: integer
+          format: int64
+          description: "With its epoch, as pg_current_xact_id() gives it"
+        path:
+          type: string
+          description: An attached image's data directory
+        slice:
+          type: boolean
+          description: Whether it holds only some tables of its cluster
+        state:
+          type: string
+          description: '`fenced` while a job writes to it'
+          enum:
+          - stopped
+          - running
+          - crashed
+          - base_backup
+          - standby
+          - fenced
+          - unsupported
+          - not_a_cluster
+        systemIdentifier:
+          type: string
+        usable:
+          type: boolean
+          description: Whether it has no blockers
+        version:
+          type: integer
+          format: int32
+          description: PostgreSQL's major version
+          example: 18
+        warnings:
+          type: array
+          items:
+            type: string
+        xidAge:
+          type: integer
+          format: int32
+          description: "Of the oldest database. PostgreSQL stops writing shortly before\
+            \ 2,147,483,648."
+    ImageList:
+      type: object
+      properties:
+        images:
+          type: array
+          items:
+            $ref: "#/components/schemas/Image"
+    IndexBlocks:
+      type: object
+      properties:
+        blocks_done:
+          type: integer
+          format: int64
+        blocks_total:
+          type: integer
+          format: int64
+        name:
+          type: string
+    IndexFigures:
+      type: object
+      properties:
+        figures:
+          type: object
+          additionalProperties:
+            type: number
+        method:
+          type: string
+        name:
+          type: string
+        valid:
+          type: boolean
+    IndexResult:
+      type: object
+      properties:
+        method:
+          type: string
+        name:
+          type: string
+        pages:
+          type: integer
+          format: int64
+        pagesDeleted:
+          type: integer
+          format: int64
+        pagesNewlyDeleted:
+          type: integer
+          format: int64
+        pagesReusable:
+          type: integer
+          format: int64
+        tuplesRemaining:
+          type: integer
+          format: int64
+        tuplesRemoved:
+          type: integer
+          format: int64
+    InspectSummary:
+      type: object
+      properties:
+        databases:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatabaseFigures"
+        elapsedMillis:
+          type: number
+          format: double
+        horizon:
+          $ref: "#/components/schemas/HorizonFigures"
+        io:
+          $ref: "#/components/schemas/IoSummary"
+        relations:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableFigures"
+    IoSummary:
+      type: object
+      properties:
+        bytesRead:
+          type: integer
+          format: int64
+        bytesWritten:
+          type: integer
+          format: int64
+        delayMillis:
+          type: number
+          format: double
+        journalBytes:
+          type: integer
+          format: int64
+        readWaitMillis:
+          type: number
+          format: double
+        reads:
+          type: integer
+          format: int64
+        syncs:
+          type: integer
+          format: int64
+        walBytes:
+          type: integer
+          format: int64
+        writeWaitMillis:
+          type: number
+          format: double
+        writes:
+          type: integer
+          format: int64
+    Job:
+      type: object
+      properties:
+        attempts:
+          type: integer
+          format: int32
+          description: More than 1 if the job was interrupted and run again
+        cancelRequested:
+          type: boolean
+        createdAt:
+          type: string
+          format: date-time
+        database:
+          type: string
+        deadline:
+          type: string
+          format: date-time
+        error:
+          $ref: "#/components/schemas/Problem"
+        finishedAt:
+          type: string
+          format: date-time
+        id:
+          type: string
+        image:
+          type: string
+        options:
+          type: object
+          $ref: "#/components/schemas/JobOptions"
+          additionalProperties: {}
+        priority:
+          type: integer
+          format: int32
+        progress:
+          $ref: "#/components/schemas/JobProgress"
+        recover:
+          type: boolean
+        replica:
+          type: string
+          description: "The replica that runs the job, or ended it"
+        result:
+          anyOf:
+          - $ref: "#/components/schemas/VacuumSummary"
+          - $ref: "#/components/schemas/VerifyResult"
+          - $ref: "#/components/schemas/InspectSummary"
+          description: "By the job's type. Null until the job ends, and in lists"
+        startedAt:
+          type: string
+          format: date-time
+        startedBy:
+          type: string
+          example: manual
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        tables:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          example: vacuum
+        waitingFor:
+          type: string
+          description: Why a queued job could not start when its turn came
+        warnings:
+          type: array
+          items:
+            type: string
+    JobList:
+      type: object
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Job"
+        page:
+          type: integer
+          format: int32
+        size:
+          type: integer
+          format: int32
+        total:
+          type: integer
+          format: int64
+          description: Matches on all pages
+    JobOptions:
+      type: object
+      description: Names may also be in snake_case or PostgreSQL's spelling
+      properties:
+        bufferUsageLimit:
+          type: string
+          description: "Memory for pages on their way in and out. Default, and 0:\
+            \ 64MB. Takes 0 or from 128kB to 16GB (a bare number is in kB)."
+        chunkBlocks:
+          type: integer
+          description: "Blocks that a worker claims at once. Default: 0, which picks\
+            \ from the relation's size. Takes a whole number from 0 to 16777216."
+        costDelay:
+          type: string
+          description: "The time that costLimit is worth; 0 is no cost limit. Default:\
+            \ 0, or 2ms if costLimit is set. Takes 0 or from 1us to 100ms (a bare\
+            \ number is in ms)."
+        costLimit:
+          type: integer
+          description: "Page cost allowed in each costDelay: 2 for a page read, 20\
+            \ for a page dirtied. Default: 200. Takes a whole number from 1 to 10000."
+        disablePageSkipping:
+          type: boolean
+          description: "Scan every page, whatever the visibility map says. Default:\
+            \ false. Takes true, false, on or off."
+        dryRun:
+          type: boolean
+          description: "Report what would happen and write nothing. Default: false.\
+            \ Takes true, false, on or off."
+        failsafe:
+          type: boolean
+          description: "Near wraparound, drop the throttle, index vacuuming and truncation.\
+            \ Default: true. Takes true, false, on or off."
+        freeze:
+          type: boolean
+          description: "Freeze every tuple that can be frozen. Default: false. Takes\
+            \ true, false, on or off."
+        heapVacuumWorkers:
+          type: integer
+          description: "Workers beside the leader in the phase \"vacuuming heap\"\
+            . Default: 0. Takes a whole number from 0 to 1024."
+        indexCleanup:
+          type: string
+          description: "Whether to vacuum the indexes. Default: the table's vacuum_index_cleanup,\
+            \ else auto. Takes auto, on or off."
+        ioCombineLimit:
+          type: string
+          description: "The largest single read. Default: 512kB, which is also the\
+            \ most that is used. Takes from 8kB to 1MB (a bare number is in blocks)."
+        ioConcurrency:
+          type: integer
+          description: "Most reads in flight for one relation; 0 and 1 read synchronously.\
+            \ Default: 16. Takes a whole number from 0 to 1000."
+        maintenanceWorkMem:
+          type: string
+          description: "The limit of the dead-TID store. Default: 1GB. Takes from\
+            \ 64kB to 2TB (a bare number is in kB)."
+        maxBytesPerSecond:
+          type: string
+          description: "The limit on pages read plus pages dirtied, in bytes. Default:\
+            \ 0, no limit. Takes 0 or from 8kB to 1TB (a bare number is in B)."
+        parallel:
+          type: integer
+          description: "Workers beside the leader; 0 is serial. Default: from the\
+            \ cores and the worker budget. Takes a whole number from 0 to 1024."
+        processToast:
+          type: boolean
+          description: "Vacuum each table's TOAST table too. Default: true. Takes\
+            \ true, false, on or off."
+        tableParallel:
+          type: object
+          description: "A cap on parallel for single tables, by SQL name; 0 is serial.\
+            \ Default: the table's parallel_workers. Takes an object of at most 1000\
+            \ table names and worker counts, such as {\"orders\": 0}."
+        truncate:
+          type: boolean
+          description: "Cut empty pages off the end of the table. Default: the table's\
+            \ vacuum_truncate, else true. Takes true, false, on or off."
+        wal:
+          type: string
+          description: "full logs the changes. none is your word that no standby,\
+            \ archive or incremental backup continues from this image. Default: full.\
+            \ Takes full or none."
+    JobPatch:
+      type: object
+      properties:
+        options:
+          type: object
+          additionalProperties: {}
+          description: "Any of costDelay, costLimit, maxBytesPerSecond and parallel.\
+            \ Null restores the default"
+        priority:
+          type: integer
+          format: int32
+          maximum: 1000
+          minimum: -1000
+    JobProgress:
+      type: object
+      properties:
+        etaSeconds:
+          type: number
+          format: double
+        percent:
+          type: number
+          format: double
+        phase:
+          type: string
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/ProgressRow"
+        tablesDone:
+          type: integer
+          format: int32
+        tablesTotal:
+          type: integer
+          format: int32
+    JobRequest:
+      type: object
+      properties:
+        database:
+          type: string
+          description: "Without it and without tables, the whole image"
+        deadline:
+          type: string
+          description: "When to stop: a duration from now, such as 30min, or a time\
+            \ with its zone"
+        image:
+          type: string
+        options:
+          type: object
+          $ref: "#/components/schemas/JobOptions"
+          additionalProperties: {}
+        priority:
+          type: integer
+          format: int32
+          description: Higher runs first
+          maximum: 1000
+          minimum: -1000
+        recover:
+          type: boolean
+          description: Run PostgreSQL's crash recovery on a stored image first
+        tables:
+          type: array
+          description: "Names as in SQL. Without them, the whole database"
+          items:
+            type: string
+        type:
+          type: string
+          default: vacuum
+          enum:
+          - vacuum
+          - verify
+          - inspect
+      required:
+      - image
+    Problem:
+      type: object
+      properties:
+        block:
+          type: integer
+          format: int64
+        code:
+          type: string
+          description: "Stable, for programs"
+          example: image_not_found
+        detail:
+          type: string
+          description: "The cause, and what to do next"
+        file:
+          type: string
+        relation:
+          type: string
+        status:
+          type: integer
+          format: int32
+          example: 404
+        title:
+          type: string
+          example: Image not found
+        type:
+          type: string
+          example: urn:coldvac:problem:image_not_found
+    ProgressRow:
+      type: object
+      properties:
+        datid:
+          type: integer
+          format: int64
+        datname:
+          type: string
+        dead_tuple_bytes:
+          type: integer
+          format: int64
+        delay_time:
+          type: number
+          format: double
+          description: Milliseconds slept in the throttle
+        eta_seconds:
+          type: number
+          format: double
+        heap_blks_scanned:
+          type: integer
+          format: int64
+        heap_blks_total:
+          type: integer
+          format: int64
+        heap_blks_vacuumed:
+          type: integer
+          format: int64
+        image:
+          type: string
+        index_vacuum_count:
+          type: integer
+          format: int32
+        indexes:
+          type: array
+          items:
+            $ref: "#/components/schemas/IndexBlocks"
+        indexes_processed:
+          type: integer
+          format: int32
+        indexes_total:
+          type: integer
+          format: int32
+        job_id:
+          type: string
+        max_dead_tuple_bytes:
+          type: integer
+          format: int64
+        mode:
+          type: string
+          enum:
+          - normal
+          - aggressive
+          - failsafe
+        num_dead_item_ids:
+          type: integer
+          format: int64
+        percent:
+          type: number
+          format: double
+        phase:
+          type: string
+          example: scanning heap
+        relid:
+          type: integer
+          format: int64
+        relname:
+          type: string
+        started_by:
+          type: string
+        workers:
+          type: array
+          items:
+            $ref: "#/components/schemas/WorkerBlocks"
+    Relation:
+      type: object
+      properties:
+        allVisiblePages:
+          type: integer
+          format: int64
+          description: relallvisible
+        bytes:
+          type: integer
+          format: int64
+          description: Of the main fork
+        database:
+          type: string
+          example: shop
+        indexes:
+          type: array
+          items:
+            $ref: "#/components/schemas/RelationIndex"
+        kind:
+          type: string
+          enum:
+          - table
+          - materialized_view
+          - toast
+        logged:
+          type: boolean
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+          description: Quoted as a job's `tables` needs it
+          example: public.orders
+        oid:
+          type: integer
+          format: int64
+        owner:
+          type: string
+          description: The table that a TOAST table belongs to
+        pages:
+          type: integer
+          format: int64
+        totalBytes:
+          type: integer
+          format: int64
+          description: Of the main fork and the indexes
+        tuples:
+          type: integer
+          format: int64
+          description: reltuples; absent until the first vacuum or analyze
+        xidAge:
+          type: integer
+          format: int32
+    RelationIndex:
+      type: object
+      properties:
+        bytes:
+          type: integer
+          format: int64
+        method:
+          type: string
+        name:
+          type: string
+        oid:
+          type: integer
+          format: int64
+        valid:
+          type: boolean
+    RelationList:
+      type: object
+      properties:
+        relations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Relation"
+        warnings:
+          type: array
+          description: "What could not be listed, and why"
+          items:
+            type: string
+    RelationResult:
+      type: object
+      properties:
+        bytesFreed:
+          type: integer
+          format: int64
+        database:
+          type: string
+        deadItemsKept:
+          type: integer
+          format: int64
+        deadItemsRemoved:
+          type: integer
+          format: int64
+        delayMillis:
+          type: number
+          format: double
+        frozenXidAfter:
+          type: integer
+          format: int64
+        frozenXidBefore:
+          type: integer
+          format: int64
+        heapMap:
+          $ref: "#/components/schemas/HeapMap"
+        indexRounds:
+          type: integer
+          format: int32
+        indexSkipReason:
+          type: string
+        indexes:
+          type: array
+          items:
+            $ref: "#/components/schemas/IndexResult"
+        maxDeadTupleBytes:
+          type: integer
+          format: int64
+        minMultiXactAfter:
+          type: integer
+          format: int64
+        minMultiXactBefore:
+          type: integer
+          format: int64
+        mode:
+          type: string
+        name:
+          type: string
+        oid:
+          type: integer
+          format: int64
+        pagesAfter:
+          type: integer
+          format: int64
+        pagesAllFrozen:
+          type: integer
+          format: int64
+        pagesAllVisible:
+          type: integer
+          format: int64
+        pagesBefore:
+          type: integer
+          format: int64
+        pagesChanged:
+          type: integer
+          format: int64
+        pagesScanned:
+          type: integer
+          format: int64
+        phaseMillis:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+        removableCutoff:
+          type: integer
+          format: int64
+        tuplesFrozen:
+          type: integer
+          format: int64
+        tuplesNotRemovable:
+          type: integer
+          format: int64
+        tuplesRemaining:
+          type: integer
+          format: int64
+        tuplesRemoved:
+          type: integer
+          format: int64
+        workersLaunched:
+          type: integer
+          format: int32
+        workersPlanned:
+          type: integer
+          format: int32
+    TableFigures:
+      type: object
+      properties:
+        allFrozenPages:
+          type: integer
+          format: int64
+        allVisiblePages:
+          type: integer
+          format: int64
+        database:
+          type: string
+        deadItems:
+          type: integer
+          format: int64
+        deadTupleCount:
+          type: integer
+          format: int64
+        deadTupleLen:
+          type: integer
+          format: int64
+        deadTuplePercent:
+          type: number
+          format: double
+        deadTuplesHeldBack:
+          type: integer
+          format: int64
+        freePercent:
+          type: number
+          format: double
+        freeSpace:
+          type: integer
+          format: int64
+        indexes:
+          type: array
+          items:
+            $ref: "#/components/schemas/IndexFigures"
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+        oid:
+          type: integer
+          format: int64
+        pages:
+          type: integer
+          format: int64
+        tableLen:
+          type: integer
+          format: int64
+        tupleCount:
+          type: integer
+          format: int64
+        tupleLen:
+          type: integer
+          format: int64
+        tuplePercent:
+          type: number
+          format: double
+        xidAge:
+          type: integer
+          format: int32
+    VacuumSummary:
+      type: object
+      properties:
+        dryRun:
+          type: boolean
+        elapsedMillis:
+          type: number
+          format: double
+        io:
+          $ref: "#/components/schemas/IoSummary"
+        relations:
+          type: array
+          items:
+            $ref: "#/components/schemas/RelationResult"
+    VerifyResult:
+      type: object
+      properties:
+        elapsedMillis:
+          type: number
+          format: double
+        findingCount:
+          type: integer
+          format: int64
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        indexes:
+          type: integer
+          format: int32
+        io:
+          $ref: "#/components/schemas/IoSummary"
+        pages:
+          type: integer
+          format: int64
+        sound:
+          type: boolean
+        tables:
+          type: integer
+          format: int32
+        warnings:
+          type: array
+          items:
+            type: string
+    WorkerBlocks:
+      type: object
+      properties:
+        blocks_done:
+          type: integer
+          format: int64
+        relation:
+          type: string
+        worker:
+          type: integer
+          format: int32
+  securitySchemes:
+    token:
+      description: The read token looks; the operate token also changes and downloads.
+        A service on loopback may have none.
+      scheme: bearer
+      type: http

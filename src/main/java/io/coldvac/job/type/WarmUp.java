@@ -1,0 +1,149 @@
+package io.coldvac.job.type;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.image.SampleCluster;
+import io.coldvac.job.JobOutcome;
+import io.coldvac.job.JobProperties;
+import io.coldvac.job.Rehearsal;
+import io.coldvac.options.JobOptions;
+import io.coldvac.options.OptionParser;
+import io.coldvac.storage.Storage;
+import io.coldvac.vacuum.JobControl;
+import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumRequest;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Vacuums scratch copies of the sample after the start, so that the first real job finds its code compiled. A real job
+ * stops it for good, since from then on it would only compete.
+ */
+@Component
+public final class WarmUp implements DisposableBean {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+    private static final String PREFIX = "coldvac-warm-up-";
+    private static final Pattern OWNER = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
+    private static final int REHEARSALS_PER_ROUND = 50;
+    private static final Duration STOP_WAIT = Duration.ofSeconds(10);
+
+    /** One round for each; the compiler only prepares for branches that it has seen taken. */
+    private static final List<Map<String, Object>> ROUNDS = List.of(
+            Map.of(),
+            Map.of("wal", "none"),
+            Map.of("freeze", true),
+            Map.of("wal", "none", "heapVacuumWorkers", 1),
+            Map.of(),
+            Map.of("wal", "none"));
+
+    private final Storage storage;
+    private final ObjectProvider<Rehearsal> rehearsals;
+    private final boolean enabled;
+    private final Thread thread = Thread.ofPlatform().name("warm-up").daemon().unstarted(this::run);
+    private @Nullable JobControl current;
+    private boolean stopped;
+
+    WarmUp(Storage storage, ObjectProvider<Rehearsal> rehearsals, JobProperties settings) {
+        this.rehearsals = rehearsals;
+        this.storage = storage;
+        this.enabled = settings.warmUp();
+    }
+
+    @EventListener(ApplicationReadyEvent.class)
+    void start() {
+        if (enabled) {
+            thread.start();
+        }
+    }
+
+    /** Returns at once. The round under way stops at its next run of pages. */
+    public synchronized void giveWay() {
+        stopped = true;
+        if (current != null) {
+            current.cancel();
+        }
+    }
+
+    @Override
+    public void destroy() throws InterruptedException {
+        giveWay();
+        if (thread.isAlive() && !thread.join(STOP_WAIT)) {
+            LOG.warn("The warm-up did not stop in time; the next start removes its files");
+        }
+    }
+
+    private synchronized @Nullable JobControl nextRound() {
+        current = stopped ? null : new JobControl();
+        return current;
+    }
+
+    private void run() {
+        long startNanos = System.nanoTime();
+        try {
+            Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toRealPath();
+            removeLeftovers(temporary);
+            for (Map<String, Object> options : ROUNDS) {
+                JobControl control = nextRound();
+                if (control == null) {
+                    return;
+                }
+                round(temporary, OptionParser.parse(options), control);
+            }
+            LOG.info(
+                    "Warmed up in {} ms",
+                    Duration.ofNanos(System.nanoTime() - startNanos).toMillis());
+        } catch (IOException | RuntimeException e) {
+            if (nextRound() != null) {
+                LOG.warn("The warm-up failed, so the first job will be slower: {}", e.toString());
+            }
+        }
+    }
+
+    private void round(Path temporary, JobOptions options, JobControl control) throws IOException {
+        Path scratch = Files.createTempDirectory(
+                temporary, PREFIX + ProcessHandle.current().pid() + "-");
+        try {
+            ClusterLocation location = ClusterLocation.of(SampleCluster.unpack(scratch));
+            control.checkCancelled();
+            VacuumRequest request = new VacuumRequest(location, "shop", List.of(), options.vacuum());
+            JobOutcome outcome = VacuumJob.outcome(new Vacuum(storage).run(request, control));
+            List<Rehearsal> parts = rehearsals.stream().toList();
+            for (int i = 0; i < REHEARSALS_PER_ROUND; i++) {
+                control.checkCancelled();
+                parts.forEach(part -> part.rehearse(outcome));
+            }
+        } finally {
+            FileSystemUtils.deleteRecursively(scratch);
+        }
+    }
+
+    /** Of services that were killed in mid-round. In a container the last one had this one's process id. */
+    private static void removeLeftovers(Path temporary) throws IOException {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(temporary, PREFIX + "*")) {
+            for (Path entry : entries) {
+                Matcher owner = OWNER.matcher(String.valueOf(entry.getFileName()));
+                if (owner.matches()
+                        && ProcessHandle.of(Long.parseLong(owner.group(1)))
+                                .filter(process -> !process.equals(ProcessHandle.current()))
+                                .isEmpty()) {
+                    FileSystemUtils.deleteRecursively(entry.toFile());
+                }
+            }
+        }
+    }
+}
