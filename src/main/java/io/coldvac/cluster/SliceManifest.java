@@ -133,7 +133,7 @@ public record SliceManifest(
 
     /** Demands every directory and file, each of the size that it had or that the slice's own jobs have given it. */
     public void checkComplete(Storage storage, Path dataDirectory, ControlFile control) {
-        if (!control.withLimits(origin.limits()).equals(origin)) {
+        if (!control.equals(origin)) {
             throw incomplete(ControlFile.PATH, "is not the one that the slice was made with");
         }
         directories.forEach(path -> require(storage, dataDirectory, path, FileStatus.Type.DIRECTORY));

@@ -29,7 +29,7 @@ public final class SampleCluster {
 
     static Attributes unpack(Path scratch, Path target) throws IOException {
         try (InputStream archive = requireNonNull(SampleCluster.class.getResourceAsStream(RESOURCE), RESOURCE)) {
-            return Assembly.ofTrusted(archive, scratch, target);
+            return Assembly.ofTrusted(RESOURCE, archive, scratch, target);
         }
     }
 }

@@ -74,8 +74,8 @@ public final class Unpacker {
         String reason = failure.getMessage() == null ? "it ends too early" : failure.getMessage();
         return new ColdvacException(
                 ErrorCode.INVALID_ARCHIVE,
-                subject + " is truncated or damaged (" + reason + "). Nothing was stored. Check the archive and send "
-                        + "it again, with curl -T or --data-binary: curl -d alters binary data.",
+                subject + " is truncated or damaged (" + reason + "). Check the archive and try again. Send it "
+                        + "with curl -T or --data-binary: curl -d alters binary data.",
                 failure);
     }
 

@@ -1,0 +1,137 @@
+package io.coldvac.image.slice;
+
+import io.coldvac.image.archive.Assembly;
+import io.coldvac.cluster.CatalogUpdate;
+import io.coldvac.storage.ChangeLog;
+import io.coldvac.cluster.Cluster;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.coldvac.storage.ImageLock;
+import java.io.InputStream;
+import java.util.List;
+import io.coldvac.storage.PageStore;
+import java.nio.file.Path;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.cluster.SliceManifest;
+import io.coldvac.storage.Storage;
+import io.coldvac.image.archive.Trees;
+import io.coldvac.vacuum.WalMode;
+import io.coldvac.wal.WalWriter;
+import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.WriteSession;
+import io.coldvac.cluster.Index;
+import io.coldvac.cluster.Table;
+
+/** Puts a vacuumed slice's changes back. Everything that can be checked is checked before the first write. */
+public final class SliceApply {
+    private final Storage storage;
+
+    public SliceApply(Storage storage) {
+        this.storage = storage;
+    }
+
+    /** The slice is a directory, or an archive that is then unpacked in the system's temporary directory. */
+    public ApplyResult run(Path slice, ClusterLocation origin, WalMode wal, WorkControl work) {
+        try {
+            if (!Files.isRegularFile(slice)) {
+                return apply(ClusterLocation.of(slice), origin, wal, work);
+            }
+            Path scratch = Files.createTempDirectory("coldvac-slice");
+            try (InputStream archive = Files.newInputStream(slice)) {
+                Path data = scratch.resolve("data");
+                Assembly.ofTrusted(String.valueOf(slice.getFileName()), archive, scratch, data);
+                return apply(ClusterLocation.of(data), origin, wal, work);
+            } finally {
+                Trees.delete(scratch);
+            }
+        } catch (IOException e) {
+            throw ColdvacException.io("apply", slice, e);
+        }
+    }
+
+    private ApplyResult apply(ClusterLocation sliceLocation, ClusterLocation location, WalMode wal, WorkControl work)
+            throws IOException {
+        try (ImageLock _ = SliceExport.lock(storage, sliceLocation, false)) {
+            Cluster slice = Cluster.admit(storage, sliceLocation);
+            SliceManifest manifest = slice.slice().orElseThrow(() -> new ColdvacException(
+                    ErrorCode.INVALID_REQUEST,
+                    "What was given as the slice is a whole cluster. Name the slice first, then its origin."));
+            if (ChangeLog.isKeptIn(storage, location.dataDirectory())) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_REQUEST,
+                        location.dataDirectory() + " is a slice. Name the data directory that it was cut from.");
+            }
+            try (ImageLock _ = SliceExport.lock(storage, location, true)) {
+                Cluster origin = Cluster.admit(storage, location);
+                OriginCheck check = new OriginCheck(storage, manifest, work);
+                check.requireSameControl(origin.control());
+                List<Table> tables = tablesOf(origin, manifest);
+                check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
+                check.requireSameStatus(slice.layout());
+                Changes changes = new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
+                List<String> warnings = write(slice, manifest, location, origin, changes, wal, work);
+                return new ApplyResult(tables.stream().map(Table::qualifiedName).toList(), changes.pages(), warnings);
+            }
+        }
+    }
+
+    /** Returns the warnings. */
+    private List<String> write(
+            Cluster slice, SliceManifest manifest, ClusterLocation location, Cluster origin, Changes changes, WalMode wal, WorkControl work)
+            throws IOException {
+        if (changes.isEmpty()) {
+            return List.of("No job has changed the slice, so there was nothing to put back.");
+        }
+        List<String> warnings = wal == WalMode.NONE ? ReplicationSigns.find(storage, origin) : List.of();
+        if (wal == WalMode.FULL) {
+            requireRoom(origin.layout().walDirectory(), WalWriter.estimateBytes(changes.loggedPages()));
+        }
+        List<Table> tables = tablesOf(origin, manifest);
+        CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
+        try (WriteSession session = WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work, wal)) {
+            PageStore store = session.openStore(origin.horizon()::xidFor);
+            changes.commit(store);
+            tables.forEach(table -> store.endTable(table.file()));
+            session.commit(catalogs.apply(store));
+        }
+        return warnings;
+    }
+
+    private void requireRoom(Path walDirectory, long bytes) throws IOException {
+        if (storage.status(walDirectory).isPresent() && storage.usableBytes(walDirectory) < bytes) {
+            throw new ColdvacException(
+                    ErrorCode.DISK_FULL,
+                    "The slice's changes take up to " + (bytes >> 20) + " MB of WAL, and " + walDirectory + " has "
+                            + (storage.usableBytes(walDirectory) >> 20) + " MB free. Free some space, then try again.");
+        }
+    }
+
+    /** The slice's rows of pg_class, to be written to the origin's. */
+    private static CatalogUpdate figures(Cluster origin, List<Table> tables, List<Table> vacuumed) {
+        CatalogUpdate catalogs = new CatalogUpdate(origin);
+        for (int i = 0; i < tables.size(); i++) {
+            Table table = tables.get(i);
+            Table now = vacuumed.get(i);
+            catalogs.table(table, now.pages(), now.tuples(), now.allVisiblePages(), now.allFrozenPages(), now.frozenXid(), now.minMultiXact());
+            for (Index index : now.indexes()) {
+                catalogs.index(table, index, index.pages(), index.tuples());
+            }
+        }
+        return catalogs;
+    }
+
+    private static List<Table> tablesOf(Cluster cluster, SliceManifest manifest) {
+        List<Table> tables = cluster.databases().stream()
+                .filter(database -> database.oid() == manifest.database())
+                .flatMap(database -> cluster.tables(database).stream())
+                .filter(table -> manifest.tables().contains(table.oid()))
+                .toList();
+        if (tables.size() != manifest.tables().size()) {
+            throw SliceManifest.incomplete(SliceManifest.FILE, "names a table that the catalogs do not have");
+        }
+        return tables;
+    }
+}
