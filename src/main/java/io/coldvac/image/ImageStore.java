@@ -24,23 +24,14 @@ final class ImageStore {
 
     private final Storage storage;
     private final AttachRoots roots;
-    private final Path images;
     private final Staging staging;
+    private final Path images;
 
-    ImageStore(Storage storage, AttachRoots roots, ImageProperties settings) {
+    ImageStore(Storage storage, AttachRoots roots, Staging staging, ImageProperties settings) throws IOException {
         this.storage = storage;
         this.roots = roots;
-        try {
-            images = Trees.createPrivate(settings.home().resolve("images")).toRealPath();
-            staging = new Staging(storage, Trees.createPrivate(settings.home().resolve("staging")));
-            staging.sweep();
-        } catch (IOException e) {
-            throw new ColdvacException(
-                    ErrorCode.IO_ERROR,
-                    "Could not set up " + settings.home() + " (" + e + "). Set coldvac.home to a directory that this "
-                            + "account can write.",
-                    e);
-        }
+        this.staging = staging;
+        this.images = Trees.createPrivate(settings.home().resolve("images")).toRealPath();
     }
 
     Staging staging() {

@@ -1,5 +1,7 @@
 package io.coldvac.image;
 
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import io.coldvac.image.archive.Trees;
 import io.coldvac.storage.Storage;
 import java.io.Closeable;
@@ -11,25 +13,36 @@ import java.nio.file.Path;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /**
- * Where images are built and taken apart, on the same volume as the registry. Each piece of work holds a lock, which
+ * Where images are built, copied and taken apart, on the same volume as the registry. Each piece of work holds a lock, which
  * is how any replica tells what a dead one left behind from what a live one is still writing.
  */
-final class Staging {
+@Component
+public final class Staging {
     private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
     private static final String LOCK = ".lock";
 
     private final Storage storage;
     private final Path directory;
 
-    Staging(Storage storage, Path directory) {
+    Staging(Storage storage, ImageProperties settings) {
         this.storage = storage;
-        this.directory = directory;
+        try {
+            directory = Trees.createPrivate(settings.home().resolve("staging"));
+            sweep();
+        } catch (IOException e) {
+            throw new ColdvacException(
+                    ErrorCode.IO_ERROR,
+                    "Could not set up " + settings.home() + " (" + e + "). Set coldvac.home to a directory that this "
+                            + "account can write.",
+                    e);
+        }
     }
 
     /** An empty directory that goes when it is closed. */
-    static final class Area implements AutoCloseable {
+    public static final class Area implements AutoCloseable {
         private final Path path;
         private final Closeable lock;
 
@@ -38,7 +51,7 @@ final class Staging {
             this.lock = lock;
         }
 
-        Path path() {
+        public Path path() {
             return path;
         }
 
@@ -53,7 +66,7 @@ final class Staging {
         }
     }
 
-    Area open() throws IOException {
+    public Area open() throws IOException {
         Path path = directory.resolve(UUID.randomUUID().toString());
         // The directory comes second, so the sweep never meets one whose lock is yet to be taken.
         Closeable lock = storage.tryLock(Files.createFile(lockOf(path)), true).orElseThrow();

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Looks for traces of standbys, archives and backups, all of which a job without WAL leaves wrong. Finding none proves
  * nothing: a standby without a slot leaves no trace. No sign quotes a command or an address, which may hold a secret.
  */
-final class ReplicationSigns {
+public final class ReplicationSigns {
     private static final int MAX_FILE_BYTES = 4 << 20;
     /** What initdb writes: any user, from this machine only. */
     private static final Pattern STOCK_RULE = Pattern.compile(
@@ -39,7 +39,7 @@ final class ReplicationSigns {
     }
 
     /** Each sign as a clause without a full stop. */
-    static List<String> find(Storage storage, Cluster cluster) {
+    public static List<String> find(Storage storage, Cluster cluster) {
         ReplicationSigns search = new ReplicationSigns(storage, cluster);
         search.inSlots();
         search.inSettings();

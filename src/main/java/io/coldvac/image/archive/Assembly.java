@@ -65,7 +65,8 @@ public final class Assembly {
     }
 
     /** Unpacks and assembles one archive with no limits, for one that does not come over the network. */
-    public static Attributes ofTrusted(String fileName, InputStream archive, Path scratch, Path target) throws IOException {
+    public static Attributes ofTrusted(String fileName, InputStream archive, Path scratch, Path target)
+            throws IOException {
         Unpacker unpacker = new Unpacker(scratch, new UploadBudget(UploadLimits.NONE, -1, scratch));
         try {
             unpacker.unpack(fileName, archive);

@@ -1,21 +1,21 @@
 package io.coldvac.image.slice;
 
-import java.util.Arrays;
+import io.coldvac.cluster.SliceManifest;
+import io.coldvac.format.ForkType;
+import io.coldvac.format.RelFileLocator;
 import io.coldvac.storage.Batch;
 import io.coldvac.storage.ChangeLog;
 import io.coldvac.storage.ChangeRecord;
 import io.coldvac.storage.Fork;
-import io.coldvac.format.ForkType;
+import io.coldvac.storage.PageStore;
+import io.coldvac.storage.RelationFile;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.WorkControl;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.coldvac.storage.PageStore;
-import java.nio.file.Path;
-import io.coldvac.format.RelFileLocator;
-import io.coldvac.storage.RelationFile;
-import io.coldvac.cluster.SliceManifest;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.WorkControl;
 
 /**
  * What a slice's jobs did to its tables. The log is read twice, one record at a time: first whole, so that damage near
@@ -81,7 +81,9 @@ final class Changes {
         if (fork.type() != ForkType.MAIN) {
             store.extend(fork, needed);
         } else if (needed > fork.blocks()) {
-            throw SliceManifest.incomplete(ChangeLog.FILE, "changes a block past the end of " + fork.relation().name());
+            throw SliceManifest.incomplete(
+                    ChangeLog.FILE,
+                    "changes a block past the end of " + fork.relation().name());
         }
         store.put(fork, change.isAtomic(), blocks, change.pages());
     }

@@ -1,16 +1,16 @@
 package io.coldvac.image.slice;
 
 import io.coldvac.cluster.ClusterLayout;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.format.ControlFile;
-import io.coldvac.error.ErrorCode;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
 import io.coldvac.cluster.SliceManifest;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.ControlFile;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
 
 /** Proves that a cluster is still what a slice was cut from, so that the slice's changes fit it. */
 final class OriginCheck {

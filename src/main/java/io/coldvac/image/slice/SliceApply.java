@@ -1,29 +1,30 @@
 package io.coldvac.image.slice;
 
-import io.coldvac.image.archive.Assembly;
 import io.coldvac.cluster.CatalogUpdate;
-import io.coldvac.storage.ChangeLog;
 import io.coldvac.cluster.Cluster;
 import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.cluster.Index;
+import io.coldvac.cluster.SliceManifest;
+import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.coldvac.storage.ImageLock;
-import java.io.InputStream;
-import java.util.List;
-import io.coldvac.storage.PageStore;
-import java.nio.file.Path;
-import io.coldvac.storage.ScanOptions;
-import io.coldvac.cluster.SliceManifest;
-import io.coldvac.storage.Storage;
+import io.coldvac.image.archive.Assembly;
 import io.coldvac.image.archive.Trees;
-import io.coldvac.vacuum.WalMode;
-import io.coldvac.wal.WalWriter;
+import io.coldvac.storage.ChangeLog;
+import io.coldvac.storage.ImageLock;
+import io.coldvac.storage.PageStore;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.ReplicationSigns;
+import io.coldvac.vacuum.WalMode;
 import io.coldvac.vacuum.WriteSession;
-import io.coldvac.cluster.Index;
-import io.coldvac.cluster.Table;
+import io.coldvac.wal.WalWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Puts a vacuumed slice's changes back. Everything that can be checked is checked before the first write. */
 public final class SliceApply {
@@ -56,9 +57,10 @@ public final class SliceApply {
             throws IOException {
         try (ImageLock _ = SliceExport.lock(storage, sliceLocation, false)) {
             Cluster slice = Cluster.admit(storage, sliceLocation);
-            SliceManifest manifest = slice.slice().orElseThrow(() -> new ColdvacException(
-                    ErrorCode.INVALID_REQUEST,
-                    "What was given as the slice is a whole cluster. Name the slice first, then its origin."));
+            SliceManifest manifest = slice.slice()
+                    .orElseThrow(() -> new ColdvacException(
+                            ErrorCode.INVALID_REQUEST,
+                            "What was given as the slice is a whole cluster. Name the slice first, then its origin."));
             if (ChangeLog.isKeptIn(storage, location.dataDirectory())) {
                 throw new ColdvacException(
                         ErrorCode.INVALID_REQUEST,
@@ -71,7 +73,8 @@ public final class SliceApply {
                 List<Table> tables = tablesOf(origin, manifest);
                 check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
                 check.requireSameStatus(slice.layout());
-                Changes changes = new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
+                Changes changes =
+                        new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
                 List<String> warnings = write(slice, manifest, location, origin, changes, wal, work);
                 return new ApplyResult(tables.stream().map(Table::qualifiedName).toList(), changes.pages(), warnings);
             }
@@ -80,7 +83,13 @@ public final class SliceApply {
 
     /** Returns the warnings. */
     private List<String> write(
-            Cluster slice, SliceManifest manifest, ClusterLocation location, Cluster origin, Changes changes, WalMode wal, WorkControl work)
+            Cluster slice,
+            SliceManifest manifest,
+            ClusterLocation location,
+            Cluster origin,
+            Changes changes,
+            WalMode wal,
+            WorkControl work)
             throws IOException {
         if (changes.isEmpty()) {
             return List.of("No job has changed the slice, so there was nothing to put back.");
@@ -91,7 +100,8 @@ public final class SliceApply {
         }
         List<Table> tables = tablesOf(origin, manifest);
         CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
-        try (WriteSession session = WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work, wal)) {
+        try (WriteSession session =
+                WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work, wal)) {
             PageStore store = session.openStore(origin.horizon()::xidFor);
             changes.commit(store);
             tables.forEach(table -> store.endTable(table.file()));
@@ -115,7 +125,14 @@ public final class SliceApply {
         for (int i = 0; i < tables.size(); i++) {
             Table table = tables.get(i);
             Table now = vacuumed.get(i);
-            catalogs.table(table, now.pages(), now.tuples(), now.allVisiblePages(), now.allFrozenPages(), now.frozenXid(), now.minMultiXact());
+            catalogs.table(
+                    table,
+                    now.pages(),
+                    now.tuples(),
+                    now.allVisiblePages(),
+                    now.allFrozenPages(),
+                    now.frozenXid(),
+                    now.minMultiXact());
             for (Index index : now.indexes()) {
                 catalogs.index(table, index, index.pages(), index.tuples());
             }
