@@ -725,7 +725,9 @@ components:
       type: object
       properties:
         links:
-          type: object
+          type:
+          - object
+          - "null"
           additionalProperties:
             type: string
           description: "Where the files behind a link really are, under an attach\
@@ -776,19 +778,29 @@ components:
       type: object
       properties:
         block:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int64
         database:
-          type: string
+          type:
+          - string
+          - "null"
         file:
-          type: string
+          type:
+          - string
+          - "null"
         item:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int32
         message:
           type: string
         relation:
-          type: string
+          type:
+          - string
+          - "null"
         type:
           type: string
           enum:
@@ -863,7 +875,9 @@ components:
           items:
             $ref: "#/components/schemas/Blocker"
         checksums:
-          type: boolean
+          type:
+          - boolean
+          - "null"
         createdAt:
           type: string
           format: date-time
@@ -873,7 +887,9 @@ components:
           items:
             $ref: "#/components/schemas/Database"
         horizon:
-          $ref: "#/components/schemas/Horizon"
+          anyOf:
+          - $ref: "#/components/schemas/Horizon"
+          - type: "null"
         kind:
           type: string
           enum:
@@ -885,17 +901,23 @@ components:
             type: string
           description: An attached image's link mappings
         multiXactAge:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int32
         name:
           type: string
           example: sample
         nextXid:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int64
           description: "With its epoch, as pg_current_xact_id() gives it"
         path:
-          type: string
+          type:
+          - string
+          - "null"
           description: An attached image's data directory
         slice:
           type: boolean
@@ -913,12 +935,16 @@ components:
           - unsupported
           - not_a_cluster
         systemIdentifier:
-          type: string
+          type:
+          - string
+          - "null"
         usable:
           type: boolean
           description: Whether it has no blockers
         version:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int32
           description: PostgreSQL's major version
           example: 18
@@ -927,7 +953,9 @@ components:
           items:
             type: string
         xidAge:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int32
           description: "Of the oldest database. PostgreSQL stops writing shortly before\
             \ 2,147,483,648."
@@ -1051,14 +1079,22 @@ components:
           type: string
           format: date-time
         database:
-          type: string
+          type:
+          - string
+          - "null"
         deadline:
-          type: string
+          type:
+          - string
+          - "null"
           format: date-time
         error:
-          $ref: "#/components/schemas/Problem"
+          anyOf:
+          - $ref: "#/components/schemas/Problem"
+          - type: "null"
         finishedAt:
-          type: string
+          type:
+          - string
+          - "null"
           format: date-time
         id:
           type: string
@@ -1076,16 +1112,21 @@ components:
         recover:
           type: boolean
         replica:
-          type: string
+          type:
+          - string
+          - "null"
           description: "The replica that runs the job, or ended it"
         result:
           anyOf:
           - $ref: "#/components/schemas/VacuumSummary"
           - $ref: "#/components/schemas/VerifyResult"
           - $ref: "#/components/schemas/InspectSummary"
+          - type: "null"
           description: "By the job's type. Null until the job ends, and in lists"
         startedAt:
-          type: string
+          type:
+          - string
+          - "null"
           format: date-time
         startedBy:
           type: string
@@ -1106,7 +1147,9 @@ components:
           type: string
           example: vacuum
         waitingFor:
-          type: string
+          type:
+          - string
+          - "null"
           description: Why a queued job could not start when its turn came
         warnings:
           type: array
@@ -1216,12 +1259,16 @@ components:
       type: object
       properties:
         options:
-          type: object
+          type:
+          - object
+          - "null"
           additionalProperties: {}
           description: "Any of costDelay, costLimit, maxBytesPerSecond and parallel.\
             \ Null restores the default"
         priority:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int32
           maximum: 1000
           minimum: -1000
@@ -1229,13 +1276,17 @@ components:
       type: object
       properties:
         etaSeconds:
-          type: number
+          type:
+          - number
+          - "null"
           format: double
         percent:
           type: number
           format: double
         phase:
-          type: string
+          type:
+          - string
+          - "null"
         tables:
           type: array
           items:
@@ -1250,18 +1301,22 @@ components:
       type: object
       properties:
         database:
-          type: string
+          type:
+          - string
+          - "null"
           description: "Without it and without tables, the whole image"
         deadline:
-          type: string
+          type:
+          - string
+          - "null"
           description: "When to stop: a duration from now, such as 30min, or a time\
             \ with its zone"
         image:
           type: string
         options:
-          type: object
-          $ref: "#/components/schemas/JobOptions"
-          additionalProperties: {}
+          anyOf:
+          - $ref: "#/components/schemas/JobOptions"
+          - type: "null"
         priority:
           type: integer
           format: int32
@@ -1272,12 +1327,16 @@ components:
           type: boolean
           description: Run PostgreSQL's crash recovery on a stored image first
         tables:
-          type: array
+          type:
+          - array
+          - "null"
           description: "Names as in SQL. Without them, the whole database"
           items:
             type: string
         type:
-          type: string
+          type:
+          - string
+          - "null"
           default: vacuum
           enum:
           - vacuum
@@ -1289,7 +1348,9 @@ components:
       type: object
       properties:
         block:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int64
         code:
           type: string
@@ -1299,9 +1360,13 @@ components:
           type: string
           description: "The cause, and what to do next"
         file:
-          type: string
+          type:
+          - string
+          - "null"
         relation:
-          type: string
+          type:
+          - string
+          - "null"
         status:
           type: integer
           format: int32
@@ -1328,7 +1393,9 @@ components:
           format: double
           description: Milliseconds slept in the throttle
         eta_seconds:
-          type: number
+          type:
+          - number
+          - "null"
           format: double
         heap_blks_scanned:
           type: integer
@@ -1422,7 +1489,9 @@ components:
           type: integer
           format: int64
         owner:
-          type: string
+          type:
+          - string
+          - "null"
           description: The table that a TOAST table belongs to
         pages:
           type: integer
@@ -1432,7 +1501,9 @@ components:
           format: int64
           description: Of the main fork and the indexes
         tuples:
-          type: integer
+          type:
+          - integer
+          - "null"
           format: int64
           description: reltuples; absent until the first vacuum or analyze
         xidAge:
@@ -1494,7 +1565,9 @@ components:
           type: integer
           format: int32
         indexSkipReason:
-          type: string
+          type:
+          - string
+          - "null"
         indexes:
           type: array
           items:

@@ -43,7 +43,7 @@ create table coldvac_job_result (
     job_id varchar(36) not null references coldvac_job (id) on delete cascade,
     lease  varchar(36) not null,
     result bytea not null,
-    report bytea not null,
+    report bytea,
     primary key (job_id, lease)
 );
 

@@ -2,6 +2,7 @@ package io.coldvac.job;
 
 import io.coldvac.image.Image;
 import io.coldvac.options.JobOptions;
+import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What one attempt at a job is given.
  *
  * @param control already has its share of the workers, its throttle and its write guard
+ * @param storage the way to the image: it refuses every write once the job has moved to another replica
  */
 public record JobContext(
         String id,
@@ -22,6 +24,7 @@ public record JobContext(
         JobOptions options,
         Map<String, Object> parameters,
         JobControl control,
+        Storage storage,
         Consumer<Supplier<JobProgress>> progressOutlet) {
 
     /** For work whose progress the control does not know. The source is asked from other threads. */

@@ -13,6 +13,7 @@ public final class JobService {
     private final JobStore jobs;
     private final JobTransitions transitions;
     private final ResultStore results;
+    private final JobTypes types;
     private final JobDispatcher dispatcher;
 
     JobService(
@@ -20,7 +21,9 @@ public final class JobService {
             JobStore jobs,
             JobTransitions transitions,
             ResultStore results,
+            JobTypes types,
             JobDispatcher dispatcher) {
+        this.types = types;
         this.intake = intake;
         this.jobs = jobs;
         this.transitions = transitions;
@@ -74,7 +77,9 @@ public final class JobService {
         }
         Problem error = job.status().error();
         return results.report(job)
-                .orElseGet(() -> error == null ? "The job was cancelled.\n" : "ERROR:  " + error.detail() + "\n");
+                .or(() -> results.result(job)
+                        .map(result -> types.named(job.type()).report(job, result)))
+                .orElseGet(() -> error == null ? "NOTICE:  the job was cancelled\n" : error.toReportLine());
     }
 
     /** A queued job ends at once, and a running one at its next batch boundary. Cancelling twice is no error. */

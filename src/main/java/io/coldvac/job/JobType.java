@@ -13,6 +13,11 @@ public interface JobType {
      */
     JobOutcome run(JobContext context);
 
+    /** Renders the report from the stored JSON of the result, for a type whose outcomes come without one. */
+    default String report(Job job, String result) {
+        throw new IllegalStateException("An outcome of type " + name() + " must have a report");
+    }
+
     /** Whether a job with these options fences and changes its image. */
     default boolean writes(JobOptions options) {
         return false;

@@ -44,6 +44,11 @@ public record Problem(
         return new Problem(type, title, exact, detail, code, relation, file, block);
     }
 
+    /** As a line of a report. The detail may quote a name, which must not forge a line or steer a terminal. */
+    public String toReportLine() {
+        return "ERROR:  " + detail.replaceAll("\\p{Cc}", "?") + "\n";
+    }
+
     private static int status(ErrorCode.Kind kind) {
         return switch (kind) {
             case INVALID -> 400;

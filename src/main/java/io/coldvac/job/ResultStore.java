@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.Types;
 import java.util.Optional;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
@@ -40,12 +41,19 @@ public final class ResultStore {
     /** Safe to repeat, for a caller that lost its connection and cannot know whether the first try arrived. */
     public boolean save(Job job, String lease, JobOutcome outcome) {
         byte[] result = pack(out -> StoredJson.write(out, outcome.result()));
-        byte[] report = pack(out -> out.write(outcome.report().getBytes(StandardCharsets.UTF_8)));
+        String text = outcome.report();
+        byte[] report = text == null ? null : pack(out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
         try {
             // The select finds nothing once the lease has moved, or the job is gone.
             return jdbc.sql("""
                             insert into coldvac_job_result (job_id, lease, result, report)
-                            select id, lease, ?, ? from coldvac_job where id = ? and lease = ?""").params(result, report, job.id(), lease).update() == 1;
+                            select id, lease, ?, ? from coldvac_job where id = ? and lease = ?""")
+                            .param(1, result)
+                            .param(2, report, Types.BINARY)
+                            .param(3, job.id())
+                            .param(4, lease)
+                            .update()
+                    == 1;
         } catch (DuplicateKeyException alreadySaved) {
             return true;
         }
@@ -64,7 +72,8 @@ public final class ResultStore {
         if (lease == null || !job.state().hasEnded()) {
             return Optional.empty();
         }
-        return jdbc.sql("select " + column + " from coldvac_job_result where job_id = ? and lease = ?")
+        return jdbc.sql("select " + column + " from coldvac_job_result where job_id = ? and lease = ? and " + column
+                        + " is not null")
                 .params(job.id(), lease)
                 .query((row, number) -> unpack(row.getBytes(1)))
                 .optional();

@@ -10,6 +10,7 @@ import io.coldvac.job.JobTransitions;
 import io.coldvac.options.JobOptions;
 import io.coldvac.options.OptionParser;
 import io.coldvac.storage.IoSummary;
+import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +49,7 @@ final class Attempt {
     private ResourceBudget.@Nullable Lease share;
     private IoSummary accounted = control.io().summary();
     private boolean dryRun;
+    private boolean guarded;
 
     Attempt(Job job, Lease lease, JobTransitions transitions) {
         this.job = job;
@@ -151,11 +153,21 @@ final class Attempt {
         }
     }
 
+    /** For a job that other replicas could take over. */
+    void guardWrites() {
+        guarded = true;
+        control.setWriteGuard(this::guardWrite);
+    }
+
+    Storage guard(Storage storage) {
+        return guarded ? new GuardedStorage(storage, this::guardWrite) : storage;
+    }
+
     /**
-     * Runs before each batch of writes. With a stale lease the job may have moved, so the batch is held back until the
+     * Runs before each write. With a stale lease the job may have moved, so the write is held back until the
      * store has said which, however long it is away.
      */
-    void guardWrite() {
+    private void guardWrite() {
         while (!lease.isFresh()) {
             boolean ours = insist(() -> {
                 renew();

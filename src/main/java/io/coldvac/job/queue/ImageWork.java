@@ -50,7 +50,8 @@ final class ImageWork {
 
     /** Finishes the batch that a dead attempt left half written, and lifts its fence. */
     void recover(Attempt attempt) {
-        Recovery.recover(storage, images.get(attempt.job().image()).location());
+        Recovery.recover(
+                attempt.guard(storage), images.get(attempt.job().image()).location());
     }
 
     JobOutcome run(Attempt attempt) {
@@ -72,6 +73,7 @@ final class ImageWork {
                     options,
                     spec.parameters(),
                     attempt.control(),
+                    attempt.guard(storage),
                     attempt::showProgress));
         } finally {
             attempt.leaveBudget();

@@ -28,7 +28,7 @@ final class Lease {
         return token;
     }
 
-    /** Whether the job is certainly still ours. Cheap enough to ask before every batch. */
+    /** Whether the job is certainly still ours. Cheap enough to ask before every write. */
     boolean isFresh() {
         return !lost && nanoClock.getAsLong() - confirmedAtNanos < trustNanos;
     }

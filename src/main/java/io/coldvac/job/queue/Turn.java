@@ -80,7 +80,7 @@ final class Turn {
         attempt.follow(jobs);
         Job job = attempt.job();
         if (sharedStore) {
-            attempt.control().setWriteGuard(attempt::guardWrite);
+            attempt.guardWrites();
         }
         boolean fenced = job.status().needsRecovery();
         JobOutcome outcome = null;

@@ -7,7 +7,7 @@
  * the job table, and {@link io.coldvac.job.queue.Housekeeper} makes up any that a crash left out.
  *
  * <p>A running job is held under a lease that its replica keeps renewing. When the renewals stop, any replica puts the
- * job back in the queue. The old attempt may be only paused, so two things keep it from the image: before each batch it
+ * job back in the queue. The old attempt may be only paused, so two things keep it from the image: before each write it
  * checks that its lease is fresh, and until it has stopped it holds the image's OS lock, which the next attempt waits
  * for. The lease alone could not do it, because a pause can fall between the check and the write.
  */

@@ -1,25 +1,27 @@
 package io.coldvac.job.type;
 
+import io.coldvac.job.Job;
 import io.coldvac.job.JobContext;
 import io.coldvac.job.JobOutcome;
+import io.coldvac.job.JobState;
 import io.coldvac.job.JobSubmission;
 import io.coldvac.job.JobType;
+import io.coldvac.job.Problem;
+import io.coldvac.job.StoredJson;
 import io.coldvac.options.JobOptions;
-import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.Vacuum;
 import io.coldvac.vacuum.VacuumReport;
 import io.coldvac.vacuum.VacuumRequest;
 import io.coldvac.vacuum.VacuumResult;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** VACUUM. */
 @Component
 final class VacuumJob implements JobType {
-    private final Storage storage;
     private final VacuumMetrics metrics;
 
-    VacuumJob(Storage storage, VacuumMetrics metrics) {
-        this.storage = storage;
+    VacuumJob(VacuumMetrics metrics) {
         this.metrics = metrics;
     }
 
@@ -40,15 +42,31 @@ final class VacuumJob implements JobType {
                 context.database(),
                 context.tables(),
                 context.options().vacuum());
-        VacuumResult result = new Vacuum(storage).run(request, context.control());
+        VacuumResult result = new Vacuum(context.storage()).run(request, context.control());
         metrics.record(result);
         return outcome(result);
+    }
+
+    /** On demand, since the report of thousands of tables takes longer to render than their result takes to store. */
+    @Override
+    public String report(Job job, String result) {
+        VacuumSummary summary = StoredJson.read(result, VacuumSummary.class);
+        Problem error = job.status().error();
+        return VacuumReport.render(new VacuumResult(
+                        summary.relations(),
+                        job.status().warnings(),
+                        List.of(),
+                        job.state() == JobState.CANCELLED,
+                        summary.dryRun(),
+                        summary.io(),
+                        summary.elapsedMillis()))
+                + (error == null ? "" : error.toReportLine());
     }
 
     static JobOutcome outcome(VacuumResult result) {
         return new JobOutcome(
                 new VacuumSummary(result.relations(), result.dryRun(), result.io(), result.elapsedMillis()),
-                VacuumReport.render(result),
+                null,
                 result.warnings(),
                 result.failures(),
                 result.cancelled());

@@ -96,7 +96,7 @@ class ReplicaTest {
             // The job has moved, but the paused process still has the image's lock.
             api.await(id, job -> !job.get("waitingFor").isNull());
             whenPaused = cluster.fingerprint();
-            // With no store nobody can start the job, so whatever is written now is the old attempt's doing.
+            // Nobody may start the job, so whatever is written now is the old attempt's doing.
             fleet.store().sql("""
                     create function refuse() returns trigger language plpgsql as 'begin return null; end';
                     create trigger no_claims before update on coldvac_job for each row
@@ -106,7 +106,7 @@ class ReplicaTest {
         }
         try {
             owner.awaitLog("Job " + id + " is no longer held");
-            assertThat(cluster.fingerprint()).isEqualTo(whenPaused);
+            assertThat(cluster.fingerprint()).containsExactlyInAnyOrderEntriesOf(whenPaused);
         } finally {
             fleet.store().sql("drop function refuse cascade");
         }

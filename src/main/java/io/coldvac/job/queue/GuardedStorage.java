@@ -1,0 +1,82 @@
+package io.coldvac.job.queue;
+
+import io.coldvac.storage.ForwardingStorage;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.StorageFile;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/**
+ * Asks a guard before every change to a file. The engine asks only once for each batch, and a batch that was logged
+ * before a pause would still be written in place after it.
+ */
+final class GuardedStorage extends ForwardingStorage {
+    private final Runnable guard;
+
+    GuardedStorage(Storage target, Runnable guard) {
+        super(target);
+        this.guard = guard;
+    }
+
+    @Override
+    public StorageFile create(Path file, Path like) throws IOException {
+        guard.run();
+        return super.create(file, like);
+    }
+
+    @Override
+    public void createDirectory(Path directory) throws IOException {
+        guard.run();
+        super.createDirectory(directory);
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        guard.run();
+        super.delete(path);
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        guard.run();
+        super.rename(from, to);
+    }
+
+    @Override
+    protected StorageFile wrap(StorageFile file) {
+        return new StorageFile() {
+            @Override
+            public long size() throws IOException {
+                return file.size();
+            }
+
+            @Override
+            public void read(MemorySegment target, long position) throws IOException {
+                file.read(target, position);
+            }
+
+            @Override
+            public void write(MemorySegment source, long position) throws IOException {
+                guard.run();
+                file.write(source, position);
+            }
+
+            @Override
+            public void setLength(long length) throws IOException {
+                guard.run();
+                file.setLength(length);
+            }
+
+            @Override
+            public void sync() throws IOException {
+                file.sync();
+            }
+
+            @Override
+            public void close() throws IOException {
+                file.close();
+            }
+        };
+    }
+}
