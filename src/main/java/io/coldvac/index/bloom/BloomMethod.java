@@ -14,6 +14,6 @@ public final class BloomMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new BloomReader(context.fork());
+        return new BloomReader(context);
     }
 }

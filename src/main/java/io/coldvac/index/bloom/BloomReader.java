@@ -1,23 +1,23 @@
 package io.coldvac.index.bloom;
 
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.ScanningReader;
-import io.coldvac.storage.Fork;
 import java.util.Map;
 
 /** Checks the pages of a bloom index. */
 final class BloomReader extends ScanningReader {
     private final BloomLayout layout;
 
-    BloomReader(Fork fork) {
-        this(fork, BloomLayout.read(fork));
+    BloomReader(IndexContext context) {
+        this(context, BloomLayout.read(context.fork()));
     }
 
-    private BloomReader(Fork fork, BloomLayout layout) {
-        super(fork, layout.capacity());
+    private BloomReader(IndexContext context, BloomLayout layout) {
+        super(context, layout.capacity());
         this.layout = layout;
     }
 

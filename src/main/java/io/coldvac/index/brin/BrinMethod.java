@@ -19,6 +19,6 @@ public final class BrinMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new BrinReader(context.fork());
+        return new BrinReader(context);
     }
 }

@@ -2,13 +2,13 @@ package io.coldvac.index.brin;
 
 import io.coldvac.format.Page;
 import io.coldvac.format.Tid;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.IndexTuple;
 import io.coldvac.index.support.ItemTargets;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.ScanningReader;
-import io.coldvac.storage.Fork;
 import java.util.Map;
 
 /**
@@ -36,12 +36,12 @@ final class BrinReader extends ScanningReader {
     private final Meta meta;
     private final ItemTargets targets;
 
-    BrinReader(Fork fork) {
-        super(fork, 0);
-        meta = Pages.readMetapage(fork, page -> {
+    BrinReader(IndexContext context) {
+        super(context, 0);
+        meta = Pages.readMetapage(context.fork(), page -> {
             Pages.checkSpecial(page, SPECIAL, META, "BRIN");
             Pages.require(page.i32(MAGIC) == MAGIC_NUMBER, "this is not a BRIN metapage");
-            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, fork.blocks(), "the end of the range map");
+            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, blocks, "the end of the range map");
             return new Meta(page.i32(VERSION), page.i32(PAGES_PER_RANGE), last);
         });
         targets = new ItemTargets(blocks);

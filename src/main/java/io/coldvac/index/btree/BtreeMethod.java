@@ -14,6 +14,6 @@ public final class BtreeMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new BtreeReader(context.fork());
+        return new BtreeReader(context);
     }
 }

@@ -109,6 +109,7 @@ final class BtreePage {
         page.setLower(SAFE_XID + Long.BYTES);
         page.setUpper(SPECIAL);
         page.putI64(SAFE_XID, safeXid);
+        Pages.clearGap(page);
     }
 
     /** A page deleted before PostgreSQL 14 has no full XID, and is older than any. */

@@ -1,13 +1,13 @@
 package io.coldvac.index.btree;
 
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Downlinks;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.PageKinds;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.ScanningReader;
-import io.coldvac.storage.Fork;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,9 +32,9 @@ final class BtreeReader extends ScanningReader {
     private final int[] rights;
     private final Set<Integer> topParents = ConcurrentHashMap.newKeySet();
 
-    BtreeReader(Fork fork) {
-        super(fork, BtreePage.MAX_TIDS);
-        meta = BtreeMeta.read(fork);
+    BtreeReader(IndexContext context) {
+        super(context, BtreePage.MAX_TIDS);
+        meta = BtreeMeta.read(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);
         downlinks = new Downlinks(blocks);
         levels = new byte[blocks];
@@ -72,7 +72,7 @@ final class BtreeReader extends ScanningReader {
         }
         if (BtreePage.has(page, BtreePage.LEAF)) {
             BtreeLeaf.collect(page, worker.batch());
-            figures.addItems(page, BtreePage.firstDataOffset(page));
+            worker.countItems(page, BtreePage.firstDataOffset(page));
             figures.add(Figure.LEAF_PAGES, 1);
             figures.add(Figure.LEAF_FRAGMENTATION, rights[block] != BtreePage.NONE && rights[block] < block ? 1 : 0);
         } else {

@@ -14,6 +14,6 @@ public final class GinMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new GinReader(context.fork());
+        return new GinReader(context);
     }
 }

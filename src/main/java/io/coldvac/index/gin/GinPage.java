@@ -63,11 +63,12 @@ final class GinPage {
         if (has(page, DELETED)) {
             return Type.DELETED;
         }
-        Pages.checkLink(right(page), Pages.INVALID_BLOCK, blocks, "the right link");
         if (has(page, LIST)) {
+            // Its link is checked when it is followed: a page that a crash kept out of the list may point past the end.
             Pages.require(!has(page, DATA | LEAF), "a page of the pending list is also marked as part of a tree");
             return Type.PENDING;
         }
+        Pages.checkLink(right(page), Pages.INVALID_BLOCK, blocks, "the right link");
         if (has(page, DATA)) {
             Pages.require(page.upper() == SPECIAL, "a posting-tree page has items");
             return has(page, LEAF) ? Type.DATA_LEAF : Type.DATA_INTERNAL;
@@ -124,6 +125,7 @@ final class GinPage {
     static void markDeleted(Page page, int xid) {
         addFlags(page, DELETED);
         page.setPruneXid(xid);
+        Pages.clearGap(page);
     }
 
     /** A scan of the pending list never lets go of one page before it has the next, so this needs no XID. */
@@ -132,5 +134,6 @@ final class GinPage {
         page.setPruneXid(Xids.INVALID);
         page.setMaxOffset(0);
         page.setUpper(SPECIAL);
+        Pages.clearGap(page);
     }
 }

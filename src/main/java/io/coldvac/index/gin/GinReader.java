@@ -2,6 +2,7 @@ package io.coldvac.index.gin;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Downlinks;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
@@ -32,13 +33,13 @@ final class GinReader extends ScanningReader {
     /** A crash can leave list pages that were never linked. Nothing reads their TIDs, and nothing removes them. */
     private final BitSet pendingList = new BitSet();
 
-    GinReader(Fork fork) {
-        super(fork, PostingLists.MAX_TIDS);
-        meta = GinMeta.read(fork);
+    GinReader(IndexContext context) {
+        super(context, PostingLists.MAX_TIDS);
+        meta = GinMeta.read(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);
         downlinks = new Downlinks(blocks);
         rights = new int[blocks];
-        findPendingList(fork);
+        findPendingList(context.fork());
     }
 
     private void findPendingList(Fork fork) {
@@ -101,6 +102,7 @@ final class GinReader extends ScanningReader {
         if (!pendingList.get(block)) {
             return Kind.UNLINKED;
         }
+        Pages.checkLink(GinPage.right(page), Pages.INVALID_BLOCK, blocks, "the right link");
         Pages.require(page.maxOffset() > 0, "a page of the pending list is empty");
         worker.checkItemLayout(page);
         worker.batch().collectTuples(page);

@@ -54,8 +54,10 @@ final class PendingList {
         IntStream.Builder list = IntStream.builder();
         int last = Pages.INVALID_BLOCK;
         for (int block = meta.head(); block != Pages.INVALID_BLOCK; block = GinPage.right(editor.read(block))) {
-            if (!candidates.get(block)) {
-                throw editor.corrupt(block, "the pending list leads here twice, or to a page of another kind");
+            if (block < 0 || !candidates.get(block)) {
+                throw editor.corrupt(
+                        last == Pages.INVALID_BLOCK ? Pages.METAPAGE : last,
+                        "the pending list goes on to a block that is not a further page of it");
             }
             candidates.clear(block);
             list.add(block);

@@ -14,6 +14,6 @@ public final class GistMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new GistReader(context.fork());
+        return new GistReader(context);
     }
 }

@@ -69,6 +69,7 @@ final class GistPage {
         page.putU16(FLAGS, page.u16(FLAGS) | DELETED);
         page.setLower(DELETE_XID + Long.BYTES);
         page.putI64(DELETE_XID, fullXid);
+        Pages.clearGap(page);
     }
 
     /** A page that is all zero, or that an old release deleted, has no XID and is older than any. */

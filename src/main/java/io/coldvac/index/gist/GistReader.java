@@ -1,13 +1,13 @@
 package io.coldvac.index.gist;
 
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Downlinks;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.PageKinds;
 import io.coldvac.index.support.ScanningReader;
 import io.coldvac.index.support.TidBatch;
-import io.coldvac.storage.Fork;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,9 +24,9 @@ final class GistReader extends ScanningReader {
     private final Downlinks downlinks;
     private final Set<Integer> rightHalves = ConcurrentHashMap.newKeySet();
 
-    GistReader(Fork fork) {
-        super(fork, TidBatch.MAX_TUPLES);
-        GistPage.checkHasRoot(fork);
+    GistReader(IndexContext context) {
+        super(context, TidBatch.MAX_TUPLES);
+        GistPage.checkHasRoot(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);
         downlinks = new Downlinks(blocks);
     }
@@ -45,7 +45,7 @@ final class GistReader extends ScanningReader {
         worker.checkItemLayout(page);
         if (GistPage.has(page, GistPage.LEAF)) {
             worker.batch().collectTuples(page);
-            worker.figures().addItems(page, 1);
+            worker.countItems(page, 1);
             worker.figures().add(Figure.LEAF_PAGES, 1);
         } else {
             downlinks.addTuples(block, page, 1);

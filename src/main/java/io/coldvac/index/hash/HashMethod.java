@@ -14,6 +14,6 @@ public final class HashMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new HashReader(context.fork());
+        return new HashReader(context);
     }
 }

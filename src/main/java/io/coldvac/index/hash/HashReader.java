@@ -1,16 +1,17 @@
 package io.coldvac.index.hash;
 
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.ScanningReader;
-import io.coldvac.storage.Fork;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Checks a hash index's pages, chains and bitmaps, and that each entry is in its bucket. It takes 16 bytes a page. */
 final class HashReader extends ScanningReader {
@@ -19,11 +20,12 @@ final class HashReader extends ScanningReader {
     private final int[] previous;
     private final int[] buckets;
     private final boolean[] hasStrangers;
+    private final LongAdder gapBytes = new LongAdder();
     private final Map<Integer, BitSet> bitmaps = new ConcurrentHashMap<>();
 
-    HashReader(Fork fork) {
-        super(fork, HashPage.CAPACITY);
-        meta = HashMeta.read(fork);
+    HashReader(IndexContext context) {
+        super(context, HashPage.CAPACITY);
+        meta = HashMeta.read(context.fork());
         chains = new HashChains(blocks);
         previous = new int[blocks];
         buckets = new int[blocks];
@@ -61,7 +63,8 @@ final class HashReader extends ScanningReader {
             hasStrangers[block] |= meta.bucketOf(code) != buckets[block];
             lastCode = code;
         }
-        worker.figures().addItems(page, 1);
+        worker.countItems(page, 1);
+        gapBytes.add(page.gapBytes());
     }
 
     @Override
@@ -100,8 +103,7 @@ final class HashReader extends ScanningReader {
         figures.put(Figure.VERSION, (long) HashMeta.VERSION_NUMBER);
         figures.put(Figure.LIVE_ITEMS, sums.get(Figure.TUPLE_COUNT));
         figures.put(Figure.DEAD_ITEMS, sums.get(Figure.DEAD_TUPLE_COUNT));
-        // An unused page counts here with the room that it would have for entries, not with its whole size.
-        long free = sums.get(Figure.FREE_SPACE) - sums.get(Figure.UNUSED_PAGES) * (Page.BYTES - meta.usableBytes());
+        long free = gapBytes.sum() + sums.get(Figure.UNUSED_PAGES) * meta.usableBytes();
         long room = (blocks - 1 - sums.get(Figure.BITMAP_PAGES)) * meta.usableBytes();
         figures.put(Figure.FREE_PERCENT, Figures.percent(free, room));
         return figures;

@@ -14,6 +14,6 @@ public final class SpGistMethod implements IndexMethod {
 
     @Override
     public IndexReader reader(IndexContext context) {
-        return new SpGistReader(context.fork());
+        return new SpGistReader(context);
     }
 }

@@ -1,21 +1,21 @@
 package io.coldvac.index.spgist;
 
 import io.coldvac.format.Page;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.support.Figure;
 import io.coldvac.index.support.Figures;
 import io.coldvac.index.support.ItemTargets;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.ScanningReader;
-import io.coldvac.storage.Fork;
 import java.util.Map;
 
 /** Checks an SP-GiST index's pages and chains, and that its nodes lead to items. It takes six bytes for each page. */
 final class SpGistReader extends ScanningReader {
     private final ItemTargets targets;
 
-    SpGistReader(Fork fork) {
-        super(fork, SpGistPage.MAX_ITEMS);
-        SpGistPage.checkMetapage(fork);
+    SpGistReader(IndexContext context) {
+        super(context, SpGistPage.MAX_ITEMS);
+        SpGistPage.checkMetapage(context.fork());
         targets = new ItemTargets(blocks);
     }
 

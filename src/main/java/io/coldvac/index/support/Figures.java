@@ -1,7 +1,5 @@
 package io.coldvac.index.support;
 
-import io.coldvac.format.LinePointer;
-import io.coldvac.format.Page;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -19,17 +17,6 @@ public final class Figures {
         return sums[figure.ordinal()];
     }
 
-    /** Adds a page's items as pgstattuple counts them: an item is dead if a scan has marked it so. */
-    public void addItems(Page page, int firstOffset) {
-        for (int offset = firstOffset, last = page.maxOffset(); offset <= last; offset++) {
-            int linePointer = page.linePointer(offset);
-            boolean dead = LinePointer.state(linePointer) == LinePointer.DEAD;
-            add(dead ? Figure.DEAD_TUPLE_COUNT : Figure.TUPLE_COUNT, 1);
-            add(dead ? Figure.DEAD_TUPLE_LEN : Figure.TUPLE_LEN, LinePointer.length(linePointer));
-        }
-        add(Figure.FREE_SPACE, page.gapBytes());
-    }
-
     void addAll(Figures other) {
         for (int i = 0; i < sums.length; i++) {
             sums[i] += other.sums[i];
@@ -45,7 +32,7 @@ public final class Figures {
         return selected;
     }
 
-    /** The same, along with the number of TIDs and all that {@link #addItems} counts. */
+    /** The same, along with the number of TIDs and the figures of pgstattuple. */
     public Map<Figure, Number> selectWithItems(Figure... figures) {
         Map<Figure, Number> selected = select(figures);
         selected.putAll(select(

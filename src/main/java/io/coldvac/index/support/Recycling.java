@@ -6,17 +6,22 @@ import io.coldvac.index.IndexContext;
 /**
  * The XID on a deleted page, which keeps the page from being reused while a scan could still be on its way to it.
  *
- * @param horizon the oldest full XID that a snapshot may still see as running
+ * @param horizon a page with an XID before this one goes into the free space map; the server tests it again on reuse
  * @param stamp the full XID for pages deleted now
  */
 public record Recycling(long horizon, long nextFullXid, long stamp) {
     /**
-     * No scan is running on a stopped server, so the last XID used will do. With that the first transaction after the
-     * start can reuse the page; it would drop a page stamped with its own XID from the free space map.
+     * No scan is running on a stopped server, nor on a standby while it replays a locked table, so the last XID used
+     * will do. With that the first transaction after the start can reuse the page. Only catalogs are replayed without
+     * a lock; their pages get the next XID, so that a reuse cancels every snapshot taken during the replay.
      */
     public static Recycling of(IndexContext context) {
         long next = context.nextFullXid();
-        return new Recycling(Xids.widen(context.horizonXid(), next), next, Xids.widen(Xids.minus((int) next, 1), next));
+        boolean scannedDuringReplay = context.store().usesWal(context.fork())
+                && context.fork().relation().table().catalog();
+        long stamp = scannedDuringReplay ? next : Xids.widen(Xids.minus((int) next, 1), next);
+        long horizon = Xids.widen(context.horizonXid(), next);
+        return new Recycling(horizon == next ? stamp + 1 : horizon, next, stamp);
     }
 
     public boolean allowsReuse(long fullXid) {

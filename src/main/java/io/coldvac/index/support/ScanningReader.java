@@ -1,9 +1,10 @@
 package io.coldvac.index.support;
 
+import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageCompactor;
+import io.coldvac.index.IndexContext;
 import io.coldvac.index.IndexReader;
-import io.coldvac.storage.Fork;
 import io.coldvac.storage.PageVisitor;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -19,13 +20,13 @@ public abstract class ScanningReader implements IndexReader {
     }
 
     /** What one worker needs for its checks. */
-    protected static final class Worker {
+    protected final class Worker {
         private final TidBatch batch;
         private final Figures figures = new Figures();
         private final PageCompactor compactor = new PageCompactor();
         private final Page copy = Page.allocate();
 
-        private Worker(int maxTidsPerPage) {
+        private Worker() {
             batch = new TidBatch(maxTidsPerPage);
         }
 
@@ -35,6 +36,17 @@ public abstract class ScanningReader implements IndexReader {
 
         public Figures figures() {
             return figures;
+        }
+
+        /** Adds a page's items as pgstattuple counts them: an item is dead if a scan has marked it so. */
+        public void countItems(Page page, int firstOffset) {
+            for (int offset = firstOffset, last = page.maxOffset(); offset <= last; offset++) {
+                int linePointer = page.linePointer(offset);
+                boolean dead = LinePointer.state(linePointer) == LinePointer.DEAD;
+                figures.add(dead ? Figure.DEAD_TUPLE_COUNT : Figure.TUPLE_COUNT, 1);
+                figures.add(dead ? Figure.DEAD_TUPLE_LEN : Figure.TUPLE_LEN, LinePointer.length(linePointer));
+            }
+            figures.add(Figure.FREE_SPACE, Math.max(0, page.gapBytes() - reservedBytes));
         }
 
         /** Compacting a copy finds the items that lie outside the page's item space or overlap. */
@@ -47,11 +59,15 @@ public abstract class ScanningReader implements IndexReader {
     protected final int blocks;
 
     private final int maxTidsPerPage;
+    /** Before 18, pgstattuple takes the room for one more line pointer off each page's free space. */
+    private final int reservedBytes;
+
     private final Figures totals = new Figures();
     private long pagesChecked;
 
-    protected ScanningReader(Fork fork, int maxTidsPerPage) {
-        this.blocks = fork.blocks();
+    protected ScanningReader(IndexContext context, int maxTidsPerPage) {
+        this.blocks = context.fork().blocks();
+        this.reservedBytes = context.version().atLeast(18) ? 0 : 4;
         this.maxTidsPerPage = maxTidsPerPage;
     }
 
@@ -67,7 +83,7 @@ public abstract class ScanningReader implements IndexReader {
 
     @Override
     public final PageVisitor visitor(TidSink sink) {
-        Worker worker = new Worker(maxTidsPerPage);
+        Worker worker = new Worker();
         PageCheck check = newCheck(worker);
         return new PageVisitor() {
             private long pages;
