@@ -129,7 +129,7 @@ final class Bookmark implements Closeable {
 
     private static int crc(ByteBuffer bytes) {
         CRC32C crc = new CRC32C();
-        crc.update(bytes.array(), 0, CRC);
+        crc.update(bytes.slice(0, CRC));
         return (int) crc.getValue();
     }
 
