@@ -4,5 +4,5 @@ description: VACUUM for the files of a stopped PostgreSQL cluster, as a service 
 type: application
 version: 0.1.0
 appVersion: 0.1.0
-kubeVersion: ">=1.25.0-0"
+kubeVersion: ">=1.26.0-0"
 keywords: [postgresql, vacuum]

@@ -10,6 +10,11 @@ metadata:
   {{- end }}
 spec:
   backoffLimit: {{ int .Values.job.backoffLimit }}
+  podFailurePolicy:
+    rules:
+      {{- /* Bad flags, a refused or damaged cluster, no room, --timeout: another attempt would not help. */}}
+      - action: FailJob
+        onExitCodes: {containerName: coldvac, operator: In, values: [2, 3, 4, 6, 7]}
   template:
     metadata: {{- include "coldvac.podMetadata" . | nindent 6 }}
     spec:
