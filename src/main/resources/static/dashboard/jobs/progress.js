@@ -1,0 +1,53 @@
+import { h } from "../dom.js";
+import { bytes, count, counted, duration, percent } from "../format.js";
+import { PHASES } from "../phases.js";
+import { card, facts, muted, name, notice, progressBar, tableTitle } from "../widgets.js";
+/** @import { Job, ProgressRow } from "../types.js" */
+
+/** A job that has not ended: the whole, then each table that is being vacuumed. @param {Job} job */
+export function progressOf({ state, waitingFor, attempts, progress }) {
+  if (state === "queued") return [notice("busy", waitingFor ? `Waiting: ${waitingFor}` : "Waiting in the queue.")];
+  const whole = facts({
+    Done: percent(progress.percent),
+    "Time left": progress.etaSeconds === null ? "unknown" : `about ${duration(1000 * Math.ceil(progress.etaSeconds))}`,
+    Tables: progress.tablesTotal > 0 && `${count(progress.tablesDone)} of ${count(progress.tablesTotal)}`,
+    Attempt: attempts > 1 && count(attempts),
+  });
+  return [card(whole, progressBar("Job", progress.percent / 100, "thick")), ...progress.tables.map(tableProgress)];
+}
+
+/** @param {ProgressRow} row */
+function tableProgress(row) {
+  const phases = PHASES.map((phase) => h("li", { "aria-current": phase === row.phase && "step" }, phase));
+  const busiest = Math.max(...row.workers.map((worker) => worker.blocks_done));
+  return card(
+    tableTitle(row.relname, row.datname, row.mode),
+    h("ol", { class: "phases", "aria-label": "Phases" }, phases),
+    h("div", { class: "columns" },
+      meters("Heap", [
+        blocks("Scanned", row.heap_blks_scanned, row.heap_blks_total),
+        blocks("Vacuumed", row.heap_blks_vacuumed, row.heap_blks_total),
+        meter("Dead-item memory", row.dead_tuple_bytes / row.max_dead_tuple_bytes,
+          `${bytes(row.dead_tuple_bytes)} of ${bytes(row.max_dead_tuple_bytes)}`),
+      ]),
+      meters("Indexes", row.indexes.map((index) => blocks(index.name, index.blocks_done, index.blocks_total))),
+      meters("Workers", row.workers.map(({ worker, relation, blocks_done }) =>
+        meter(`${worker === 0 ? "Leader" : `Worker ${worker}`} · ${relation}`, blocks_done / busiest, counted(blocks_done, "block"))))),
+    facts({
+      "Dead items": count(row.num_dead_item_ids),
+      "Index rounds done": count(row.index_vacuum_count),
+      "Time throttled": duration(row.delay_time),
+    }));
+}
+
+/** @param {string} title @param {HTMLElement[][]} rows */
+function meters(title, rows) {
+  const content = rows.length ? h("div", { class: "meters" }, rows.flat()) : muted("None at work.");
+  return h("div", { role: "group", "aria-label": title }, h("h3", {}, title), content);
+}
+
+/** @param {string} label @param {number} done @param {number} total */
+const blocks = (label, done, total) => meter(label, done / total, `${count(done)} of ${counted(total, "block")}`);
+
+/** @param {string} label @param {number} share @param {string} text */
+const meter = (label, share, text) => [name(label), h("span", { class: "muted" }, text), progressBar(label, share)];

@@ -1,0 +1,26 @@
+import { duration } from "./format.js";
+
+/** Those of pg_stat_progress_vacuum, in order. */
+export const PHASES = [
+  "initializing",
+  "scanning heap",
+  "vacuuming indexes",
+  "vacuuming heap",
+  "cleaning up indexes",
+  "truncating heap",
+  "performing final cleanup",
+];
+
+/** @param {string} phase */
+export const colourOf = (phase) => `var(--phase-${Math.max(0, PHASES.indexOf(phase))})`;
+
+/**
+ * The phases that took any time, as the parts of a bar.
+ * @param {Record<string, number>} phaseMillis
+ * @param {number} fullMillis the time that fills the bar
+ */
+export function phaseParts(phaseMillis, fullMillis) {
+  return Object.entries(phaseMillis)
+    .filter(([, millis]) => millis > 0)
+    .map(([phase, millis]) => ({ share: millis / fullMillis, colour: colourOf(phase), title: `${phase} ${duration(millis)}` }));
+}

@@ -1,0 +1,189 @@
+// The parts of the API's replies that the dashboard reads. openapi/coldvac.yaml has them whole.
+
+export interface Problem {
+  detail: string;
+}
+
+export interface Image {
+  name: string;
+  kind: string;
+  path?: string | null;
+  createdAt: string;
+  slice: boolean;
+  state: string;
+  usable: boolean;
+  version?: number | null;
+  checksums?: boolean | null;
+  xidAge?: number | null;
+  multiXactAge?: number | null;
+  horizon?: { heldBackBy: string[] } | null;
+  databases: { name: string }[];
+  blockers: Problem[];
+  warnings: string[];
+}
+
+export interface ImageList {
+  images: Image[];
+}
+
+export interface Relation {
+  database: string;
+  name: string;
+  oid: number;
+  owner?: string | null;
+  bytes: number;
+  totalBytes: number;
+  xidAge: number;
+}
+
+export interface RelationList {
+  relations: Relation[];
+  warnings: string[];
+}
+
+export interface Job {
+  id: string;
+  type: string;
+  state: string;
+  image: string;
+  database: string | null;
+  tables: string[];
+  options: Record<string, unknown>;
+  startedBy: string;
+  createdAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+  attempts: number;
+  waitingFor: string | null;
+  cancelRequested: boolean;
+  progress: { percent: number; etaSeconds: number | null; tablesTotal: number; tablesDone: number; tables: ProgressRow[] };
+  error: Problem | null;
+  warnings: string[];
+  /** Its shape follows from `type`. */
+  result: any;
+}
+
+export interface JobList {
+  jobs: Job[];
+  total: number;
+}
+
+export interface ProgressRow {
+  datname: string;
+  relname: string;
+  phase: string;
+  mode: string;
+  heap_blks_total: number;
+  heap_blks_scanned: number;
+  heap_blks_vacuumed: number;
+  index_vacuum_count: number;
+  max_dead_tuple_bytes: number;
+  dead_tuple_bytes: number;
+  num_dead_item_ids: number;
+  delay_time: number;
+  indexes: { name: string; blocks_total: number; blocks_done: number }[];
+  workers: { worker: number; relation: string; blocks_done: number }[];
+}
+
+export interface Io {
+  reads: number;
+  bytesWritten: number;
+  journalBytes: number;
+  walBytes: number;
+  readWaitMillis: number;
+  writeWaitMillis: number;
+}
+
+export interface VacuumResult {
+  relations: RelationResult[];
+  dryRun: boolean;
+  io: Io;
+  elapsedMillis: number;
+}
+
+export interface RelationResult {
+  database: string;
+  name: string;
+  oid: number;
+  mode: string;
+  pagesBefore: number;
+  pagesAfter: number;
+  tuplesRemoved: number;
+  tuplesRemaining: number;
+  tuplesNotRemovable: number;
+  tuplesFrozen: number;
+  bytesFreed: number;
+  indexSkipReason?: string | null;
+  workersPlanned: number;
+  workersLaunched: number;
+  indexes: IndexResult[];
+  phaseMillis: Record<string, number>;
+  heapMap: { blocksPerCell: number; deadBefore: number[]; freeBefore: number[]; freeAfter: number[] };
+}
+
+export interface IndexResult {
+  name: string;
+  method: string;
+  tuplesRemoved: number;
+  pagesNewlyDeleted: number;
+}
+
+export interface VerifyResult {
+  findings: Finding[];
+  findingCount: number;
+  tables: number;
+  indexes: number;
+  pages: number;
+  elapsedMillis: number;
+}
+
+export interface Finding {
+  type: string;
+  message: string;
+}
+
+export interface InspectResult {
+  horizon: { xidAge: number; heldBackBy: string[] };
+  relations: TableFigures[];
+  elapsedMillis: number;
+}
+
+export interface TableFigures {
+  database: string;
+  name: string;
+  tableLen: number;
+  tupleCount: number;
+  deadTupleCount: number;
+  deadTupleLen: number;
+  deadTuplePercent: number;
+  freeSpace: number;
+  xidAge: number;
+}
+
+export interface Experiment {
+  id: string;
+  state: string;
+  image: string;
+  table: string;
+  repeats: number;
+  grid: Record<string, unknown[]>;
+  createdAt: string;
+  percent: number;
+  error?: Problem | null;
+  cells: Cell[];
+}
+
+export interface Cell {
+  options: Record<string, unknown>;
+  median: Run;
+  runs: Run[];
+}
+
+export interface Run {
+  totalMillis: number;
+  phaseMillis: Record<string, number>;
+  indexRounds: number;
+  workersLaunched: number;
+  lockWaitMillis: number;
+  io: Io;
+}
