@@ -94,6 +94,8 @@ final class Committer implements ChangeSink {
         synchronized (logLock) {
             group = order.takeWaiting();
             try {
+                // Also with nothing to log: a second fsync would succeed after a failed one, and vouch for lost data.
+                order.checkHealthy();
                 for (int i = 0; i < group.size(); i++) {
                     order.checkHealthy();
                     control.guardWrite();
