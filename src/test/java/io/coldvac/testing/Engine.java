@@ -2,11 +2,17 @@ package io.coldvac.testing;
 
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.storage.FileStorage;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.storage.WorkControl;
 import io.coldvac.vacuum.JobControl;
 import io.coldvac.vacuum.Vacuum;
 import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.vacuum.VacuumRequest;
 import io.coldvac.vacuum.VacuumResult;
+import io.coldvac.verify.CheckReport;
+import io.coldvac.verify.CheckRequest;
+import io.coldvac.verify.Verifier;
+import io.coldvac.verify.VerifyResult;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +21,24 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     private Engine() {}
 
-    /** Vacuums, and demands that no table fails. */
+    /** Vacuums, and demands that no table fails and that verify accepts the tables afterwards. */
     public static VacuumResult vacuum(
             TestCluster cluster, VacuumOptions options, @Nullable String database, String... tables) {
         VacuumResult result = attempt(cluster, options, new JobControl(), database, tables);
         if (!result.failures().isEmpty()) {
             throw result.failures().getFirst();
         }
+        verify(cluster, database, tables);
         return result;
+    }
+
+    /** Demands that verify finds nothing. */
+    public static void verify(TestCluster cluster, @Nullable String database, String... tables) {
+        CheckRequest request = new CheckRequest(location(cluster), database, List.of(tables), ScanOptions.DEFAULT);
+        VerifyResult verdict = new Verifier(new FileStorage()).run(request, new WorkControl());
+        if (!verdict.isSound()) {
+            throw new AssertionError(CheckReport.render(verdict));
+        }
     }
 
     /** Vacuums, and leaves it to the caller to judge the result. */

@@ -1,0 +1,311 @@
+package io.coldvac.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.ControlFile;
+import io.coldvac.format.Page;
+import io.coldvac.storage.Fence;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.testing.Postgres;
+import io.coldvac.vacuum.IndexCleanup;
+import io.coldvac.vacuum.JobControl;
+import io.coldvac.vacuum.Recovery;
+import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumOptions;
+import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.WalMode;
+import io.coldvac.verify.CheckRequest;
+import io.coldvac.verify.Inspector;
+import io.coldvac.verify.Verifier;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Damaged input gives a result, or an error that says where the damage is. It never gives a hang, an internal error, a
+ * leak, a huge allocation, or a write to the page that is blamed.
+ */
+class FuzzTest {
+    /** A case takes milliseconds; this only tells a hang from a busy machine. */
+    private static final int TIME_CAP_SECONDS = 120;
+
+    private static final long ALLOCATION_CAP_BYTES = 128L << 20;
+    private static final int CRASHES = 10;
+    private static final List<String> CATALOGS =
+            List.of("pg_class", "pg_class", "pg_class", "pg_index", "pg_database", "pg_namespace", "pg_am");
+    private static final List<String> SMALL_FILES = List.of(
+            "pg_xact/0000",
+            "pg_multixact/offsets/0000",
+            "pg_multixact/members/0000",
+            "PG_VERSION",
+            "postgresql.auto.conf");
+
+    private enum Target {
+        HEAP_PAGE(22),
+        INDEX_PAGE(44),
+        MAP_PAGE(3),
+        CATALOG_PAGE(14),
+        CONTROL_FILE(4),
+        SMALL_FILE(4),
+        WORK_DIRECTORY(9);
+
+        private final int percent;
+
+        Target(int percent) {
+            this.percent = percent;
+        }
+
+        static Target at(int percentile) {
+            int left = percentile;
+            for (Target target : values()) {
+                left -= target.percent;
+                if (left < 0) {
+                    return target;
+                }
+            }
+            throw new IllegalArgumentException("the shares must add up to 100");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("io.coldvac.testing.Postgres#tested")
+    void damagedInputGivesAResultOrNamesTheDamage(Postgres postgres) {
+        Specimen specimen = Specimen.of(postgres);
+        List<SimulatedStorage> crashes = crashesOf(postgres);
+        Cases cases = new Cases("Mutations, " + postgres);
+        ExecutorService thread =
+                Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+        try {
+            for (int number = 0; number < Effort.MUTATIONS; number++) {
+                SplittableRandom random = new SplittableRandom(Effort.SEED << 32 | number);
+                Target target = Target.at(random.nextInt(100));
+                cases.run(
+                        target.name(),
+                        "case " + number,
+                        () -> capped(thread, () -> new Trial(specimen, crashes, random).run(target)));
+            }
+        } finally {
+            thread.shutdownNow();
+        }
+        cases.finish();
+    }
+
+    private static void capped(ExecutorService thread, Runnable trial) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Future<Long> allocated = thread.submit(() -> {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            trial.run();
+            return threads.getCurrentThreadAllocatedBytes() - before;
+        });
+        try {
+            assertThat(allocated.get(TIME_CAP_SECONDS, TimeUnit.SECONDS))
+                    .as("bytes allocated")
+                    .isLessThan(ALLOCATION_CAP_BYTES);
+        } catch (ExecutionException | TimeoutException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Jobs that were killed at various points, with and without WAL. */
+    private static List<SimulatedStorage> crashesOf(Postgres postgres) {
+        List<SimulatedStorage> crashes = new ArrayList<>();
+        for (WalMode wal : WalMode.values()) {
+            Scenario scenario = new Scenario(postgres, wal, false, false);
+            IntPredicate chosen =
+                    Effort.spread(CRASHES, Judge.of(scenario).count(Operation::changesAnything), scenario.random());
+            SimulatedStorage storage = scenario.storage();
+            AtomicInteger point = new AtomicInteger();
+            scenario.run(storage.observe(0, operation -> {
+                if (operation.changesAnything()
+                        && chosen.test(point.getAndIncrement())
+                        && storage.content(Fence.DIRECTORY + "/fence").isPresent()) {
+                    crashes.add(storage.copy());
+                }
+            }));
+        }
+        return crashes;
+    }
+
+    /** One mutated input, and the jobs that read it. They run serially, so a case repeats exactly. */
+    private static final class Trial {
+        private final Specimen specimen;
+        private final List<SimulatedStorage> crashes;
+        private final SplittableRandom random;
+        private final Mutator mutator;
+
+        Trial(Specimen specimen, List<SimulatedStorage> crashes, SplittableRandom random) {
+            this.specimen = specimen;
+            this.crashes = crashes;
+            this.random = random;
+            this.mutator = new Mutator(random);
+        }
+
+        void run(Target target) {
+            SimulatedStorage storage =
+                    target == Target.WORK_DIRECTORY ? mutator.pick(crashes).copy() : specimen.storage();
+            String table = mutator.pick(Specimen.TABLES);
+            switch (target) {
+                case HEAP_PAGE -> mutator.mutatePage(storage, specimen.file(table));
+                case INDEX_PAGE -> {
+                    Specimen.Relation index = mutator.pick(specimen.indexes());
+                    table = index.table();
+                    mutator.mutatePage(storage, index.file());
+                }
+                case MAP_PAGE -> {
+                    table = "settled";
+                    mutator.mutatePage(storage, specimen.file(table) + mutator.pick(List.of("_vm", "_fsm")));
+                }
+                case CATALOG_PAGE -> mutator.mutatePage(storage, specimen.file(mutator.pick(CATALOGS)));
+                case CONTROL_FILE ->
+                    mutateSealed(storage, ControlFile.PATH, specimen.postgres().major() >= 18 ? 292 : 288);
+                case SMALL_FILE -> {
+                    table = "churned";
+                    mutateSmallFile(storage);
+                }
+                case WORK_DIRECTORY -> {
+                    mutateWorkDirectory(storage);
+                    recover(storage);
+                    return;
+                }
+            }
+            readAndVacuum(storage, table);
+        }
+
+        private void mutateSealed(SimulatedStorage storage, String file, int crcAt) {
+            byte[] bytes = mutator.mutateBytes(storage.bytes(file), crcAt);
+            storage.put(file, random.nextInt(8) == 0 ? bytes : Seals.prefix(bytes, crcAt));
+        }
+
+        private void mutateSmallFile(SimulatedStorage storage) {
+            if (random.nextInt(3) == 0) {
+                String map = mutator.pick(List.of("global/1262", specimen.file("pg_class")))
+                        .replaceFirst("\\d+$", "pg_filenode.map");
+                mutateSealed(storage, map, specimen.postgres().major() >= 16 ? 520 : 504);
+            } else {
+                String file = mutator.pick(SMALL_FILES);
+                storage.put(file, mutator.mutateBytes(storage.bytes(file), 256));
+            }
+        }
+
+        private void mutateWorkDirectory(SimulatedStorage storage) {
+            List<String> files = Stream.of("fence", "wal", "journal-0", "journal-1", "journal-0", "journal-1")
+                    .map(name -> Fence.DIRECTORY + "/" + name)
+                    .filter(file -> storage.content(file).isPresent())
+                    .toList();
+            String file = mutator.pick(files);
+            if (file.endsWith("fence") || file.endsWith("wal")) {
+                mutateSealed(storage, file, file.endsWith("wal") ? 44 : 536);
+            } else {
+                byte[] bytes =
+                        mutator.mutateBytes(storage.bytes(file), mutator.pick(List.of(24, 600, Integer.MAX_VALUE)));
+                storage.put(file, random.nextInt(4) == 0 ? bytes : Seals.journal(bytes));
+            }
+        }
+
+        private static void recover(SimulatedStorage storage) {
+            boolean fenced = Fence.isUp(storage, SimulatedStorage.DATA_DIRECTORY);
+            List<ColdvacException> failures = failuresOf(storage, () -> {
+                Recovery.recover(storage, SimulatedStorage.LOCATION);
+                return List.of();
+            });
+            assertThat(Fence.isUp(storage, SimulatedStorage.DATA_DIRECTORY))
+                    .as("fenced")
+                    .isEqualTo(fenced && !failures.isEmpty());
+        }
+
+        private void readAndVacuum(SimulatedStorage storage, String table) {
+            CheckRequest check =
+                    new CheckRequest(SimulatedStorage.LOCATION, "postgres", List.of(table), ScanOptions.DEFAULT);
+            failuresOf(
+                    storage,
+                    () -> random.nextInt(4) == 0
+                            ? new Inspector(storage).run(check, serial()).failures()
+                            : new Verifier(storage)
+                                    .run(check, serial()).toFailure().stream()
+                                            .filter(failure -> failure.relation() == null)
+                                            .toList());
+
+            SimulatedStorage before = storage.copy();
+            VacuumOptions options = VacuumOptions.builder()
+                    .wal(random.nextInt(4) == 0 ? WalMode.FULL : WalMode.NONE)
+                    .freeze(random.nextBoolean())
+                    .dryRun(random.nextInt(10) == 0)
+                    .indexCleanup(IndexCleanup.ON)
+                    .build();
+            VacuumRequest request = new VacuumRequest(SimulatedStorage.LOCATION, "postgres", List.of(table), options);
+            for (ColdvacException failure : failuresOf(
+                    storage, () -> new Vacuum(storage).run(request, serial()).failures())) {
+                assertThat(blamedPage(storage, failure))
+                        .as("the page of: %s", failure.getMessage())
+                        .isEqualTo(blamedPage(before, failure));
+            }
+            assertThat(storage.content("postmaster.pid")).as("the fence").isEmpty();
+        }
+
+        private static JobControl serial() {
+            JobControl control = new JobControl();
+            control.setWorkerLimit(1);
+            return control;
+        }
+
+        /** A digest, or nothing if the error names no page that exists. */
+        private static Optional<Integer> blamedPage(SimulatedStorage storage, ColdvacException failure) {
+            String file = failure.file();
+            Long block = failure.block();
+            if (file == null || block == null) {
+                return Optional.empty();
+            }
+            byte[] page = new byte[Page.BYTES];
+            return storage.content(file)
+                    .filter(content -> (block + 1) * Page.BYTES <= content.size())
+                    .map(content -> {
+                        content.read(MemorySegment.ofArray(page), block * Page.BYTES);
+                        return Arrays.hashCode(page);
+                    });
+        }
+
+        private static List<ColdvacException> failuresOf(
+                SimulatedStorage storage, Supplier<List<ColdvacException>> job) {
+            List<ColdvacException> failures;
+            try {
+                failures = job.get();
+            } catch (ColdvacException e) {
+                failures = List.of(e);
+            }
+            failures.forEach(Trial::requireClear);
+            assertThat(storage.openHandles()).isEmpty();
+            return failures;
+        }
+
+        private static void requireClear(ColdvacException failure) {
+            boolean needsFile =
+                    failure.code().kind() == ErrorCode.Kind.DAMAGED || failure.code() == ErrorCode.RECOVERY_FAILED;
+            boolean needsBlock =
+                    failure.code() == ErrorCode.CORRUPT_PAGE || failure.code() == ErrorCode.CHECKSUM_MISMATCH;
+            if (failure.code().kind() == ErrorCode.Kind.FAILURE
+                    || (needsFile && failure.file() == null)
+                    || (needsBlock && failure.block() == null)) {
+                throw new AssertionError("unclear " + failure.code() + ": " + failure.getMessage(), failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.coldvac.fault;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.storage.FileStorage;
+import io.coldvac.storage.WorkControl;
+import io.coldvac.testing.Command;
+import io.coldvac.vacuum.JobControl;
+import io.coldvac.vacuum.Recovery;
+import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumOptions;
+import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.VacuumResult;
+import io.coldvac.verify.CheckRequest;
+import io.coldvac.verify.Verifier;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A second coldvac: prints how each kind of job ends, or dies like a killed process in the middle of a vacuum. */
+final class OtherProcess {
+    static final int KILLED = 137;
+    private static final int BATCHES_BEFORE_DEATH = 25;
+
+    private OtherProcess() {}
+
+    static Command.Result run(Path dataDirectory, String what) {
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        return Command.of(
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"))
+                .with(OtherProcess.class.getName(), dataDirectory, what)
+                .run();
+    }
+
+    static VacuumResult vacuum(Path dataDirectory, Runnable beforeEachBatch) {
+        JobControl control = new JobControl();
+        control.setWriteGuard(beforeEachBatch);
+        VacuumRequest request = new VacuumRequest(
+                ClusterLocation.of(dataDirectory),
+                "postgres",
+                Specimen.TABLES,
+                VacuumOptions.builder().build());
+        return new Vacuum(new FileStorage()).run(request, control);
+    }
+
+    public static void main(String[] arguments) {
+        Path dataDirectory = Path.of(arguments[0]);
+        if (arguments[1].equals("die")) {
+            AtomicInteger batches = new AtomicInteger();
+            vacuum(dataDirectory, () -> {
+                if (batches.incrementAndGet() == BATCHES_BEFORE_DEATH) {
+                    Runtime.getRuntime().halt(KILLED);
+                }
+            });
+            return;
+        }
+        ClusterLocation location = ClusterLocation.of(dataDirectory);
+        print("vacuum", () -> vacuum(dataDirectory, () -> {}));
+        print("recover", () -> Recovery.recover(new FileStorage(), location));
+        print("verify", () -> new Verifier(new FileStorage()).run(CheckRequest.of(location), new WorkControl()));
+    }
+
+    private static void print(String name, Runnable job) {
+        try {
+            job.run();
+            System.out.println(name + " ran");
+        } catch (ColdvacException e) {
+            System.out.println(name + " " + e.code().slug());
+        }
+    }
+}
