@@ -64,7 +64,7 @@ final class TupleJudge {
     long verdict(Page page, int at) {
         long xids = HeapTuple.xids(page, at);
         long masks = HeapTuple.masks(page, at) | MEMO_IN_USE;
-        int slot = (int) ((xids + (masks << 17)) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - MEMO_BITS)) << 2;
+        int slot = (int) (((xids + (masks << 17)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - MEMO_BITS)) << 2;
         long[] entries = memo;
         if (entries[slot] != xids || entries[slot + 1] != masks) {
             entries[slot + 2] = judge(page, at);

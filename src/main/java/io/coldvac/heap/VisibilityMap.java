@@ -18,7 +18,7 @@ public final class VisibilityMap {
         byte[] marks = new byte[heapBlocks];
         map.read((page, contents) -> {
             for (int i = 0, count = blocksOn(page, heapBlocks); i < count; i++) {
-                int bits = contents[i >> 2] >> 2 * (i & 3) & BITS;
+                int bits = contents[i >> 2] >> (2 * (i & 3)) & BITS;
                 marks[page * BLOCKS_PER_PAGE + i] = (byte) ((bits & ALL_VISIBLE) != 0 ? bits : 0);
             }
         });
@@ -35,7 +35,7 @@ public final class VisibilityMap {
             Arrays.fill(contents, (byte) 0);
             for (int i = 0, count = blocksOn(page, heapBlocks); i < count; i++) {
                 contents[i >> 2] =
-                        (byte) (contents[i >> 2] | (marks[page * BLOCKS_PER_PAGE + i] & BITS) << 2 * (i & 3));
+                        (byte) (contents[i >> 2] | (marks[page * BLOCKS_PER_PAGE + i] & BITS) << (2 * (i & 3)));
             }
         });
     }
