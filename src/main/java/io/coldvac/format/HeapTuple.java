@@ -50,7 +50,7 @@ public final class HeapTuple {
 
     /** Both infomasks and the header's length together, for comparing headers. */
     public static long masks(Page page, int at) {
-        return page.i64(at + 16) >>> 16 & 0xFF_FFFF_FFFFL;
+        return page.i64(at + 15) >>> 24;
     }
 
     public static void setXmax(Page page, int at, int xmax) {

@@ -22,6 +22,11 @@ public final class LinePointer {
         return linePointer >>> 15 & 3;
     }
 
+    /** Whether it has an item, and that starts at a multiple of 8. */
+    public static boolean isNormalAndAligned(int linePointer) {
+        return (linePointer & (3 << 15 | 7)) == NORMAL << 15;
+    }
+
     public static int length(int linePointer) {
         return linePointer >>> 17;
     }

@@ -29,6 +29,7 @@ public final class Page {
     private static final int SPECIAL = 16;
     private static final int SIZE_AND_VERSION = 18;
     private static final int PRUNE_XID = 20;
+    private static final int SHORT_ITEM_BYTES = 96;
     private static final int LAYOUT = BYTES | 4;
     private static final MemorySegment ZEROS = Arena.global().allocate(BYTES, 64);
 
@@ -261,12 +262,35 @@ public final class Page {
 
     /** Copies an item towards the page's end. All three arguments are multiples of 8. */
     public void moveItem(int from, int to, int length) {
-        for (int at = length - 8; at >= 0; at -= 8) {
-            putI64(to + at, i64(from + at));
-        }
+        copyWords(from, to, length);
         if (moves != null) {
             moves.add(from, to, length);
         }
+    }
+
+    /** As {@link #moveItem}, unrecorded. */
+    public void copyWords(int from, int to, int length) {
+        if (length > SHORT_ITEM_BYTES) {
+            copyWithin(from, to, length);
+            return;
+        }
+        // Counting by shifts keeps the compiler from building an unrolled loop, whose set-up would cost the most.
+        for (int left = 1 << (length >> 3), at = length; left > 1; left >>= 1) {
+            at -= 8;
+            putI64(to + at, i64(from + at));
+        }
+    }
+
+    /** Whether an item's bytes are the same as in {@code other}. Both arguments are multiples of 8. */
+    public boolean hasSameWords(Page other, int start, int length) {
+        if (length > SHORT_ITEM_BYTES) {
+            return MemorySegment.mismatch(bytes, start, start + length, other.bytes, start, start + length) < 0;
+        }
+        long difference = 0;
+        for (int left = 1 << (length >> 3), at = start; left > 1; left >>= 1, at += 8) {
+            difference |= i64(at) ^ other.i64(at);
+        }
+        return difference == 0;
     }
 
     /** Notes each later {@link #moveItem} in {@code moves}, so that the journal need not hold the bytes. */

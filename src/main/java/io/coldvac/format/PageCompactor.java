@@ -19,6 +19,8 @@ public final class PageCompactor {
     /** By starting word: the item's offset number above its length in words. */
     private final int[] items = new int[WORDS];
 
+    private final UniformCompactor uniform = new UniformCompactor();
+
     /** Drops the line pointers listed in ascending order, renumbers the later ones, and compacts. For index pages. */
     public void deleteItems(Page page, int[] offsetNumbers, int count) {
         if (count > 0) {
@@ -38,6 +40,12 @@ public final class PageCompactor {
 
     /** Reclaims all space that no line pointer covers, which includes the tail of an item made shorter. */
     public void compact(Page page) {
+        if (!uniform.compact(page)) {
+            compactMixed(page);
+        }
+    }
+
+    private void compactMixed(Page page) {
         collect(page);
         int top = page.special() >> 3;
         int lowest = nextStart(0);

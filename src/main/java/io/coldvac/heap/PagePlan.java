@@ -33,6 +33,8 @@ final class PagePlan {
 
     private final TupleJudge judge;
     private final HotChains chains;
+    private final Precedent live = new Precedent();
+    private final Precedent gone = new Precedent();
 
     PagePlan(TupleJudge judge) {
         this.judge = judge;
@@ -54,42 +56,106 @@ final class PagePlan {
     /** The whole plan, unless the returned flags show that the page has HOT chains. */
     private int judgeItems(Page page, int last) {
         int upper = page.upper();
-        int allFlags = 0;
-        long oldest = 0;
-        int deadItems = 0;
         int wereDead = 0;
-        int unused = 0;
         int redirects = 0;
+        flags = 0;
+        oldestXminAge = 0;
+        deadCount = 0;
+        unusedItems = 0;
+        live.forget();
+        gone.forget();
         for (int offset = 1; offset <= last; offset++) {
             int linePointer = page.linePointer(offset);
-            long verdict = 0;
-            dead[deadItems] = offset;
+            verdicts[offset] = 0;
             if (LinePointer.state(linePointer) == LinePointer.NORMAL) {
-                verdict = judge.verdict(
-                        page, Page.checkItem(offset, linePointer, HeapTuple.HEADER_BYTES, upper, Page.BYTES));
-                allFlags |= (int) verdict;
-                oldest = Math.max(oldest, verdict);
-                deadItems += (int) verdict & TupleJudge.DEAD;
+                if (judgeTuple(
+                        page, offset, Page.checkItem(offset, linePointer, HeapTuple.HEADER_BYTES, upper, Page.BYTES))) {
+                    offset = judgeRepeats(page, offset + 1, last, upper) - 1;
+                }
             } else if (LinePointer.length(linePointer) != 0) {
                 throw new CorruptPageException("item " + offset + " has no tuple, but a length");
             } else if (LinePointer.state(linePointer) == LinePointer.DEAD) {
-                deadItems++;
+                dead[deadCount++] = offset;
                 wereDead++;
             } else if (LinePointer.state(linePointer) == LinePointer.REDIRECT) {
                 redirects++;
-                allFlags |= TupleJudge.HOT_UPDATED;
+                flags |= TupleJudge.HOT_UPDATED;
             } else {
-                unused++;
+                unusedItems++;
             }
-            verdicts[offset] = verdict;
         }
-        flags = allFlags;
-        oldestXminAge = TupleJudge.xminAge(oldest);
-        deadCount = deadItems;
-        removedTuples = deadItems - wereDead;
-        remainingTuples = last - deadItems - unused - redirects;
-        unusedItems = unused;
-        return allFlags;
+        removedTuples = deadCount - wereDead;
+        remainingTuples = last - deadCount - unusedItems - redirects;
+        return flags;
+    }
+
+    /** Returns whether the tuple's header repeats an earlier one, so that more of its kind are likely to follow. */
+    private boolean judgeTuple(Page page, int offset, int at) {
+        long xids = HeapTuple.xids(page, at);
+        long masks = HeapTuple.masks(page, at);
+        long verdict = judge.verdict(page, at, xids, masks);
+        verdicts[offset] = verdict;
+        flags |= (int) verdict;
+        oldestXminAge = Math.max(oldestXminAge, TupleJudge.xminAge(verdict));
+        if ((verdict & TupleJudge.DEAD) == 0) {
+            return live.remember(xids, masks, verdict);
+        }
+        dead[deadCount++] = offset;
+        return gone.remember(xids, masks, verdict);
+    }
+
+    /**
+     * Takes tuples for as long as they are like the last live one or the last dead one, and returns the first offset
+     * number that it did not take. Most of a large table goes through this loop, which makes no call and no lookup.
+     */
+    private int judgeRepeats(Page page, int first, int last, int upper) {
+        long liveXids = live.xids;
+        long liveMasks = live.masks;
+        long liveVerdict = live.verdict;
+        int count = deadCount;
+        int offset = first;
+        for (; offset <= last; offset++) {
+            int linePointer = page.linePointer(offset);
+            int at = LinePointer.offset(linePointer);
+            int length = LinePointer.length(linePointer);
+            if (!LinePointer.isNormalAndAligned(linePointer)
+                    || at < upper
+                    || at + length > Page.BYTES
+                    || length < HeapTuple.HEADER_BYTES) {
+                break;
+            }
+            long xids = HeapTuple.xids(page, at);
+            long masks = HeapTuple.masks(page, at);
+            if (xids == liveXids && masks == liveMasks) {
+                verdicts[offset] = liveVerdict;
+            } else if (xids == gone.xids && masks == gone.masks) {
+                verdicts[offset] = gone.verdict;
+                dead[count++] = offset;
+            } else {
+                break;
+            }
+        }
+        deadCount = count;
+        return offset;
+    }
+
+    /** A header seen on this page, with its verdict. */
+    private static final class Precedent {
+        long xids;
+        long masks;
+        long verdict;
+
+        void forget() {
+            masks = -1;
+        }
+
+        boolean remember(long newXids, long newMasks, long newVerdict) {
+            boolean same = xids == newXids && masks == newMasks;
+            xids = newXids;
+            masks = newMasks;
+            verdict = newVerdict;
+            return same;
+        }
     }
 
     private void sumSurvivors(int last) {

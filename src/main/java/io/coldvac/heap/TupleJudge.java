@@ -61,9 +61,9 @@ final class TupleJudge {
         return (int) (verdict >>> 32);
     }
 
-    long verdict(Page page, int at) {
-        long xids = HeapTuple.xids(page, at);
-        long masks = HeapTuple.masks(page, at) | MEMO_IN_USE;
+    /** The last two arguments are the tuple's own, which the caller has read. */
+    long verdict(Page page, int at, long xids, long headerMasks) {
+        long masks = headerMasks | MEMO_IN_USE;
         int slot = (int) (((xids + (masks << 17)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - MEMO_BITS)) << 2;
         long[] entries = memo;
         if (entries[slot] != xids || entries[slot + 1] != masks) {

@@ -59,7 +59,7 @@ final class PageDelta {
         int at = length + HEADER_BYTES;
         for (int i = 0; i < moves.count(); i++) {
             int move = moves.get(i);
-            if (isStable(move, old, page)) {
+            if (old.hasSameWords(page, ItemMoves.from(move), ItemMoves.length(move))) {
                 applyMove(move, old);
                 I32.set(bytes, at, move);
                 at += 4;
@@ -74,20 +74,8 @@ final class PageDelta {
         }
     }
 
-    private static boolean isStable(int move, Page old, Page page) {
-        long difference = 0;
-        for (int at = ItemMoves.from(move), end = at + ItemMoves.length(move); at < end; at += 8) {
-            difference |= old.i64(at) ^ page.i64(at);
-        }
-        return difference == 0;
-    }
-
     private static void applyMove(int move, Page page) {
-        int from = ItemMoves.from(move);
-        int to = ItemMoves.to(move);
-        for (int at = ItemMoves.length(move) - 8; at >= 0; at -= 8) {
-            page.putI64(to + at, page.i64(from + at));
-        }
+        page.copyWords(ItemMoves.from(move), ItemMoves.to(move), ItemMoves.length(move));
     }
 
     private void addWords(int block, int hash, int moves, int start, Page base, Page page) {
