@@ -1,5 +1,6 @@
 package io.coldvac.job;
 
+import io.coldvac.cluster.SqlName;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.Image;
@@ -50,10 +51,11 @@ final class JobIntake {
         if (repeat.isPresent()) {
             return repeat.get();
         }
+        submission.spec().tables().forEach(SqlName::parse);
+        Image image = images.get(submission.image());
         Instant now = JobRows.now();
         Instant deadline = deadline(submission, now);
         checkPriority(submission.priority());
-        Image image = images.get(submission.image());
         Job job = new Job(
                 UUID.randomUUID().toString(),
                 type.name(),
@@ -89,7 +91,7 @@ final class JobIntake {
             images.checkUsable(image);
         } catch (ColdvacException refusal) {
             // A job ahead of this one may be changing the very files that were looked at. This one checks again when
-            // it starts.
+            // it starts. With none ahead, look once more: one may have ended just now.
             if (jobs.head(job.lane()).isEmpty()) {
                 images.checkUsable(image);
             }

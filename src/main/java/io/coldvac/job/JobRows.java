@@ -1,5 +1,7 @@
 package io.coldvac.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -23,15 +25,15 @@ final class JobRows {
 
     static Job job(ResultSet row) throws SQLException {
         return new Job(
-                row.getString("id"),
-                row.getString("type"),
-                row.getString("image"),
-                row.getString("lane"),
-                StoredJson.read(row.getString("spec"), JobSpec.class),
-                StoredJson.readMap(row.getString("options")),
+                text(row, "id"),
+                text(row, "type"),
+                text(row, "image"),
+                text(row, "lane"),
+                StoredJson.read(text(row, "spec"), JobSpec.class),
+                StoredJson.readMap(text(row, "options")),
                 row.getInt("priority"),
-                row.getString("started_by"),
-                row.getObject("created_at", OffsetDateTime.class).toInstant(),
+                text(row, "started_by"),
+                requireNonNull(instant(row, "created_at")),
                 instant(row, "deadline"),
                 status(row));
     }
@@ -41,7 +43,7 @@ final class JobRows {
         String error = row.getString("error");
         String warnings = row.getString("warnings");
         return new Job.Status(
-                JobState.ofLabel(row.getString("state")),
+                JobState.ofLabel(text(row, "state")),
                 instant(row, "started_at"),
                 instant(row, "finished_at"),
                 row.getInt("attempts"),
@@ -54,6 +56,10 @@ final class JobRows {
                 progress == null ? JobProgress.NONE : StoredJson.read(progress, JobProgress.class),
                 error == null ? null : StoredJson.read(error, Problem.class),
                 warnings == null ? List.of() : StoredJson.readStrings(warnings));
+    }
+
+    private static String text(ResultSet row, String column) throws SQLException {
+        return requireNonNull(row.getString(column), column);
     }
 
     private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {

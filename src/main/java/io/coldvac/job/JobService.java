@@ -75,11 +75,11 @@ public final class JobService {
                     "Job " + job.id() + " is " + job.state().label()
                             + ", so it has no report yet. Add ?wait=true to wait for it.");
         }
-        Problem error = job.status().error();
-        return results.report(job)
+        Optional<String> report = results.report(job)
                 .or(() -> results.result(job)
-                        .map(result -> types.named(job.type()).report(job, result)))
-                .orElseGet(() -> error == null ? "NOTICE:  the job was cancelled\n" : error.toReportLine());
+                        .map(result -> types.named(job.type()).report(job, result)));
+        Problem error = job.status().error();
+        return report.orElse(error == null ? "NOTICE:  the job was cancelled\n" : error.toReportLine());
     }
 
     /** A queued job ends at once, and a running one at its next batch boundary. Cancelling twice is no error. */

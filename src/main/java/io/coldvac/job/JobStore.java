@@ -3,6 +3,7 @@ package io.coldvac.job;
 import static io.coldvac.job.JobRows.ACTIVE;
 import static io.coldvac.job.JobRows.SELECT;
 import static io.coldvac.job.JobRows.timestamp;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -77,10 +78,10 @@ public final class JobStore {
         match(where, values, "image", query.image());
         match(where, values, "type", query.type());
         match(where, values, "started_by", query.startedBy());
-        long total = countWhere(where.toString(), values.toArray());
+        long total = countWhere(where.toString(), values.toArray(Object[]::new));
         values.add(query.size());
         values.add((long) query.page() * query.size());
-        return new JobPage(select(where + " order by seq desc limit ? offset ?", values.toArray()), total);
+        return new JobPage(select(where + " order by seq desc limit ? offset ?", values.toArray(Object[]::new)), total);
     }
 
     private static void match(StringBuilder where, List<Object> values, String column, @Nullable String value) {
@@ -125,7 +126,7 @@ public final class JobStore {
     boolean replace(Job job, Map<String, Object> options, @Nullable Integer priority) {
         Optional<String> stored = jdbc.sql("select options from coldvac_job where id = ?")
                 .param(job.id())
-                .query((row, number) -> row.getString(1))
+                .query((row, number) -> requireNonNull(row.getString(1)))
                 .optional()
                 .filter(json -> StoredJson.readMap(json).equals(job.options()));
         return stored.isPresent()

@@ -2,9 +2,9 @@ package io.coldvac.job;
 
 import static io.coldvac.job.JobRows.ACTIVE;
 import static io.coldvac.job.JobRows.timestamp;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -68,7 +68,7 @@ public final class JobTransitions {
                 BACK_TO_QUEUE + "needs_recovery = writes, interruptions = interruptions + 1" + HELD
                         + (silence.isZero() ? "" : " and " + notRenewedFor(silence)),
                 job.id(),
-                job.status().lease());
+                requireNonNull(job.status().lease()));
     }
 
     /** Running to ended. From here on the result that was saved under this lease is the job's. */
@@ -105,7 +105,7 @@ public final class JobTransitions {
         return changed == 1;
     }
 
-    private boolean change(String sql, @Nullable Object... values) {
+    private boolean change(String sql, Object... values) {
         return jdbc.sql(sql).params(values).update() == 1;
     }
 }

@@ -39,7 +39,7 @@ public final class JobWatch {
             Job seen = look(job);
             while (!seen.state().hasEnded() && !closed && untilNanos - System.nanoTime() > 0 && observer.test(seen)) {
                 long pauseNanos = Math.min(LOOK.toNanos(), untilNanos - System.nanoTime());
-                boolean unused = watcher.bell().tryAcquire(pauseNanos, TimeUnit.NANOSECONDS);
+                var _ = watcher.bell().tryAcquire(pauseNanos, TimeUnit.NANOSECONDS);
                 seen = look(seen);
             }
             return seen;

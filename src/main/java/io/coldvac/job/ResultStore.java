@@ -1,5 +1,7 @@
 package io.coldvac.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -75,7 +77,7 @@ public final class ResultStore {
         return jdbc.sql("select " + column + " from coldvac_job_result where job_id = ? and lease = ? and " + column
                         + " is not null")
                 .params(job.id(), lease)
-                .query((row, number) -> unpack(row.getBytes(1)))
+                .query((row, number) -> unpack(requireNonNull(row.getBytes(1))))
                 .optional();
     }
 

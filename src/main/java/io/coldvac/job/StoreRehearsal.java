@@ -37,7 +37,7 @@ final class StoreRehearsal implements Rehearsal {
             transitions.claim(jobs.head(id).orElseThrow(), id, NAME);
             results.save(job, id, sample);
             transitions.finish(job, id, JobEnd.succeeded(), JobProgress.NONE);
-            results.result(jobs.find(id).orElseThrow()).orElseThrow();
+            results.result(jobs.find(id).orElseThrow());
         });
     }
 }

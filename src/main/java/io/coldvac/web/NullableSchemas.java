@@ -1,5 +1,7 @@
 package io.coldvac.web;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
@@ -31,7 +33,7 @@ final class NullableSchemas implements ModelConverter {
                 ? schema
                 : context.getDefinedModels().get(reference.substring(reference.lastIndexOf('/') + 1));
         if (raw.isRecord() && model != null && model.getProperties() != null) {
-            for (RecordComponent component : raw.getRecordComponents()) {
+            for (RecordComponent component : requireNonNull(raw.getRecordComponents())) {
                 if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
                     JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
                     model.getProperties()

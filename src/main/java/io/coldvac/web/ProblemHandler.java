@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,6 +80,8 @@ final class ProblemHandler implements HandlerExceptionResolver, Ordered {
                         400,
                         "The parameter \"" + e.getName() + "\" cannot be \"" + e.getValue()
                                 + "\". /swagger-ui.html shows what it takes.");
+            case InvalidParameterException _ ->
+                Problems.ofStatus(400, "The query string cannot be read. Percent-encode its values as UTF-8.");
             case ErrorResponse e ->
                 Problems.ofStatus(
                         e.getStatusCode().value(),

@@ -1,5 +1,7 @@
 package io.coldvac.job.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerName;
 import com.github.kagkarlsson.scheduler.task.CompletionHandler;
@@ -112,7 +114,10 @@ final class Lanes implements Rehearsal {
     void addMissing() {
         jdbc.sql("""
                         select distinct lane from coldvac_job j where state = 'queued'
-                        and not exists (select 1 from coldvac_lane where task_instance = j.lane)""").query((row, number) -> row.getString(1)).list().forEach(this::refresh);
+                        and not exists (select 1 from coldvac_lane where task_instance = j.lane)""")
+                .query((row, number) -> requireNonNull(row.getString(1)))
+                .list()
+                .forEach(this::refresh);
     }
 
     /** For a replica that knows it is the only one: whatever is marked as picked died with the last process. */

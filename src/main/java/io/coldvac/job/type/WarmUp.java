@@ -1,5 +1,7 @@
 package io.coldvac.job.type;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.image.SampleCluster;
 import io.coldvac.job.JobOutcome;
@@ -95,7 +97,8 @@ public final class WarmUp implements DisposableBean {
     private void run() {
         long startNanos = System.nanoTime();
         try {
-            Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toRealPath();
+            Path temporary = Path.of(requireNonNull(System.getProperty("java.io.tmpdir")))
+                    .toRealPath();
             removeLeftovers(temporary);
             for (Map<String, Object> options : ROUNDS) {
                 JobControl control = nextRound();
@@ -114,7 +117,7 @@ public final class WarmUp implements DisposableBean {
         }
     }
 
-    private void round(Path temporary, JobOptions options, JobControl control) throws IOException {
+    void round(Path temporary, JobOptions options, JobControl control) throws IOException {
         Path scratch = Files.createTempDirectory(
                 temporary, PREFIX + ProcessHandle.current().pid() + "-");
         try {
@@ -132,16 +135,25 @@ public final class WarmUp implements DisposableBean {
         }
     }
 
+    /** Follows no link, since anybody can put one into the temporary directory. */
+    private static void deleteQuietly(Path leftover) {
+        try {
+            FileSystemUtils.deleteRecursively(leftover);
+        } catch (IOException somebodyElses) {
+            LOG.debug("Could not remove {}", leftover, somebodyElses);
+        }
+    }
+
     /** Of services that were killed in mid-round. In a container the last one had this one's process id. */
-    private static void removeLeftovers(Path temporary) throws IOException {
+    static void removeLeftovers(Path temporary) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(temporary, PREFIX + "*")) {
             for (Path entry : entries) {
                 Matcher owner = OWNER.matcher(String.valueOf(entry.getFileName()));
                 if (owner.matches()
-                        && ProcessHandle.of(Long.parseLong(owner.group(1)))
+                        && ProcessHandle.of(Long.parseLong(requireNonNull(owner.group(1))))
                                 .filter(process -> !process.equals(ProcessHandle.current()))
                                 .isEmpty()) {
-                    FileSystemUtils.deleteRecursively(entry.toFile());
+                    deleteQuietly(entry);
                 }
             }
         }

@@ -48,7 +48,7 @@ final class JsonText {
         if (message.startsWith("Trailing token")) {
             return "more text follows the first value";
         }
-        return message.replaceAll("(?s)( \\(start marker| \\(for \\w+ starting|: enable `|, from `).*", "");
+        return message.replaceAll("(?s)( \\(start marker| \\(for \\w+ starting|: enable `| \\(\\d+, from `).*", "");
     }
 
     private static String decode(byte[] body, @Nullable Charset declared) {

@@ -1,5 +1,7 @@
 package io.coldvac.web.body;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.error.Suggestions;
@@ -32,7 +34,7 @@ public final class RecordBinder {
     }
 
     private static Object record(JsonNode node, Class<?> type, String path) {
-        RecordComponent[] components = type.getRecordComponents();
+        RecordComponent[] components = requireNonNull(type.getRecordComponents());
         List<String> names =
                 Arrays.stream(components).map(RecordComponent::getName).toList();
         if (!node.isObject()) {

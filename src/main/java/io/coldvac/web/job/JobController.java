@@ -221,12 +221,13 @@ final class JobController {
     }
 
     private static JobState state(String given) {
-        List<String> labels =
-                Arrays.stream(JobState.values()).map(JobState::label).toList();
-        int at = labels.indexOf(given.toLowerCase(Locale.ROOT).replace("canceled", "cancelled"));
-        if (at < 0) {
-            throw QueryParameters.invalid("state", given, "The states are " + String.join(", ", labels) + ".");
+        String label = given.toLowerCase(Locale.ROOT).replace("canceled", "cancelled");
+        for (JobState state : JobState.values()) {
+            if (state.label().equals(label)) {
+                return state;
+            }
         }
-        return JobState.values()[at];
+        String labels = Arrays.stream(JobState.values()).map(JobState::label).collect(Collectors.joining(", "));
+        throw QueryParameters.invalid("state", given, "The states are " + labels + ".");
     }
 }

@@ -42,7 +42,7 @@ record JobRequest(
         boolean recover) {
 
     JobSubmission toSubmission(JobTypes types, @Nullable String idempotencyKey) {
-        return JobSubmission.builder(image)
+        return JobSubmission.builder(image.strip())
                 .type(
                         type == null
                                 ? JobSubmission.DEFAULT_TYPE

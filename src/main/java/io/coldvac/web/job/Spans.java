@@ -1,5 +1,7 @@
 package io.coldvac.web.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
@@ -22,12 +24,13 @@ final class Spans {
         double millis = 0;
         int end = 0;
         for (Matcher part = PART.matcher(words); part.find(); end = part.end()) {
-            long unitMillis = unitMillis(part.group(2));
+            String unit = requireNonNull(part.group(2));
+            long unitMillis = unitMillis(unit);
             // In "1h30" the unit of the 30 would be a guess.
-            if (unitMillis == 0 || (end > 0 && part.group(2).isEmpty())) {
+            if (unitMillis == 0 || (end > 0 && unit.isEmpty())) {
                 return Optional.empty();
             }
-            millis += Double.parseDouble(part.group(1)) * (double) unitMillis;
+            millis += Double.parseDouble(requireNonNull(part.group(1))) * (double) unitMillis;
         }
         return end > 0 && end == words.length() ? Optional.of(Duration.ofMillis(Math.round(millis))) : Optional.empty();
     }

@@ -71,6 +71,7 @@ class JobRequestTest {
             {"image": "sample", "options": {"freez": true}}         | 400 | unknown_option  | freeze
             {"image": "sample", "options": {"dryRun": "maybe"}}     | 400 | invalid_option  | dryRun
             {"image": "sample", "tables": [null]}                   | 400 | invalid_request | tables[0]
+            {"image": "sample", "tables": ["a, b"]}                 | 400 | invalid_name    | a, b
             {"image": "sample", "type": "verfy"}                    | 400 | invalid_request | Did you mean verify?
             {"image": "sample", "priority": 1.5}                    | 400 | invalid_request | whole number
             {"image": "sample", "priority": 1e999999999}            | 400 | invalid_request | priority
@@ -98,6 +99,8 @@ class JobRequestTest {
         assertThat(api.get(JOBS + "?stat=queued").problem(400, "unknown_field")).contains("Did you mean state?");
         assertThat(api.get(JOBS + "?state=done").problem(400, "invalid_request"))
                 .contains("succeeded");
+        api.get(JOBS + "?image=%ff").problem(400, "invalid_request");
+        api.get(JOBS + "/?state=").expect(200);
         assertThat(api.get(JOBS + "?size=0").problem(400, "invalid_request")).contains("1 to 1000");
         assertThat(api.post(JOBS + "?wait=soon", PLAIN).problem(400, "invalid_request"))
                 .contains("30s");
