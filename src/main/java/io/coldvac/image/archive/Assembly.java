@@ -173,7 +173,7 @@ public final class Assembly {
     private static ColdvacException noDataDirectory(StagingTree tree, Survey survey) {
         for (Path file : survey.others()) {
             Optional<ColdvacException> dump =
-                    Dumps.recognise(tree.onDisk(file)).or(() -> Dumps.recognise(tree.onDisk(EntryNames.parent(file))));
+                    Dumps.recognise(tree.onDisk(EntryNames.parent(file))).or(() -> Dumps.recognise(tree.onDisk(file)));
             if (dump.isPresent()) {
                 return dump.get();
             }

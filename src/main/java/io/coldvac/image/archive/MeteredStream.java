@@ -25,10 +25,9 @@ final class MeteredStream extends InputStream {
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
-        int count = source.read(buffer, offset, length);
-        if (count > 0) {
-            meter.accept(count);
-        }
-        return count;
+        // Never short before the end: inside a sparse entry the tar library takes a short read for the start of a hole.
+        int count = source.readNBytes(buffer, offset, length);
+        meter.accept(count);
+        return count == 0 && length > 0 ? -1 : count;
     }
 }

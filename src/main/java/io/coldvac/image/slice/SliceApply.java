@@ -8,6 +8,7 @@ import io.coldvac.cluster.SliceManifest;
 import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.format.Page;
 import io.coldvac.image.archive.Assembly;
 import io.coldvac.image.archive.Trees;
 import io.coldvac.storage.ChangeLog;
@@ -17,6 +18,7 @@ import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
 import io.coldvac.vacuum.ReplicationSigns;
+import io.coldvac.vacuum.RoomCheck;
 import io.coldvac.vacuum.WalMode;
 import io.coldvac.vacuum.WriteSession;
 import io.coldvac.wal.WalWriter;
@@ -89,15 +91,14 @@ public final class SliceApply {
             Cluster origin,
             Changes changes,
             WalMode wal,
-            WorkControl work)
-            throws IOException {
+            WorkControl work) {
         if (changes.isEmpty()) {
             return List.of("No job has changed the slice, so there was nothing to put back.");
         }
         List<String> warnings = wal == WalMode.NONE ? ReplicationSigns.find(storage, origin) : List.of();
-        if (wal == WalMode.FULL) {
-            requireRoom(origin.layout().walDirectory(), WalWriter.estimateBytes(changes.loggedPages()));
-        }
+        long logged = wal == WalMode.FULL ? changes.loggedPages() : 0;
+        new RoomCheck(storage, origin)
+                .require(logged == 0 ? 0 : WalWriter.estimateBytes(logged), (changes.pages() - logged) * Page.BYTES, 0);
         List<Table> tables = tablesOf(origin, manifest);
         CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
         try (WriteSession session =
@@ -108,15 +109,6 @@ public final class SliceApply {
             session.commit(catalogs.apply(store));
         }
         return warnings;
-    }
-
-    private void requireRoom(Path walDirectory, long bytes) throws IOException {
-        if (storage.status(walDirectory).isPresent() && storage.usableBytes(walDirectory) < bytes) {
-            throw new ColdvacException(
-                    ErrorCode.DISK_FULL,
-                    "The slice's changes take up to " + (bytes >> 20) + " MB of WAL, and " + walDirectory + " has "
-                            + (storage.usableBytes(walDirectory) >> 20) + " MB free. Free some space, then try again.");
-        }
     }
 
     /** The slice's rows of pg_class, to be written to the origin's. */

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.apache.tomcat.util.http.fileupload.FileItemIterator;
 import org.apache.tomcat.util.http.fileupload.FileItemStream;
 import org.apache.tomcat.util.http.fileupload.FileUpload;
-import org.apache.tomcat.util.http.fileupload.RequestContext;
+import org.apache.tomcat.util.http.fileupload.UploadContext;
 
 /** The archives of a request: the body itself or, as {@code curl -F} sends them, the files of a form. */
 final class RequestArchives implements UploadBody {
@@ -55,7 +55,12 @@ final class RequestArchives implements UploadBody {
         }
     }
 
-    private record Form(String type, InputStream body) implements RequestContext {
+    private record Form(String type, InputStream body) implements UploadContext {
+        @Override
+        public long contentLength() {
+            return -1;
+        }
+
         @Override
         public String getCharacterEncoding() {
             return StandardCharsets.UTF_8.name();
