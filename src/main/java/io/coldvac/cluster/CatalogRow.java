@@ -80,7 +80,7 @@ final class CatalogRow {
         if (at >= start) {
             throw new CorruptPageException("a row's null bitmap is too short");
         }
-        return (page.u8(at) >> (column - 1) % 8 & 1) == 0;
+        return ((page.u8(at) >> ((column - 1) % 8)) & 1) == 0;
     }
 
     private int checked(int at, int count) {

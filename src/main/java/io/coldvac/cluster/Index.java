@@ -7,7 +7,7 @@ import java.util.Map;
  * An index that receives its table's inserts, and so may hold its TIDs.
  *
  * @param method the access method's name, for people
- * @param handler the C symbol of the access method's handler, such as {@code bthandler}. This decides the page format,
+ * @param handler the C symbol of the access method's handler (bthandler for a btree). This decides the page format,
  *     since anyone can create a method under any name.
  * @param valid whether queries may use it; an invalid one must be vacuumed all the same
  * @param tuples reltuples

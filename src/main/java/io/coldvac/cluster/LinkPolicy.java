@@ -37,7 +37,7 @@ final class LinkPolicy {
         try {
             if (storage.status(path).isEmpty()) {
                 Path parent = path.getParent();
-                return parent == null ? path : follow(parent).resolve(path.getFileName());
+                return parent == null ? path : follow(parent).resolve(path.getName(path.getNameCount() - 1));
             }
             Path real = realTarget(path);
             requireAllowed(path, real);

@@ -72,7 +72,7 @@ final class MultiXacts {
 
     private int start(int multiXact) {
         int page = offsetPage(multiXact);
-        int offset = offsets.page(page).getInt((multiXact & OFFSETS_PER_PAGE - 1) * Integer.BYTES);
+        int offset = offsets.page(page).getInt((multiXact & (OFFSETS_PER_PAGE - 1)) * Integer.BYTES);
         if (offset == 0) {
             throw damaged(offsets, page, multiXact, "no offset");
         }

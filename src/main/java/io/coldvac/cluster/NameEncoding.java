@@ -52,7 +52,7 @@ record NameEncoding(Charset charset) {
 
     static NameEncoding of(int encoding) {
         String name = encoding >= 0 && encoding < CHARSETS.size() ? CHARSETS.get(encoding) : "UTF-8";
-        return new NameEncoding(Charset.forName(name, StandardCharsets.ISO_8859_1));
+        return new NameEncoding(Charset.isSupported(name) ? Charset.forName(name) : StandardCharsets.ISO_8859_1);
     }
 
     /** Bytes that are not valid in the encoding are read as Latin-1, so that different names stay different. */

@@ -55,7 +55,7 @@ final class SmallFiles {
 
     static int crc(ByteBuffer bytes, int from, int to) {
         CRC32C crc = new CRC32C();
-        crc.update(bytes.array(), from, to - from);
+        crc.update(bytes.slice(from, to - from));
         return (int) crc.getValue();
     }
 

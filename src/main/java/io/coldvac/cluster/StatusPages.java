@@ -48,7 +48,7 @@ final class StatusPages {
 
     /** The page, which all threads share: read it at absolute positions only. */
     ByteBuffer page(int number) {
-        int slot = number & slots.length() - 1;
+        int slot = number & (slots.length() - 1);
         Cached cached = slots.get(slot);
         if (cached == null || cached.number != number) {
             cached = read(number);

@@ -31,7 +31,7 @@ public final class TransactionStatus {
 
     /** Throws if the newest status page is missing. The server reads it at every start, and could not start either. */
     void requireNewestPage() {
-        int inPage = nextXid & XIDS_PER_PAGE - 1;
+        int inPage = nextXid & (XIDS_PER_PAGE - 1);
         if (inPage != 0 && nextXid != Xids.FIRST_NORMAL) {
             commits.page(nextXid >>> XIDS_PER_PAGE_SHIFT);
         }
@@ -54,7 +54,7 @@ public final class TransactionStatus {
                 page = commits.page(number).array();
                 pageNumber = number;
             }
-            return (page[(xid & XIDS_PER_PAGE - 1) >> 2] >> 2 * (xid & 3) & 3) == COMMITTED;
+            return ((page[(xid & (XIDS_PER_PAGE - 1)) >> 2] >> (2 * (xid & 3))) & 3) == COMMITTED;
         }
 
         /**

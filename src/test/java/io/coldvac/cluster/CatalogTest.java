@@ -59,7 +59,8 @@ class CatalogTest {
             create table pglz_options (); create table lz4_options ();
             set default_toast_compression = pglz;
             alter table pglz_options set (fillfactor = '%2$s50', parallel_workers = 3);
-            set default_toast_compression = lz4;
+            -- Not every build has lz4.
+            select set_config(name, enumvals[cardinality(enumvals)], false) from pg_settings where name = 'default_toast_compression';
             alter table lz4_options set (fillfactor = '%2$s60', parallel_workers = 4);
             vacuum full pg_class, pg_database, pg_index, pg_proc, t;
             begin; truncate t; create index never on t (id); create table unborn (); rollback;
@@ -78,13 +79,13 @@ class CatalogTest {
             """.formatted("n".repeat(70), " ".repeat(3000));
 
     private static final String DESCRIBE = """
-            create function pg_temp.describe(c pg_class) returns text language sql as $$
+            create function describe(c pg_class) returns text language sql as $$
                 select concat_ws(' ', format('%I.%I', nspname, c.relname), pg_relation_filepath(c.oid), c.relpages,
                     c.relpersistence = 'p',
                     (select coalesce(string_agg(o, ',' order by o), '') from unnest(c.reloptions) o))
                 from pg_namespace n where n.oid = c.relnamespace $$;
-            select concat_ws(' ', pg_temp.describe(c), relfrozenxid, relminmxid, reltoastrelid, relisshared,
-                (select coalesce(string_agg(pg_temp.describe(i) || ' ' || indisvalid, ';' order by i.oid), '')
+            select concat_ws(' ', describe(c), relfrozenxid, relminmxid, reltoastrelid, relisshared,
+                (select coalesce(string_agg(describe(i) || ' ' || indisvalid, ';' order by i.oid), '')
                  from pg_index join pg_class i on i.oid = indexrelid where indrelid = c.oid and indisready)) || '.'
             from pg_class c
             where relkind in ('r', 'm', 't') and relpersistence <> 't' and relname <> 'foreign_format'
