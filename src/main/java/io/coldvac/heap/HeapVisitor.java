@@ -37,6 +37,9 @@ final class HeapVisitor implements PageVisitor {
         } catch (ColdvacException e) {
             throw e.prefixed(heap.fork().relation().name() + ", block " + block + ": ");
         }
+        if (heap.isAllVisible(block) && !page.hasFlag(Page.ALL_VISIBLE)) {
+            totals.pagesWronglyVisible++;
+        }
         DeadItems fate = disposal.decide(block, pruner.plan);
         if (fate == DeadItems.DEFER) {
             heap.defer(block);
@@ -55,13 +58,13 @@ final class HeapVisitor implements PageVisitor {
     private boolean mark(int block, Page page, int deadKept) {
         PagePlan plan = pruner.plan;
         boolean flagged = page.hasFlag(Page.ALL_VISIBLE);
-        boolean mapped = heap.isAllVisible(block);
+
         boolean hasDead = deadKept > 0 || plan.has(TupleJudge.RECENTLY_DEAD);
         // An earlier vacuum may have had a newer horizon than a slot leaves us. What it found still holds.
         boolean visible = !hasDead && (flagged || !plan.has(TupleJudge.TOO_NEW));
         boolean frozen =
                 !plan.has(TupleJudge.TOO_NEW) && (plan.has(TupleJudge.MUST_FREEZE) || !plan.has(TupleJudge.FREEZABLE));
-        if ((mapped && !flagged) || (flagged && (hasDead || plan.removedTuples > 0))) {
+        if (flagged && (hasDead || plan.removedTuples > 0)) {
             totals.pagesWronglyVisible++;
         }
         int marks = 0;

@@ -1,10 +1,12 @@
 package io.coldvac.heap;
 
+import io.coldvac.format.Bytes;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** What pruning will do to one page. Making the plan leaves the page as it is. One instance serves one thread. */
 final class PagePlan {
@@ -30,6 +32,9 @@ final class PagePlan {
     int removedTuples;
     int remainingTuples;
     int unusedItems;
+
+    /** The sum of {@link #footprint} over the page's tuples. */
+    private int covered;
 
     private final TupleJudge judge;
     private final HotChains chains;
@@ -62,14 +67,16 @@ final class PagePlan {
         oldestXminAge = 0;
         deadCount = 0;
         unusedItems = 0;
+        covered = 0;
         live.forget();
         gone.forget();
         for (int offset = 1; offset <= last; offset++) {
             int linePointer = page.linePointer(offset);
             verdicts[offset] = 0;
             if (LinePointer.state(linePointer) == LinePointer.NORMAL) {
-                if (judgeTuple(
-                        page, offset, Page.checkItem(offset, linePointer, HeapTuple.HEADER_BYTES, upper, Page.BYTES))) {
+                int at = Page.checkItem(offset, linePointer, HeapTuple.HEADER_BYTES, upper, Page.BYTES);
+                covered += footprint(at, LinePointer.length(linePointer));
+                if (judgeTuple(page, offset, at)) {
                     offset = judgeRepeats(page, offset + 1, last, upper) - 1;
                 }
             } else if (LinePointer.length(linePointer) != 0) {
@@ -83,6 +90,9 @@ final class PagePlan {
             } else {
                 unusedItems++;
             }
+        }
+        if (covered != footprint(upper, Page.BYTES - upper)) {
+            requireNoOverlap(page);
         }
         removedTuples = deadCount - wereDead;
         remainingTuples = last - deadCount - unusedItems - redirects;
@@ -113,6 +123,7 @@ final class PagePlan {
         long liveMasks = live.masks;
         long liveVerdict = live.verdict;
         int count = deadCount;
+        int sum = covered;
         int offset = first;
         for (; offset <= last; offset++) {
             int linePointer = page.linePointer(offset);
@@ -134,9 +145,30 @@ final class PagePlan {
             } else {
                 break;
             }
+            sum += footprint(at, length);
         }
         deadCount = count;
+        covered = sum;
         return offset;
+    }
+
+    /** The square of an item's end less that of its start: items that tile a range add up to the range's own. */
+    private static int footprint(int start, int length) {
+        int room = Bytes.align(length);
+        return room * (2 * start + room);
+    }
+
+    /** A live row whose line pointer was bent onto a dead tuple would otherwise be pruned away for good. */
+    private static void requireNoOverlap(Page page) {
+        BitSet taken = new BitSet(Page.BYTES);
+        for (int offset = 1; offset <= page.maxOffset(); offset++) {
+            int start = LinePointer.offset(page.linePointer(offset));
+            int end = start + LinePointer.length(page.linePointer(offset));
+            if (!taken.get(start, end).isEmpty()) {
+                throw new CorruptPageException("item " + offset + " overlaps another");
+            }
+            taken.set(start, end);
+        }
     }
 
     /** A header seen on this page, with its verdict. */

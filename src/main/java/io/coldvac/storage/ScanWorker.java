@@ -216,7 +216,8 @@ final class ScanWorker {
             range.fork().markWritten(read.firstBlock / ScanOptions.RUN_BLOCKS, changed);
         }
         scan.complete(read.run, change);
-        range.progress().accept(lengthOf(range, read.firstBlock));
+        // A run counts as done once it is paid for, or a throttled job would seem faster than it is.
         store.control().charge(Long.bitCount(read.wanted), Long.bitCount(changed));
+        range.progress().accept(lengthOf(range, read.firstBlock));
     }
 }
