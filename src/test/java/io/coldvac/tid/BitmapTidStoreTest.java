@@ -1,0 +1,52 @@
+package io.coldvac.tid;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.format.HeapTuple;
+import io.coldvac.format.Tid;
+import java.util.HashSet;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class BitmapTidStoreTest {
+    @Property(tries = 60, seed = "8")
+    void answersAsASetDoesAndStaysWithinItsStatedSize(@ForAll long seed) {
+        Random random = new Random(seed);
+        int blocks = 1 + random.nextInt(400);
+        DeadTidStore store = new BitmapTidStore(blocks);
+        Set<Long> expected = new HashSet<>();
+        DeadTidStore.Writer writer = store.writer();
+        for (int block = 0; block < blocks; block += 1 + random.nextInt(random.nextBoolean() ? 2 : 90)) {
+            long[] offsets = new long[DeadTidStore.OFFSET_WORDS];
+            int highest = 1 + random.nextInt(HeapTuple.MAX_PER_PAGE);
+            for (int i = random.nextInt(100); i >= 0; i--) {
+                int offset = 1 + random.nextInt(highest);
+                offsets[offset >> 6] |= 1L << offset;
+                expected.add(Tid.of(block, offset));
+            }
+            writer.add(block, offsets);
+        }
+        writer.flush();
+
+        long[] tids = LongStream.concat(
+                        expected.stream().mapToLong(Long::longValue),
+                        LongStream.generate(() -> random.nextInt(9) == 0
+                                        ? random.nextLong() >>> 16
+                                        : Tid.of(random.nextInt(blocks + 70), random.nextInt(400)))
+                                .limit(3000))
+                .toArray();
+        boolean[] dead = new boolean[tids.length];
+        DeadTids reader = store.reader();
+        int found = reader.lookup(tids, tids.length, dead);
+        for (int i = 0; i < tids.length; i++) {
+            assertThat(dead[i]).isEqualTo(expected.contains(tids[i])).isEqualTo(reader.contains(tids[i]));
+        }
+        assertThat((long) found)
+                .isEqualTo(LongStream.of(tids).filter(expected::contains).count());
+        assertThat(store.bytes())
+                .isBetween(1L, (long) store.maxBytesPerGroup() * Math.ceilDiv(blocks, DeadTidStore.GROUP_BLOCKS));
+    }
+}
