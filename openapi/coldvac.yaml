@@ -10,6 +10,8 @@ security:
 - token: []
 - {}
 tags:
+- description: "A grid of options over one table, each run on a fresh copy"
+  name: Experiments
 - description: "Stopped PostgreSQL data directories, uploaded or attached in place"
   name: Images
 - description: "Vacuum, verify and inspect images"
@@ -63,6 +65,147 @@ paths:
       summary: List the tables that one job is vacuuming
       tags:
       - Jobs
+  /api/v1/experiments:
+    get:
+      operationId: listExperiments
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ExperimentList"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: List the newest 200 experiments
+      tags:
+      - Experiments
+    post:
+      description: The image itself is only read.
+      operationId: startExperiment
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            examples:
+              Workers and TID stores:
+                description: Workers and TID stores
+                value:
+                  image: sample
+                  database: shop
+                  table: orders
+                  repeats: 3
+                  grid:
+                    parallel:
+                    - 0
+                    - 1
+                    tidStore:
+                    - bitmap
+                    - radix
+            schema:
+              $ref: "#/components/schemas/ExperimentRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Experiment"
+          description: "With wait: the experiment has ended"
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Experiment"
+          description: "The experiment, which Location names"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Start an experiment
+      tags:
+      - Experiments
+  /api/v1/experiments/{id}:
+    get:
+      operationId: getExperiment
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Experiment"
+          description: The experiment
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Show an experiment and its figures
+      tags:
+      - Experiments
+  /api/v1/experiments/{id}/csv:
+    get:
+      operationId: getExperimentCsv
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: RFC 4180 CSV
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Download an ended experiment's figures, one row for each run"
+      tags:
+      - Experiments
   /api/v1/images:
     get:
       operationId: listImages
@@ -747,6 +890,18 @@ components:
           type: string
         detail:
           type: string
+    Cell:
+      type: object
+      properties:
+        median:
+          $ref: "#/components/schemas/Measurement"
+        options:
+          type: object
+          additionalProperties: {}
+        runs:
+          type: array
+          items:
+            $ref: "#/components/schemas/Measurement"
     Database:
       type: object
       properties:
@@ -774,6 +929,100 @@ components:
         xidAge:
           type: integer
           format: int32
+    Experiment:
+      type: object
+      properties:
+        cells:
+          type: array
+          description: "Empty until it ends, and in lists"
+          items:
+            $ref: "#/components/schemas/Cell"
+        createdAt:
+          type: string
+          format: date-time
+        database:
+          type:
+          - string
+          - "null"
+        error:
+          anyOf:
+          - $ref: "#/components/schemas/Problem"
+          - type: "null"
+        grid:
+          type: object
+          additionalProperties:
+            type: array
+            items: {}
+        id:
+          type: string
+          description: Also the id of its job
+        image:
+          type: string
+        options:
+          type: object
+          additionalProperties: {}
+        percent:
+          type: number
+          format: double
+        repeats:
+          type: integer
+          format: int32
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        table:
+          type: string
+    ExperimentList:
+      type: object
+      properties:
+        experiments:
+          type: array
+          items:
+            $ref: "#/components/schemas/Experiment"
+        total:
+          type: integer
+          format: int64
+    ExperimentRequest:
+      type: object
+      properties:
+        database:
+          type:
+          - string
+          - "null"
+        grid:
+          type: object
+          additionalProperties: {}
+          description: "Lists of values, by job option or by batchLookup, ioLatency\
+            \ or tidStore. Each combination is a cell."
+        image:
+          type: string
+        options:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: What all cells have in common; the same names as in the grid
+        repeats:
+          type:
+          - integer
+          - "null"
+          format: int32
+          default: 3
+          description: Runs of each cell
+          maximum: 25
+          minimum: 1
+        table:
+          type: string
+          description: An SQL name
+      required:
+      - grid
+      - image
+      - table
     Finding:
       type: object
       properties:
@@ -1344,6 +1593,37 @@ components:
           - inspect
       required:
       - image
+    Measurement:
+      type: object
+      properties:
+        indexRounds:
+          type: integer
+          format: int32
+        io:
+          $ref: "#/components/schemas/IoSummary"
+        lockWaitMillis:
+          type: number
+          format: double
+        maxDeadTupleBytes:
+          type: integer
+          format: int64
+        pagesChanged:
+          type: integer
+          format: int64
+        phaseMillis:
+          type: object
+          additionalProperties:
+            type: number
+            format: double
+        totalMillis:
+          type: number
+          format: double
+        tuplesRemoved:
+          type: integer
+          format: int64
+        workersLaunched:
+          type: integer
+          format: int32
     Problem:
       type: object
       properties:

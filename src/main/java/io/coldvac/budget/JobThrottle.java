@@ -1,15 +1,13 @@
 package io.coldvac.budget;
 
 import io.coldvac.format.Page;
+import io.coldvac.options.ThrottleLimits;
 import io.coldvac.storage.Throttle;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 
 /** Holds a job's workers to the job's limits and to the service's. */
 final class JobThrottle implements Throttle {
-    // vacuum_cost_page_miss and vacuum_cost_page_dirty. With no buffer pool there are no hits.
-    private static final int PAGE_READ_COST = 2;
-    private static final int PAGE_DIRTY_COST = 20;
     /** A sleeping worker notices a cancel or a new limit within this time. */
     private static final long LONGEST_SLEEP_NANOS = 20_000_000;
 
@@ -40,7 +38,7 @@ final class JobThrottle implements Throttle {
         if (!isLimited()) {
             return 0;
         }
-        double cost = (double) pagesRead * PAGE_READ_COST + (double) pagesDirtied * PAGE_DIRTY_COST;
+        double cost = ThrottleLimits.cost(pagesRead, pagesDirtied);
         double bytes = ((double) pagesRead + pagesDirtied) * Page.BYTES;
         Meter.Debt[] debts = {
             own.cost.charge(cost), own.bytes.charge(bytes), service.cost.charge(cost), service.bytes.charge(bytes)

@@ -95,7 +95,7 @@ public final class Options {
     /** What can change while a job runs. */
     public static final List<Setting> TUNABLE = List.of(PARALLEL, COST_DELAY, COST_LIMIT, MAX_BYTES_PER_SECOND);
 
-    public static final Settings ALL = new Settings(
+    public static final SettingFamily ALL = new SettingFamily(
             "option",
             List.of(
                     FREEZE,

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A family of settings, each found by any spelling of any of its names. */
-public final class Settings {
+public final class SettingFamily {
     private static final int MAX_NAME_CHARS = 100;
     private static final int MIN_FRAGMENT_CHARS = 4;
 
@@ -28,7 +28,7 @@ public final class Settings {
      * @param noun what errors call one of them, such as "option"
      * @param advice by folded name, a sentence on something that people will look for here in vain
      */
-    public Settings(String noun, List<Setting> all, Map<String, String> advice) {
+    public SettingFamily(String noun, List<Setting> all, Map<String, String> advice) {
         this.noun = noun;
         this.all = List.copyOf(all);
         this.advice = advice;

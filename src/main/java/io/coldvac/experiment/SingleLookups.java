@@ -1,0 +1,53 @@
+package io.coldvac.experiment;
+
+import io.coldvac.tid.DeadTidStore;
+import io.coldvac.tid.DeadTids;
+
+/** A store whose readers answer a batch one TID at a time, finding the block anew for each. */
+record SingleLookups(DeadTidStore store) implements DeadTidStore {
+    @Override
+    public DeadTids reader() {
+        DeadTids reader = store.reader();
+        return new DeadTids() {
+            @Override
+            public boolean contains(long tid) {
+                return reader.contains(tid);
+            }
+
+            @Override
+            public int lookup(long[] tids, int count, boolean[] dead) {
+                int found = 0;
+                for (int i = 0; i < count; i++) {
+                    dead[i] = reader.contains(tids[i]);
+                    found += dead[i] ? 1 : 0;
+                }
+                return found;
+            }
+        };
+    }
+
+    @Override
+    public Writer writer() {
+        return store.writer();
+    }
+
+    @Override
+    public boolean hasBlock(int block) {
+        return store.hasBlock(block);
+    }
+
+    @Override
+    public void offsets(int block, long[] offsets) {
+        store.offsets(block, offsets);
+    }
+
+    @Override
+    public long bytes() {
+        return store.bytes();
+    }
+
+    @Override
+    public int maxBytesPerGroup() {
+        return store.maxBytesPerGroup();
+    }
+}

@@ -1,0 +1,89 @@
+package io.coldvac.experiment;
+
+import io.coldvac.storage.ForwardingStorage;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.StorageFile;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+
+/** Adds a fixed time to every read, write and sync, as a remote disk would. Requests wait side by side. */
+final class SlowStorage extends ForwardingStorage {
+    private final long latencyNanos;
+
+    SlowStorage(Storage real, long latencyNanos) {
+        super(real);
+        this.latencyNanos = latencyNanos;
+    }
+
+    @Override
+    protected StorageFile wrap(StorageFile file) {
+        return new SlowFile(file);
+    }
+
+    @Override
+    public void syncDirectory(Path directory) throws IOException {
+        pause();
+        super.syncDirectory(directory);
+    }
+
+    @Override
+    public boolean syncFileSystem(Path directory) throws IOException {
+        pause();
+        return super.syncFileSystem(directory);
+    }
+
+    @Override
+    public boolean isInMemory(Path directory) {
+        return false;
+    }
+
+    private void pause() {
+        long end = System.nanoTime() + latencyNanos;
+        for (long left = latencyNanos; left > 0; left = end - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+    }
+
+    private final class SlowFile implements StorageFile {
+        private final StorageFile file;
+
+        SlowFile(StorageFile file) {
+            this.file = file;
+        }
+
+        @Override
+        public long size() throws IOException {
+            return file.size();
+        }
+
+        @Override
+        public void read(MemorySegment target, long position) throws IOException {
+            pause();
+            file.read(target, position);
+        }
+
+        @Override
+        public void write(MemorySegment source, long position) throws IOException {
+            pause();
+            file.write(source, position);
+        }
+
+        @Override
+        public void setLength(long length) throws IOException {
+            file.setLength(length);
+        }
+
+        @Override
+        public void sync() throws IOException {
+            pause();
+            file.sync();
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
+    }
+}
