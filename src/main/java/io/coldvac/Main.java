@@ -1,5 +1,8 @@
 package io.coldvac;
 
+import io.coldvac.cli.Cli;
+import java.util.Optional;
+
 /** The jar's entry point: it runs one command, or starts the service. */
 public final class Main {
     private static final String VECTOR_MODULE = "jdk.incubator.vector";
@@ -8,7 +11,12 @@ public final class Main {
 
     public static void main(String[] args) {
         loadVectorApi();
-        ColdvacApplication.run(args);
+        Optional<String[]> settings = Cli.serviceArguments(args);
+        if (settings.isPresent()) {
+            ColdvacApplication.run(settings.get());
+        } else {
+            System.exit(Cli.run(args));
+        }
     }
 
     /**

@@ -1,0 +1,45 @@
+package io.coldvac.cli;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.options.JobOptions;
+import io.coldvac.options.Setting;
+import io.coldvac.verify.CheckProgress;
+import io.coldvac.verify.CheckRequest;
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine.Mixin;
+
+/** What verify and inspect share. */
+abstract class CheckCommand extends ClusterCommand {
+    private final CheckProgress progress = new CheckProgress();
+
+    @Mixin
+    private TableFlags selection = new TableFlags();
+
+    abstract Outcome check(CheckRequest request, CheckProgress progress);
+
+    @Override
+    final List<Setting> options() {
+        return SCAN_OPTIONS;
+    }
+
+    @Override
+    final Supplier<Progress> progress() {
+        return () -> new Progress(
+                progress.percent(),
+                progress.etaSeconds(),
+                progress.tablesDone() + "/" + progress.tablesTotal() + " tables"
+                        + (progress.relation() == null ? "" : ", " + progress.relation()));
+    }
+
+    @Override
+    final Outcome run(ClusterLocation location, JobOptions options) {
+        return check(
+                new CheckRequest(
+                        location,
+                        selection.database(terminal()),
+                        selection.tables(),
+                        options.vacuum().scan()),
+                progress);
+    }
+}

@@ -1,0 +1,123 @@
+package io.coldvac.cli;
+
+import io.coldvac.budget.BudgetLimits;
+import io.coldvac.budget.ResourceBudget;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.options.JobOptions;
+import io.coldvac.options.Measure;
+import io.coldvac.options.Options;
+import io.coldvac.options.Setting;
+import io.coldvac.storage.FileStorage;
+import io.coldvac.storage.Storage;
+import io.coldvac.vacuum.JobControl;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
+
+/** What the commands on a data directory share: options, the budget, progress, a clean stop and their output. */
+@SuppressWarnings("NullAway.Init")
+abstract class ClusterCommand implements Callable<Integer> {
+    static final String JSON = "--json";
+
+    /** The options of a command that only reads. */
+    static final List<Setting> SCAN_OPTIONS = List.of(
+            Options.PARALLEL,
+            Options.CHUNK_BLOCKS,
+            Options.IO_CONCURRENCY,
+            Options.IO_COMBINE_LIMIT,
+            Options.BUFFER_USAGE_LIMIT,
+            Options.COST_DELAY,
+            Options.COST_LIMIT,
+            Options.MAX_BYTES_PER_SECOND);
+
+    private static final Measure TIMEOUT = Measure.time("s", "1ms", "365d");
+
+    final Storage storage = new FileStorage();
+    final JobControl control = new JobControl();
+
+    @Spec
+    private CommandSpec spec;
+
+    @ParentCommand
+    private Cli cli;
+
+    @Mixin
+    private DirectoryFlags directory;
+
+    @Option(names = JSON, description = "Print the result, or the error, as one JSON document.")
+    private boolean json;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            description = "Print only warnings and errors.")
+    private boolean quiet;
+
+    @Option(
+            names = "--progress",
+            negatable = true,
+            description = "Show progress: a bar on a terminal, else a line every 10 s. Default: on a terminal.")
+    private @Nullable Boolean progress;
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "Stop cleanly after this long, such as 90s or 2h.")
+    private @Nullable String timeout;
+
+    /** The job options that this command has flags for. */
+    abstract List<Setting> options();
+
+    abstract Outcome run(ClusterLocation location, JobOptions options);
+
+    /** Null if the command cannot tell how far it is. */
+    @Nullable
+    Supplier<Progress> progress() {
+        return null;
+    }
+
+    final Terminal terminal() {
+        return cli.terminal();
+    }
+
+    @Override
+    public final Integer call() {
+        try (CleanStop _ = new CleanStop(terminal(), control::cancel)) {
+            return attempt().print(terminal(), json, quiet);
+        }
+    }
+
+    private Outcome attempt() {
+        try {
+            JobOptions options = OptionFlags.read(spec, options());
+            startTimer();
+            ClusterLocation location = directory.locate(terminal());
+            try (ResourceBudget.Lease _ = new ResourceBudget(BudgetLimits.unlimited())
+                            .join(control, options.vacuum().parallel(), options.throttle());
+                    ProgressDisplay _ = display()) {
+                return run(location, options);
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            return Outcome.failed(ColdvacException.of(e));
+        }
+    }
+
+    private void startTimer() {
+        if (timeout != null) {
+            long micros = TIMEOUT.amount(TIMEOUT.require("--timeout", timeout));
+            CompletableFuture.delayedExecutor(micros, TimeUnit.MICROSECONDS, Runnable::run)
+                    .execute(control::cancel);
+        }
+    }
+
+    private @Nullable ProgressDisplay display() {
+        Supplier<Progress> source = progress();
+        boolean wanted = progress == null ? terminal().interactive() && !quiet : progress;
+        return wanted && source != null ? new ProgressDisplay(terminal(), source) : null;
+    }
+}

@@ -1,0 +1,81 @@
+package io.coldvac.cli;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where the cluster is. */
+final class DirectoryFlags {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "DATA_DIR",
+            description = "The data directory of a stopped cluster. Default: PGDATA.")
+    private @Nullable Path parameter;
+
+    @Option(
+            names = {"-D", "--pgdata"},
+            paramLabel = "DATA_DIR",
+            description = "The same as DATA_DIR.")
+    private @Nullable Path pgdata;
+
+    @Option(
+            names = "--allow-links-into",
+            paramLabel = "DIR",
+            description = "Follow tablespace and pg_wal links that lead into DIR. In a copied directory they may"
+                    + " still point at the original, so by default only links within DATA_DIR are followed.")
+    private List<Path> roots = new ArrayList<>();
+
+    @Option(
+            names = {"-T", "--tablespace-mapping", "--link"},
+            paramLabel = "LINK=DIR",
+            description = "Where a link's files really are. LINK is its target, a tablespace's OID, or pg_wal.")
+    private Map<String, Path> links = new LinkedHashMap<>();
+
+    ClusterLocation locate(Terminal terminal) {
+        if (parameter != null && pgdata != null && !real(parameter).equals(real(pgdata))) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_REQUEST,
+                    "Two data directories are given, " + pgdata + " and " + parameter
+                            + ". Keep one; a database is named with -d.");
+        }
+        Path directory = real(Optional.ofNullable(parameter)
+                .or(() -> Optional.ofNullable(pgdata))
+                .or(() -> terminal.variable("PGDATA").map(Path::of))
+                .orElseThrow(() -> new ColdvacException(
+                        ErrorCode.INVALID_REQUEST, "No data directory is given. Name one, or set PGDATA.")));
+        Map<String, Path> mapped = new HashMap<>();
+        links.forEach((link, place) -> mapped.put(link, real(place)));
+        return new ClusterLocation(
+                directory,
+                Stream.concat(Stream.of(directory), roots.stream().map(DirectoryFlags::real))
+                        .toList(),
+                mapped);
+    }
+
+    private static Path real(Path path) {
+        // An empty argument is a shell variable that was not set, and must not mean the working directory.
+        if (path.toString().isEmpty()) {
+            throw new ColdvacException(ErrorCode.INVALID_REQUEST, "A directory's name is empty. Is a variable unset?");
+        }
+        try {
+            return path.toRealPath();
+        } catch (NoSuchFileException e) {
+            throw new ColdvacException(ErrorCode.NOT_FOUND, path + " does not exist. Check the path.", e);
+        } catch (IOException e) {
+            throw ColdvacException.io("open", path, e);
+        }
+    }
+}

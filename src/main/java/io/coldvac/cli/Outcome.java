@@ -1,0 +1,48 @@
+package io.coldvac.cli;
+
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command has to tell.
+ *
+ * @param result for {@code --json}
+ * @param text for people; it is made only if it is printed
+ * @param failures the first one decides the exit code
+ */
+record Outcome(@Nullable Object result, Supplier<String> text, List<String> warnings, List<ColdvacException> failures) {
+    static Outcome failed(ColdvacException failure) {
+        return new Outcome(null, () -> "", List.of(), List.of(failure));
+    }
+
+    ExitCode exitCode() {
+        return failures.isEmpty()
+                ? ExitCode.OK
+                : ExitCode.of(failures.getFirst().code());
+    }
+
+    int print(Terminal terminal, boolean json, boolean quiet) {
+        if (json) {
+            terminal.out().println(JsonOutput.render(this));
+        }
+        String report = json || quiet || result == null ? "" : text.get().stripTrailing();
+        if (!report.isEmpty()) {
+            terminal.out().println(Terminal.printable(report));
+        }
+        warnings.stream()
+                .filter(warning -> !report.contains(warning))
+                .forEach(warning -> terminal.say("warning: " + warning));
+        for (ColdvacException failure : failures) {
+            terminal.say("error: " + failure.getMessage());
+            if (failure.code() == ErrorCode.LINK_NOT_ALLOWED) {
+                terminal.say("hint: --allow-links-into DIR adds a root, and --link LINK=DIR maps a link.");
+            } else if (failure.code() == ErrorCode.INTERNAL_ERROR) {
+                failure.printStackTrace(terminal.err());
+            }
+        }
+        return exitCode().number();
+    }
+}

@@ -1,0 +1,42 @@
+package io.coldvac.cli;
+
+import io.coldvac.cluster.Admission;
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.options.JobOptions;
+import io.coldvac.options.Setting;
+import io.coldvac.vacuum.Recovery;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(description = "Finish what a killed coldvac left half written, so that PostgreSQL can start.")
+final class RecoverCommand extends ClusterCommand {
+
+    record Result(boolean recovered) {}
+
+    @Override
+    List<Setting> options() {
+        return List.of();
+    }
+
+    @Override
+    Outcome run(ClusterLocation location, JobOptions options) {
+        boolean recovered = Recovery.recover(storage, location);
+        // Someone may be here because PostgreSQL crashed, not coldvac. Success must mean a cleanly stopped cluster.
+        List<ColdvacException> blockers = Admission.assess(storage, location).blockers();
+        String text = recovered
+                ? "Recovered. The interrupted run's finished work is kept; run it again for the rest."
+                : "Nothing to recover: no coldvac run was interrupted here.";
+        return recovered
+                ? new Outcome(
+                        new Result(true),
+                        () -> text,
+                        blockers.stream().map(Throwable::getMessage).toList(),
+                        List.of())
+                : new Outcome(
+                        new Result(false),
+                        () -> text,
+                        List.of(),
+                        blockers.stream().limit(1).toList());
+    }
+}

@@ -1,0 +1,69 @@
+package io.coldvac.cli;
+
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.options.JobOptions;
+import io.coldvac.options.Options;
+import io.coldvac.options.Setting;
+import io.coldvac.vacuum.TableProgress;
+import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumReport;
+import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.VacuumResult;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(description = "Vacuum a stopped cluster, a database or some tables, in place.")
+final class VacuumCommand extends ClusterCommand {
+
+    @Mixin
+    private TableFlags selection = new TableFlags();
+
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Report on every table, as VACUUM VERBOSE does.")
+    private boolean verbose;
+
+    @Override
+    List<Setting> options() {
+        return Options.ALL.all();
+    }
+
+    @Override
+    Supplier<Progress> progress() {
+        return () -> new Progress(
+                control.percent(),
+                control.etaSeconds(),
+                control.tablesDone() + "/" + control.tablesTotal() + " tables"
+                        + control.tables().stream()
+                                .max(Comparator.comparingLong(TableProgress::heapBlksTotal))
+                                .map(table -> ", " + table.relname() + ": "
+                                        + table.phase().label())
+                                .orElse(""));
+    }
+
+    @Override
+    Outcome run(ClusterLocation location, JobOptions options) {
+        VacuumRequest request =
+                new VacuumRequest(location, selection.database(terminal()), selection.tables(), options.vacuum());
+        VacuumResult result = new Vacuum(storage).run(request, control);
+        List<ColdvacException> failures = new ArrayList<>(result.failures());
+        if (result.cancelled()) {
+            failures.add(new ColdvacException(
+                    ErrorCode.CANCELLED,
+                    "Stopped before the end. Finished work is kept, and PostgreSQL can start."
+                            + " Run the command again for the rest."));
+        }
+        return new Outcome(
+                result,
+                () -> verbose ? VacuumReport.render(result) : VacuumSummary.render(result),
+                result.warnings(),
+                failures);
+    }
+}

@@ -1,0 +1,34 @@
+package io.coldvac.cli;
+
+import java.util.Optional;
+
+/** What to tell someone who types one of vacuumdb's flags that has no meaning here. */
+final class VacuumdbFlags {
+    private VacuumdbFlags() {}
+
+    /** A sentence with a leading space. */
+    static Optional<String> advice(String flag) {
+        return Optional.ofNullable(
+                switch (flag) {
+                    case "-f", "--full" -> " coldvac does not rewrite tables: run VACUUM FULL on the started server.";
+                    case "-z", "-Z", "--analyze", "--analyze-only", "--analyze-in-stages", "--missing-stats-only" ->
+                        " coldvac gathers no statistics: run vacuumdb --analyze-only on the started server.";
+                    case "-h",
+                            "--host",
+                            "-p",
+                            "--port",
+                            "-U",
+                            "--username",
+                            "-w",
+                            "-W",
+                            "--no-password",
+                            "--password",
+                            "--maintenance-db",
+                            "-e",
+                            "--echo" ->
+                        " coldvac connects to no server: it works on the data directory of a stopped one.";
+                    case "--skip-locked" -> " Leave it out: a stopped cluster holds no locks.";
+                    default -> null;
+                });
+    }
+}
