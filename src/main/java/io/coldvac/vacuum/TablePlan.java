@@ -25,8 +25,8 @@ record TablePlan(
         int maxHelpers) {
     private static final long FREEZE_MIN_AGE = 50_000_000;
     private static final long FREEZE_TABLE_AGE = 150_000_000;
-    private static final long FREEZE_MAX_AGE = 200_000_000;
-    private static final long MULTIXACT_FREEZE_MAX_AGE = 400_000_000;
+    static final long FREEZE_MAX_AGE = 200_000_000;
+    static final long MULTIXACT_FREEZE_MAX_AGE = 400_000_000;
     private static final long FAILSAFE_AGE = 1_600_000_000;
 
     static TablePlan of(Cluster cluster, Table table, VacuumOptions options) {

@@ -10,6 +10,8 @@ import io.coldvac.cluster.SqlName;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
+import io.coldvac.format.FrozenLimits;
+import io.coldvac.format.Xids;
 import io.coldvac.storage.ChangeLog;
 import io.coldvac.storage.EngineThreads;
 import io.coldvac.storage.ImageLock;
@@ -64,10 +66,25 @@ public final class Vacuum {
                         .require(workload, usesWal(request), () -> measure(request, cluster, workload, control));
                 PageStore store = session.openStore(cluster.horizon()::xidFor);
                 ClusterVacuum vacuum = new ClusterVacuum(request, cluster, workload, store, control);
-                session.commit(vacuum.run());
+                FrozenLimits limits = vacuum.run();
+                session.commit(limits);
+                if (wasOverdue(cluster, limits)) {
+                    warnings.add(
+                            "The cluster's oldest ids have advanced. Run VACUUM pg_am once after you start it: that trims pg_xact and pg_multixact"
+                                    + (usesWal(request)
+                                            ? "."
+                                            : ", and without WAL it may be needed to lift a wraparound stop."));
+                }
                 return vacuum.result(warnings, began);
             }
         }
+    }
+
+    /** Whether the limits moved by as much as would have forced an autovacuum. */
+    private static boolean wasOverdue(Cluster cluster, FrozenLimits after) {
+        FrozenLimits before = cluster.control().limits();
+        return Xids.age(before.oldestXid(), after.oldestXid()) > TablePlan.FREEZE_MAX_AGE
+                || Xids.age(before.oldestMultiXact(), after.oldestMultiXact()) > TablePlan.MULTIXACT_FREEZE_MAX_AGE;
     }
 
     /** A dry run raises no fence, so it can only find out afterwards whether a server was started. */
