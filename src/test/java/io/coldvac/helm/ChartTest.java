@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.testing.Command;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -102,6 +106,20 @@ class ChartTest {
                         .at("/metadata/name")
                         .asString())
                 .isEqualTo("coldvac-2");
+    }
+
+    @Test
+    void theCommandsOfTheManualInstall() throws IOException {
+        List<String> commands = Pattern.compile("```sh\n(helm .*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("docs/deployment.md")))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+
+        assertThat(commands)
+                .isNotEmpty()
+                .allSatisfy(command ->
+                        assertThat(kubernetes.shell(command).output()).contains("STATUS: deployed", "kubectl"));
     }
 
     @ParameterizedTest

@@ -48,19 +48,13 @@ final class ControlPlane implements AutoCloseable {
         apiServer.await(() -> request("/readyz").output().equals("ok"));
     }
 
-    /** Helm, deaf to the user's own configuration and clusters. */
     Command helm(Object... arguments) {
-        Command helm = Command.of(Tools.program("helm")).with(arguments);
-        helm.builder().environment().clear();
-        return helm.environment(Map.of(
-                "HOME",
-                scratch.path().toString(),
-                "HELM_KUBEAPISERVER",
-                url,
-                "HELM_KUBETOKEN",
-                token,
-                "HELM_KUBECAFILE",
-                certificate.toString()));
+        return asClient(Command.of(Tools.program("helm")).with(arguments));
+    }
+
+    /** A shell script that has helm on its PATH. */
+    Command shell(String script) {
+        return asClient(Command.of("/bin/sh", "-ec", script));
     }
 
     JsonNode get(String path) {
@@ -82,6 +76,17 @@ final class ControlPlane implements AutoCloseable {
         apiServer.close();
         etcd.close();
         scratch.close();
+    }
+
+    /** Deaf to the user's own configuration and clusters. */
+    private Command asClient(Command command) {
+        command.builder().environment().clear();
+        return command.environment(Map.of(
+                "PATH", Tools.directory("helm").toString(),
+                "HOME", scratch.path().toString(),
+                "HELM_KUBEAPISERVER", url,
+                "HELM_KUBETOKEN", token,
+                "HELM_KUBECAFILE", certificate.toString()));
     }
 
     private Command request(String path) {
