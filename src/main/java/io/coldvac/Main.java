@@ -1,5 +1,7 @@
 package io.coldvac;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.cli.Cli;
 import java.util.Optional;
 
@@ -24,7 +26,7 @@ public final class Main {
      * manifest can open the JDK's own loader of modules to us, though.
      */
     private static void loadVectorApi() {
-        if (ModuleLayer.boot().findModule(VECTOR_MODULE).isPresent()) {
+        if (requireNonNull(ModuleLayer.boot()).findModule(VECTOR_MODULE).isPresent()) {
             return;
         }
         try {

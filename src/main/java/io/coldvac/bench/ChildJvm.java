@@ -123,7 +123,7 @@ final class ChildJvm {
         HttpRequest probe =
                 HttpRequest.newBuilder(base.resolve("/actuator/health")).build();
         while (!http.sendAsync(probe, HttpResponse.BodyHandlers.discarding())
-                .handle((reply, refused) -> refused == null && reply.statusCode() == 200)
+                .handle((reply, _) -> reply != null && reply.statusCode() == 200)
                 .join()) {
             if (!service.isAlive()) {
                 throw new ColdvacException(
@@ -164,7 +164,7 @@ final class ChildJvm {
     private static long peakBytes(Process process) {
         try {
             Matcher peak = PEAK_MEMORY.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-            return peak.find() ? Long.parseLong(peak.group(1)) << 10 : 0;
+            return peak.find() ? Long.parseLong(requireNonNull(peak.group(1))) << 10 : 0;
         } catch (IOException justEnded) {
             return 0;
         }

@@ -1,5 +1,7 @@
 package io.coldvac.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.error.Suggestions;
@@ -57,7 +59,7 @@ public final class Cli {
     /** The service's settings if these arguments ask for the service: {@code serve}, or nothing but settings. */
     public static Optional<String[]> serviceArguments(String[] args) {
         boolean named = args.length > 0 && args[0].equals(SERVE);
-        String[] rest = named ? Arrays.copyOfRange(args, 1, args.length) : args;
+        String[] rest = Stream.of(args).skip(named ? 1 : 0).toArray(String[]::new);
         return Arrays.stream(rest).allMatch(arg -> arg.startsWith("--") && !OWN_FLAGS.contains(arg))
                 ? Optional.of(rest)
                 : Optional.empty();
@@ -79,7 +81,7 @@ public final class Cli {
         line.getCommandSpec()
                 .version("coldvac "
                         + Objects.requireNonNullElse(
-                                Cli.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+                                requireNonNull(Cli.class.getPackage()).getImplementationVersion(), "(unpackaged)"));
         line.getCommandSpec()
                 .usageMessage()
                 .exitCodeListHeading("%nExit codes:%n")

@@ -18,7 +18,9 @@ final class ProcessArguments {
         try {
             String[] raw = Files.readString(Path.of("/proc/self/cmdline")).split("\0", -1);
             int end = raw.length - 1;
-            return end < args.length ? args : Arrays.copyOfRange(raw, end - args.length, end);
+            return end < args.length
+                    ? args
+                    : Arrays.stream(raw, end - args.length, end).toArray(String[]::new);
         } catch (IOException notUtf8OrNoProc) {
             return args;
         }

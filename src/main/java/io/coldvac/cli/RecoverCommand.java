@@ -31,7 +31,7 @@ final class RecoverCommand extends ClusterCommand {
                 ? new Outcome(
                         new Result(true),
                         () -> text,
-                        blockers.stream().map(Throwable::getMessage).toList(),
+                        blockers.stream().map(ColdvacException::getMessage).toList(),
                         List.of())
                 : new Outcome(
                         new Result(false),

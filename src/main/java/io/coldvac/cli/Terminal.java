@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -40,12 +41,14 @@ record Terminal(PrintWriter out, PrintWriter err, Map<String, String> environmen
         return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "?");
     }
 
+    @SuppressWarnings("SystemConsoleNull") // In JDK 25 it can be null again.
     private static boolean errIsTerminal() {
         try {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException noProc) {
-            return System.console() != null;
+            Console console = System.console();
+            return console != null && console.isTerminal();
         }
     }
 }

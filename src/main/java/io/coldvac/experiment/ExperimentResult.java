@@ -1,8 +1,6 @@
 package io.coldvac.experiment;
 
 import io.coldvac.vacuum.Phase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 
 /** What an experiment measured. One that was stopped has the runs that it finished. */
 public record ExperimentResult(List<Cell> cells) {
@@ -28,24 +25,22 @@ public record ExperimentResult(List<Cell> cells) {
     /** One row for each run. No field can start a spreadsheet formula: all are numbers or canonical option values. */
     public String toCsv() {
         StringBuilder text = new StringBuilder();
-        try (CSVPrinter csv = new CSVPrinter(text, CSVFormat.RFC4180)) {
-            List<String> header = new ArrayList<>(
-                    cells.isEmpty() ? List.of() : cells.getFirst().options().keySet());
-            header.add("repeat");
-            COLUMNS.forEach(column -> header.add(column.name()));
-            csv.printRecord(header);
-            for (Cell cell : cells) {
-                for (int i = 0; i < cell.runs().size(); i++) {
-                    Measurement run = cell.runs().get(i);
-                    List<Object> row = new ArrayList<>(cell.options().values());
-                    row.add(i + 1);
-                    COLUMNS.forEach(column -> row.add(plain(column.figure().apply(run))));
-                    csv.printRecord(row);
-                }
+
+        List<String> header = new ArrayList<>(
+                cells.isEmpty() ? List.of() : cells.getFirst().options().keySet());
+        header.add("repeat");
+        COLUMNS.forEach(column -> header.add(column.name()));
+        text.append(csvLine(header));
+        for (Cell cell : cells) {
+            for (int i = 0; i < cell.runs().size(); i++) {
+                Measurement run = cell.runs().get(i);
+                List<Object> row = new ArrayList<>(cell.options().values());
+                row.add(i + 1);
+                COLUMNS.forEach(column -> row.add(plain(column.figure().apply(run))));
+                text.append(csvLine(row));
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+
         return text.toString();
     }
 
@@ -62,6 +57,10 @@ public record ExperimentResult(List<Cell> cells) {
                         cell.median().millisIn(Phase.VACUUMING_HEAP),
                         cell.runs().size()))
                 .collect(Collectors.joining());
+    }
+
+    private static String csvLine(List<?> fields) {
+        return CSVFormat.RFC4180.format(fields.toArray()) + CSVFormat.RFC4180.getRecordSeparator();
     }
 
     private static String plain(Number figure) {

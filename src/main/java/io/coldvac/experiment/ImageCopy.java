@@ -88,8 +88,8 @@ final class ImageCopy {
         }
         switch (status.type()) {
             case FILE -> {
-                Matcher name = RELATION_FILE.matcher(source.getFileName().toString());
-                if (!name.matches() || !omitted.contains(source.resolveSibling(name.group(1)))) {
+                Matcher name = RELATION_FILE.matcher(String.valueOf(source.getFileName()));
+                if (!name.matches() || !omitted.contains(source.resolveSibling(requireNonNull(name.group(1))))) {
                     sources.put(place, source);
                     bytes += status.size();
                 }

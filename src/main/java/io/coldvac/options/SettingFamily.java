@@ -1,7 +1,5 @@
 package io.coldvac.options;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.error.Suggestions;
@@ -10,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A family of settings, each found by any spelling of any of its names. */
@@ -84,13 +83,12 @@ public final class SettingFamily {
         if (sentence != null) {
             return sentence;
         }
-        return Suggestions.nearest(folded, byFoldedName.keySet())
+        Optional<String> meant = Suggestions.nearest(folded, byFoldedName.keySet())
                 .or(() -> byFoldedName.keySet().stream()
                         .filter(known -> folded.length() >= MIN_FRAGMENT_CHARS && known.contains(folded))
-                        .findFirst())
-                .map(known -> "Did you mean "
-                        + requireNonNull(byFoldedName.get(known)).name() + "?")
-                .orElseGet(() ->
-                        all.stream().map(Setting::name).collect(Collectors.joining(", ", "The known ones are ", ".")));
+                        .findFirst());
+        return meant.isPresent()
+                ? "Did you mean " + named(meant.get()).name() + "?"
+                : all.stream().map(Setting::name).collect(Collectors.joining(", ", "The known ones are ", "."));
     }
 }

@@ -58,7 +58,7 @@ public final class Spelling {
             return null;
         }
         return new Quantity(
-                new BigDecimal(number.group().replace("_", "").replace(",", "")),
+                new BigDecimal(text.substring(0, number.end()).replace("_", "").replace(",", "")),
                 PADDING.matcher(text.substring(number.end())).replaceAll(""));
     }
 

@@ -43,7 +43,7 @@ public final class ValueTypes {
         @Override
         public @Nullable Boolean read(Object value) {
             String word = Spelling.scalar(value);
-            return TRUE.contains(word) || FALSE.contains(word) ? TRUE.contains(word) : null;
+            return (TRUE.contains(word) || FALSE.contains(word)) ? TRUE.contains(word) : null;
         }
 
         @Override

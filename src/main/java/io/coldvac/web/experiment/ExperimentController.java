@@ -23,6 +23,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
@@ -177,8 +178,7 @@ final class ExperimentController {
     }
 
     private ExperimentResult result(Job job) {
-        return jobs.result(job)
-                .map(json -> StoredJson.read(json, ExperimentResult.class))
-                .orElseGet(() -> new ExperimentResult(List.of()));
+        Optional<String> json = jobs.result(job);
+        return json.isPresent() ? StoredJson.read(json.get(), ExperimentResult.class) : new ExperimentResult(List.of());
     }
 }
