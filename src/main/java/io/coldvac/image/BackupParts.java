@@ -98,7 +98,7 @@ final class BackupParts {
         }
         try (Stream<Path> content = Files.list(from)) {
             for (Path child : content.toList()) {
-                merge(child, to.resolve(child.getFileName()));
+                merge(child, to.resolve(from.relativize(child)));
             }
         }
     }

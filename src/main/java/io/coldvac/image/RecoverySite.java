@@ -1,5 +1,6 @@
 package io.coldvac.image;
 
+import static java.util.Objects.requireNonNull;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.archive.Trees;
@@ -93,7 +94,7 @@ final class RecoverySite implements Closeable {
         Matcher pid = Pattern.compile("-(\\d{1,9})\n")
                 .matcher(Files.exists(file) ? Files.readString(file, StandardCharsets.ISO_8859_1) : "");
         if (pid.lookingAt()
-                && ProcessHandle.of(Long.parseLong(pid.group(1)))
+                && ProcessHandle.of(Long.parseLong(requireNonNull(pid.group(1))))
                         .flatMap(process -> process.info().commandLine())
                         .filter(command -> command.contains("--single"))
                         .isPresent()) {

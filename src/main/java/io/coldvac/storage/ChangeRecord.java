@@ -1,5 +1,7 @@
 package io.coldvac.storage;
 
+import java.util.ArrayList;
+import java.util.List;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.coldvac.error.ColdvacException;
@@ -40,7 +42,7 @@ public final class ChangeRecord {
     private final byte[] bytes = new byte[MAX_BYTES];
     private final ByteBuffer fields = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     private final byte[] content = new byte[MAX_PAGES * Page.BYTES];
-    private final Page[] pages = new Page[MAX_PAGES];
+    private final List<Page> pages = new ArrayList<>();
 
     ChangeRecord() {}
 
@@ -84,13 +86,15 @@ public final class ChangeRecord {
                     ErrorCode.SLICE_INCOMPLETE,
                     "The slice's change log " + ChangeLog.FILE + " has a malformed record. Make a new slice.");
         }
-        for (int i = 0; i < count(); i++) {
-            if (pages[i] == null) {
-                pages[i] = Page.allocate();
+        Page[] images = new Page[count()];
+        for (int i = 0; i < images.length; i++) {
+            if (i == pages.size()) {
+                pages.add(Page.allocate());
             }
-            pages[i].bytes().copyFrom(contentOf(i));
+            images[i] = pages.get(i);
+            images[i].bytes().copyFrom(contentOf(i));
         }
-        return Arrays.copyOf(pages, count());
+        return images;
     }
 
     void redo(Redo redo) {

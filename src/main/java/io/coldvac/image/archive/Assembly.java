@@ -1,5 +1,6 @@
 package io.coldvac.image.archive;
 
+import static java.util.Objects.requireNonNull;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import java.io.IOException;
@@ -135,7 +136,7 @@ public final class Assembly {
     /** Looks outside the data directory, and at its top, where it lies if base.tar was unpacked on the spot. */
     private Optional<Path> packed(String stem) throws IOException {
         try (var top = Files.list(tree.onDisk(data))) {
-            return Stream.concat(survey.archives().stream(), top.map(file -> data.resolve(file.getFileName())))
+            return Stream.concat(survey.archives().stream(), top.map(file -> data.resolve(requireNonNull(file.getFileName()))))
                     .filter(file -> hasStem(String.valueOf(file.getFileName()), stem) && tree.isFile(file))
                     .findFirst();
         }
@@ -151,7 +152,8 @@ public final class Assembly {
         } else if (tree.isDirectory(from)) {
             try (DirectoryStream<Path> content = Files.newDirectoryStream(tree.onDisk(from))) {
                 for (Path child : content) {
-                    merge(from.resolve(child.getFileName()), to.resolve(child.getFileName()));
+                    Path name = requireNonNull(child.getFileName());
+ merge(from.resolve(name), to.resolve(name));
                 }
             }
         }

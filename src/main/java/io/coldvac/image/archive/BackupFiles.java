@@ -1,5 +1,6 @@
 package io.coldvac.image.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class BackupFiles {
     /** An archive's name without its endings: {@code base}, {@code pg_wal} or a tablespace's OID. */
     public static Optional<String> stem(String fileName) {
         Matcher name = ARCHIVE.matcher(fileName);
-        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
+        return name.matches() ? Optional.of(requireNonNull(name.group(1))) : Optional.empty();
     }
 
     /** Where the recovery of a base backup has to begin. Empty for any other data directory. */
@@ -43,8 +44,8 @@ public final class BackupFiles {
         if (!start.find()) {
             return Optional.empty();
         }
-        long lsn = Long.parseLong(start.group(1), 16) << Integer.SIZE | Long.parseLong(start.group(2), 16);
-        return Optional.of(new WalStart(lsn, start.group(3)));
+        long lsn = Long.parseLong(requireNonNull(start.group(1)), 16) << Integer.SIZE | Long.parseLong(requireNonNull(start.group(2)), 16);
+        return Optional.of(new WalStart(lsn, requireNonNull(start.group(3))));
     }
 
     /** The names of the WAL segments in a directory, if there is one. */
@@ -60,7 +61,7 @@ public final class BackupFiles {
     public static List<String> missingTablespaces(Path dataDirectory) throws IOException {
         return MAP_LINE.matcher(text(dataDirectory.resolve(TABLESPACE_MAP)))
                 .results()
-                .map(line -> line.group(1))
+                .map(line -> requireNonNull(line.group(1)))
                 .filter(oid ->
                         !Files.isDirectory(dataDirectory.resolve(TABLESPACES).resolve(oid)))
                 .toList();

@@ -1,5 +1,6 @@
 package io.coldvac.image.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coldvac.error.ColdvacException;
@@ -64,7 +65,7 @@ final class EntryNames {
         if (plain.chars().allMatch(c -> c < 0x80 && c != '?')) {
             return plain;
         }
-        String absolute = Path.of("/").resolve(path).toUri().getPath().replaceFirst("/$", "");
+        String absolute = requireNonNull(Path.of("/").resolve(path).toUri().getPath()).replaceFirst("/$", "");
         return path.isAbsolute() ? absolute : absolute.substring(1);
     }
 

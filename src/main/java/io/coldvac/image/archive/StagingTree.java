@@ -1,5 +1,6 @@
 package io.coldvac.image.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.coldvac.error.ColdvacException;
@@ -81,7 +82,7 @@ final class StagingTree {
         ledger.setOwner(entry.path(), entry.owner());
         setMode(entry, Modes.PRIVATE_FILE);
         if (entry.modified() != null) {
-            Uncheck.run(() -> Files.setLastModifiedTime(file, Objects.requireNonNull(entry.modified())));
+            Uncheck.run(() -> Files.setLastModifiedTime(file, requireNonNull(entry.modified())));
         }
     }
 
@@ -105,7 +106,7 @@ final class StagingTree {
 
     /** Puts a stream that can only be read by seeking into a file beside the tree. */
     Path spool(InputStream content) throws IOException {
-        Path file = Uncheck.get(() -> Files.createTempFile(top.getParent(), "spool", null));
+        Path file = Uncheck.get(() -> Files.createTempFile(requireNonNull(top.getParent()), "spool", null));
         write(content, file, Long.MAX_VALUE);
         return file;
     }
