@@ -1,6 +1,7 @@
 package io.coldvac.image;
 
 import static java.util.Objects.requireNonNull;
+
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
@@ -82,7 +83,9 @@ final class AttachRoots {
             Path parent = path.getParent();
             return parent == null
                     ? path
-                    : resolve(parent).resolve(requireNonNull(path.getFileName())).normalize();
+                    : resolve(parent)
+                            .resolve(requireNonNull(path.getFileName()))
+                            .normalize();
         }
     }
 }

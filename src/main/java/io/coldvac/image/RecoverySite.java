@@ -1,6 +1,7 @@
 package io.coldvac.image;
 
 import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.archive.Trees;

@@ -1,6 +1,7 @@
 package io.coldvac.image;
 
 import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
@@ -130,7 +131,8 @@ final class WalReplay {
                     throw new ColdvacException(
                             ErrorCode.RECOVERY_FAILED,
                             "The WAL to be replayed creates a tablespace at "
-                                    + ImageStore.quote(requireNonNull(record.get().group(1)))
+                                    + ImageStore.quote(
+                                            requireNonNull(record.get().group(1)))
                                     + ", outside the image, and coldvac does not let PostgreSQL write there. Recover "
                                     + "the cluster where it came from, or take a new backup.");
                 }

@@ -1,6 +1,7 @@
 package io.coldvac.image.archive;
 
 import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import java.io.IOException;
@@ -136,7 +137,9 @@ public final class Assembly {
     /** Looks outside the data directory, and at its top, where it lies if base.tar was unpacked on the spot. */
     private Optional<Path> packed(String stem) throws IOException {
         try (var top = Files.list(tree.onDisk(data))) {
-            return Stream.concat(survey.archives().stream(), top.map(file -> data.resolve(requireNonNull(file.getFileName()))))
+            return Stream.concat(
+                            survey.archives().stream(),
+                            top.map(file -> data.resolve(requireNonNull(file.getFileName()))))
                     .filter(file -> hasStem(String.valueOf(file.getFileName()), stem) && tree.isFile(file))
                     .findFirst();
         }
@@ -153,7 +156,7 @@ public final class Assembly {
             try (DirectoryStream<Path> content = Files.newDirectoryStream(tree.onDisk(from))) {
                 for (Path child : content) {
                     Path name = requireNonNull(child.getFileName());
- merge(from.resolve(name), to.resolve(name));
+                    merge(from.resolve(name), to.resolve(name));
                 }
             }
         }

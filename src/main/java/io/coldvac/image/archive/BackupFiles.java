@@ -1,7 +1,7 @@
 package io.coldvac.image.archive;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +44,8 @@ public final class BackupFiles {
         if (!start.find()) {
             return Optional.empty();
         }
-        long lsn = Long.parseLong(requireNonNull(start.group(1)), 16) << Integer.SIZE | Long.parseLong(requireNonNull(start.group(2)), 16);
+        long lsn = Long.parseLong(requireNonNull(start.group(1)), 16) << Integer.SIZE
+                | Long.parseLong(requireNonNull(start.group(2)), 16);
         return Optional.of(new WalStart(lsn, requireNonNull(start.group(3))));
     }
 

@@ -1,7 +1,7 @@
 package io.coldvac.image.archive;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
@@ -65,7 +65,8 @@ final class EntryNames {
         if (plain.chars().allMatch(c -> c < 0x80 && c != '?')) {
             return plain;
         }
-        String absolute = requireNonNull(Path.of("/").resolve(path).toUri().getPath()).replaceFirst("/$", "");
+        String absolute =
+                requireNonNull(Path.of("/").resolve(path).toUri().getPath()).replaceFirst("/$", "");
         return path.isAbsolute() ? absolute : absolute.substring(1);
     }
 

@@ -1,7 +1,7 @@
 package io.coldvac.image.archive;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;

@@ -86,6 +86,7 @@ final class DownloadController {
             description = "An SQL name. Repeat the parameter for several tables.",
             example = "orders",
             schema = @Schema(type = "string"))
+    @Parameter(name = "tables", in = ParameterIn.QUERY, hidden = true)
     void slice(
             @PathVariable @Parameter(example = "sample") String name,
             @RequestParam(required = false)

@@ -154,6 +154,13 @@ class RefusedUploadTest {
     }
 
     @Test
+    void refusesAMisspeltParameter() {
+        Terminal.Reply reply = terminal.curl("echo x > a; curl -T a $IMAGES/" + NAME + "?recovr=true");
+
+        assertThat(reply.problem(400, "unknown_field")).contains("Did you mean recover?");
+    }
+
+    @Test
     void refusesANameThatCouldBeAPath() {
         assertThat(terminal.curl("echo x > a; curl -T a $IMAGES/.hidden").problem(400, "invalid_name"))
                 .contains(".hidden");
