@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param database null for the whole image
  * @param tables SQL names, started in this order; none for the whole database
  * @param tidStore where dead items are kept; only experiments choose another
+ * @param chooser null to take all that is selected
  */
 public record VacuumRequest(
         ClusterLocation location,
         @Nullable String database,
         List<String> tables,
         VacuumOptions options,
-        DeadTidStore.Factory tidStore) {
+        DeadTidStore.Factory tidStore,
+        @Nullable TableChooser chooser) {
     public VacuumRequest {
         tables = List.copyOf(tables);
     }
@@ -26,5 +28,18 @@ public record VacuumRequest(
     public VacuumRequest(
             ClusterLocation location, @Nullable String database, List<String> tables, VacuumOptions options) {
         this(location, database, tables, options, BitmapTidStore::new);
+    }
+
+    public VacuumRequest(
+            ClusterLocation location,
+            @Nullable String database,
+            List<String> tables,
+            VacuumOptions options,
+            DeadTidStore.Factory tidStore) {
+        this(location, database, tables, options, tidStore, null);
+    }
+
+    public VacuumRequest withChooser(TableChooser next) {
+        return new VacuumRequest(location, database, tables, options, tidStore, next);
     }
 }

@@ -34,7 +34,8 @@ final class Workload {
         this.selection = cluster.select(
                 request.database(), request.tables(), request.options().processToast());
         long segmentBytes = (long) cluster.control().segmentBlocks() * Page.BYTES;
-        for (Table table : selection.tables()) {
+        TableChooser chooser = request.chooser();
+        for (Table table : chooser == null ? selection.tables() : chooser.choose(cluster, selection.tables())) {
             long blocks = blocksOf(storage, table.file(), segmentBytes);
             for (Index index : table.indexes()) {
                 blocks += blocksOf(storage, index.file(), segmentBytes);
@@ -45,7 +46,7 @@ final class Workload {
             items.add(new Item(items.size(), table, blocks));
             units.getLast().add(items.getLast());
         }
-        if (request.tables().isEmpty()) {
+        if (request.tables().isEmpty() && chooser == null) {
             // A large table that starts last would end long after the others.
             units.sort(Comparator.comparingLong(Workload::weightOf).reversed());
         }
