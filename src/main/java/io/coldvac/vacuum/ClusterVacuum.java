@@ -11,6 +11,7 @@ import io.coldvac.storage.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -97,6 +98,20 @@ final class ClusterVacuum {
         warnings.computeIfAbsent(position, _ -> new ArrayList<>()).add(text);
     }
 
+    /** One for all, since near wraparound it is usually every table. */
+    private Optional<String> failsafeWarning() {
+        List<String> names = results.values().stream()
+                .filter(result -> result.mode().equals("failsafe"))
+                .map(RelationResult::name)
+                .toList();
+        return names.stream()
+                .findFirst()
+                .map(first ->
+                        "Close to wraparound, the failsafe dropped the throttle, index vacuuming and truncation for "
+                                + first + (names.size() == 1 ? "" : " and " + (names.size() - 1) + " more")
+                                + ". Run another job to vacuum the indexes.");
+    }
+
     /** {@code jobWarnings} come before those of the tables. */
     VacuumResult result(List<String> jobWarnings, long beganNanos) {
         List<String> allWarnings = new ArrayList<>(jobWarnings);
@@ -106,6 +121,7 @@ final class ClusterVacuum {
                 allWarnings.add("tableParallel names " + name + ", which is not a table of this job.");
             }
         }
+        failsafeWarning().ifPresent(allWarnings::add);
         warnings.values().forEach(allWarnings::addAll);
         List<ColdvacException> allFailures =
                 new ArrayList<>(workload.selection().failures());

@@ -126,8 +126,7 @@ final class TableVacuum {
     private void announce() {
         if (plan.failsafe()) {
             job.control().setThrottle(Throttle.NONE);
-            warn(
-                    "it is close to wraparound, so the failsafe drops the throttle, index vacuuming and truncation. Vacuum it again afterwards.");
+
         } else if (plan.indexCleanup() != IndexCleanup.OFF && skipReason != null) {
             warn(
                     skipReason

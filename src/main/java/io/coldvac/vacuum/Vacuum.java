@@ -6,6 +6,7 @@ import io.coldvac.cluster.Admission;
 import io.coldvac.cluster.Assessment;
 import io.coldvac.cluster.Cluster;
 import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.cluster.Horizon;
 import io.coldvac.cluster.SqlName;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
@@ -70,7 +71,7 @@ public final class Vacuum {
                 session.commit(limits);
                 if (wasOverdue(cluster, limits)) {
                     warnings.add(
-                            "The cluster's oldest ids have advanced. Run VACUUM pg_am once after you start it: that trims pg_xact and pg_multixact"
+                            "The cluster's oldest ids have advanced. Run VACUUM pg_am once after you start it: that trims pg_xact"
                                     + (usesWal(request)
                                             ? "."
                                             : ", and without WAL it may be needed to lift a wraparound stop."));
@@ -137,6 +138,12 @@ public final class Vacuum {
 
     private List<String> warningsFor(Assessment admitted, Cluster cluster, VacuumOptions options) {
         List<String> warnings = new ArrayList<>(admitted.warnings());
+        for (Horizon.Hold hold : cluster.horizon().holds()) {
+            if (hold.age() > TablePlan.FREEZE_MAX_AGE) {
+                warnings.add("The cutoff for removing and freezing tuples is far in the past: " + hold
+                        + ". If that is no longer needed, drop it and run the job again.");
+            }
+        }
         if (options.wal() == WalMode.NONE
                 && !ChangeLog.isKeptIn(storage, cluster.layout().dataDirectory())) {
             for (String sign : ReplicationSigns.find(storage, cluster)) {
