@@ -8,6 +8,7 @@ import io.coldvac.storage.Fence;
 import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
 import io.coldvac.wal.ShutdownCheckpoint;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,11 @@ public final class Admission {
                     && (e.code() == ErrorCode.UNSUPPORTED_VERSION || e.code() == ErrorCode.UNSUPPORTED_FORMAT)) {
                 state = ClusterState.UNSUPPORTED;
             }
+        } catch (InvalidPathException e) {
+            blockers.add(new ColdvacException(
+                    ErrorCode.IO_ERROR,
+                    "The name " + e.getInput() + " cannot be spelt in this locale. Run coldvac with LC_ALL=C.UTF-8.",
+                    e));
         }
     }
 

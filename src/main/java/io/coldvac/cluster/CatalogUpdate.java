@@ -46,8 +46,9 @@ public final class CatalogUpdate {
     }
 
     private Map<Integer, Figures> figuresOf(Table table) {
-        return figures.computeIfAbsent(
-                table.shared() ? SHARED : table.database().oid(), _ -> new ConcurrentHashMap<>());
+        // The database counts as part of the job even if only a shared catalog was reached through it.
+        Map<Integer, Figures> own = figures.computeIfAbsent(table.database().oid(), _ -> new ConcurrentHashMap<>());
+        return table.shared() ? figures.computeIfAbsent(SHARED, _ -> new ConcurrentHashMap<>()) : own;
     }
 
     /**
@@ -63,23 +64,30 @@ public final class CatalogUpdate {
         CatalogScan scan = cluster.files().scan(store);
         Map<Integer, FrozenIds> oldestByDatabase = new HashMap<>();
         for (Database database : cluster.databases()) {
-            if (figures.containsKey(database.oid()) || (figures.containsKey(SHARED) && isReadable(database))) {
+            if (figures.containsKey(database.oid())) {
                 updateClasses(store, scan, database).ifPresent(oldest -> oldestByDatabase.put(database.oid(), oldest));
+            } else if (figures.containsKey(SHARED)) {
+                sharedEdits(scan, database).ifPresent(edits -> edits.write(store));
             }
         }
         return new DatabaseUpdate(cluster, oldestByDatabase).apply(store, scan);
     }
 
-    /** A damaged database that the job did not touch keeps its older figures for the shared catalogs, which is safe. */
-    private boolean isReadable(Database database) {
+    /**
+     * For a database outside the job. Its catalogs have not been checked, so its own limits stay as they are. If it is
+     * damaged it keeps its older figures for the shared catalogs, which is safe and no reason to fail the job.
+     */
+    private Optional<FieldEdits> sharedEdits(CatalogScan scan, Database database) {
         try {
-            cluster.catalog(database);
-            return true;
+            RelationFile pgClass = cluster.files().pgClass(database);
+            FieldEdits edits = new FieldEdits(pgClass);
+            scan.forEachRow(pgClass, row -> update(edits, row, database));
+            return Optional.of(edits);
         } catch (ColdvacException e) {
-            if (e.code().kind() == ErrorCode.Kind.FAILURE) {
-                throw e;
+            if (e.code().kind() == ErrorCode.Kind.DAMAGED || e.code().kind() == ErrorCode.Kind.UNUSABLE) {
+                return Optional.empty();
             }
-            return false;
+            throw e;
         }
     }
 
@@ -87,17 +95,10 @@ public final class CatalogUpdate {
     private Optional<FrozenIds> updateClasses(PageStore store, CatalogScan scan, Database database) {
         RelationFile pgClass = cluster.files().pgClass(database);
         FieldEdits edits = new FieldEdits(pgClass);
-        Map<Integer, Figures> own = figures.getOrDefault(database.oid(), Map.of());
-        Map<Integer, Figures> shared = figures.getOrDefault(SHARED, Map.of());
         Set<FrozenIds> stored = new HashSet<>();
         Map<FieldEdits.Place, FrozenIds> temporary = new HashMap<>();
         scan.forEachRow(pgClass, row -> {
-            FrozenIds frozen = new FrozenIds(row.i32(layout.frozenXid()), row.i32(layout.minMultiXact()));
-            Figures found = (row.bool(layout.shared()) ? shared : own).get(row.i32(0));
-            if (found != null) {
-                frozen = frozen.advancedTo(found.frozen(), next);
-                edit(edits, row, found, frozen);
-            }
+            FrozenIds frozen = update(edits, row, database);
             if (ClassRow.holdsRows(row.u8(layout.kind()))) {
                 if (row.u8(layout.persistence()) == 't') {
                     temporary.put(FieldEdits.Place.of(row), frozen);
@@ -121,7 +122,15 @@ public final class CatalogUpdate {
         return stored.stream().anyMatch(frozen -> frozen.isAfter(next)) ? Optional.empty() : Optional.of(oldest);
     }
 
-    private void edit(FieldEdits edits, CatalogRow row, Figures found, FrozenIds frozen) {
+    /** Returns the row's ids as they will be. */
+    private FrozenIds update(FieldEdits edits, CatalogRow row, Database database) {
+        FrozenIds before = new FrozenIds(row.i32(layout.frozenXid()), row.i32(layout.minMultiXact()));
+        Figures found = figures.getOrDefault(row.bool(layout.shared()) ? SHARED : database.oid(), Map.of())
+                .get(row.i32(0));
+        if (found == null) {
+            return before;
+        }
+        FrozenIds frozen = before.advancedTo(found.frozen(), next);
         edits.set(row, ClassLayout.PAGES, found.pages());
         edits.set(row, ClassLayout.TUPLES, Float.floatToRawIntBits(found.tuples()));
         edits.set(row, ClassLayout.ALL_VISIBLE, found.allVisible());
@@ -130,5 +139,6 @@ public final class CatalogUpdate {
         }
         edits.set(row, layout.frozenXid(), frozen.xid());
         edits.set(row, layout.minMultiXact(), frozen.multiXact());
+        return frozen;
     }
 }

@@ -6,7 +6,6 @@ import io.coldvac.error.Suggestions;
 import io.coldvac.format.ControlFile;
 import io.coldvac.storage.RelationFile;
 import io.coldvac.storage.Storage;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An admitted cluster. Each part is read when it is first asked for and then kept, so a job must select its tables
+ * An admitted cluster. Each part is read when it is asked for, so a job must select its tables
  * before it writes to a catalog. Any thread may call it, and it holds no file open.
  */
 public final class Cluster {
@@ -25,7 +24,10 @@ public final class Cluster {
     private final @Nullable SliceManifest slice;
     private final TransactionStatus transactions;
     private final CatalogFiles files;
-    private final Map<Integer, DatabaseCatalog> catalogs = new HashMap<>();
+
+    /** Only the latest is kept, since an image may have thousands of databases. */
+    private @Nullable DatabaseCatalog catalog;
+
     private @Nullable Settings settings;
     private @Nullable Horizon horizon;
     private @Nullable List<DatabaseRow> databaseRows;
@@ -131,15 +133,15 @@ public final class Cluster {
 
     /** The catalogs that are read to open this database, and that a slice of it therefore needs. */
     public List<RelationFile> catalogFiles(Database database) {
-        DatabaseCatalog catalog = catalog(database);
+        DatabaseCatalog read = catalog(database);
         return List.of(
                 files.pgDatabase(),
                 files.pgClass(database),
-                catalog.catalog(CatalogFiles.PG_NAMESPACE),
-                catalog.catalog(CatalogFiles.PG_AM),
-                catalog.catalog(CatalogFiles.PG_PROC),
-                catalog.catalog(CatalogFiles.PG_INDEX),
-                catalog.catalog(CatalogFiles.PG_INHERITS));
+                read.catalog(CatalogFiles.PG_NAMESPACE),
+                read.catalog(CatalogFiles.PG_AM),
+                read.catalog(CatalogFiles.PG_PROC),
+                read.catalog(CatalogFiles.PG_INDEX),
+                read.catalog(CatalogFiles.PG_INHERITS));
     }
 
     CatalogFiles files() {
@@ -159,8 +161,10 @@ public final class Cluster {
 
     synchronized DatabaseCatalog catalog(Database database) {
         try {
-            return catalogs.computeIfAbsent(
-                    database.oid(), _ -> files.read(scan -> new DatabaseCatalog(files, scan, database)));
+            if (catalog == null || catalog.database().oid() != database.oid()) {
+                catalog = files.read(scan -> new DatabaseCatalog(files, scan, database));
+            }
+            return catalog;
         } catch (ColdvacException e) {
             throw e.prefixed("The catalogs of database " + database.name() + " cannot be read. ");
         }

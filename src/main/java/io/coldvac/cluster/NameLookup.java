@@ -3,11 +3,11 @@ package io.coldvac.cluster;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.error.Suggestions;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Finds relations in one database by their SQL names. */
 final class NameLookup {
@@ -15,12 +15,14 @@ final class NameLookup {
     private static final List<String> SEARCH_PATH = List.of("pg_catalog", "public");
 
     private final DatabaseCatalog catalog;
-    private final Map<String, List<ClassRow>> byName = new HashMap<>();
+
+    /** By name, then by schema: a schema for each tenant puts one name into thousands of them. */
+    private final Map<String, Map<String, ClassRow>> byName = new HashMap<>();
 
     NameLookup(DatabaseCatalog catalog) {
         this.catalog = catalog;
         for (ClassRow row : catalog.relations()) {
-            byName.computeIfAbsent(row.name(), _ -> new ArrayList<>(1)).add(row);
+            byName.computeIfAbsent(row.name(), _ -> new TreeMap<>()).putIfAbsent(catalog.schema(row), row);
         }
     }
 
@@ -30,14 +32,13 @@ final class NameLookup {
 
     /** A name without a schema that is not on the search path is accepted if only one schema has it. */
     Optional<ClassRow> find(SqlName name) {
-        List<ClassRow> rows = byName.getOrDefault(catalog.encoding().truncate(name.name()), List.of());
+        Map<String, ClassRow> rows = byName.getOrDefault(catalog.encoding().truncate(name.name()), Map.of());
         String schema = name.schema();
         for (String tried :
                 schema == null ? SEARCH_PATH : List.of(catalog.encoding().truncate(schema))) {
-            for (ClassRow row : rows) {
-                if (catalog.schema(row).equals(tried)) {
-                    return Optional.of(row);
-                }
+            ClassRow row = rows.get(tried);
+            if (row != null) {
+                return Optional.of(row);
             }
         }
         if (schema != null) {
@@ -45,13 +46,13 @@ final class NameLookup {
         }
         if (rows.size() > 1) {
             List<String> some =
-                    rows.stream().limit(10).map(catalog::qualifiedName).toList();
+                    rows.values().stream().limit(10).map(catalog::qualifiedName).toList();
             throw new ColdvacException(
                     ErrorCode.AMBIGUOUS_NAME,
                     name + " is in " + rows.size() + " schemas. Name the one that you mean: " + String.join(", ", some)
                             + (rows.size() > some.size() ? ", ..." : "."));
         }
-        return rows.stream().findFirst();
+        return rows.values().stream().findFirst();
     }
 
     /** The table that was probably meant: a slip in the name counts before a wrong schema. */

@@ -5,6 +5,7 @@ import io.coldvac.format.ControlFile;
 import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,8 +127,8 @@ final class NonClusters {
                     }
                 }
             }
-        } catch (IOException e) {
-            // Such as lost+found. The search is only for a hint.
+        } catch (IOException | InvalidPathException e) {
+            // Such as lost+found, or a name that the JVM's locale cannot spell. The search is only for a hint.
         }
     }
 

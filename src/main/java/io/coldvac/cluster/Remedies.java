@@ -11,11 +11,11 @@ import java.util.List;
 final class Remedies {
     private Remedies() {}
 
-    /** A server on a copy must not take connections, feed the original's archive or drain its subscriptions. */
-    static String start(Path directory, PgVersion version) {
+    /** A server on a copy must not take connections, feed the original's archive or use its replication slots. */
+    static String start(Path directory, PgVersion version, boolean standby) {
         return "pg_ctl start -w -t 86400 -D " + quote(directory) + " -l " + quote(directory.resolve("recovery.log"))
                 + " -o '-p 55432 -c listen_addresses= -c max_logical_replication_workers=0 -c archive_command="
-                + (version.atLeast(15) ? " -c archive_library='" : "'");
+                + (version.atLeast(15) ? " -c archive_library=" : "") + (standby ? " -c primary_conninfo='" : "'");
     }
 
     static String promote(Path directory) {

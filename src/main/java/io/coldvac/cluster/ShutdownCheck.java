@@ -119,7 +119,7 @@ final class ShutdownCheck {
         if (!has("pg_hba.conf")) {
             commands.add("echo 'local all all peer' > " + Remedies.quote(directory.resolve("pg_hba.conf")));
         }
-        commands.add(Remedies.start(directory, control.version()));
+        commands.add(Remedies.start(directory, control.version(), promote));
         if (promote) {
             commands.add(Remedies.promote(directory));
         } else if (has("recovery.signal")) {

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's name as SQL spells it: {@code t}, {@code public.t} or {@code "Odd Schema"."Tëst.T"}.
  *
+ * @param database absent unless the name had three parts
  * @param schema absent if the name was not qualified
  */
-public record SqlName(@Nullable String schema, String name) {
-    /** Far more than two identifiers of 63 bytes need, even if all their characters are doubled quotes. */
+public record SqlName(@Nullable String database, @Nullable String schema, String name) {
+    /** Far more than three identifiers of 63 bytes need, even if all their characters are doubled quotes. */
     private static final int MAX_CHARACTERS = 1000;
 
     /** The keywords that {@code quote_ident} quotes: all but the unreserved ones. */
@@ -52,10 +53,12 @@ public record SqlName(@Nullable String schema, String name) {
         if (at < text.length()) {
             throw invalid(text, "it goes on after its end, at character " + (at + 1));
         }
-        if (parts.size() > 2) {
-            throw invalid(text, "it has more than two parts, and the database is named on its own");
+        int count = parts.size();
+        if (count > 3) {
+            throw invalid(text, "it has more than three parts");
         }
-        return new SqlName(parts.size() == 2 ? parts.getFirst() : null, parts.getLast());
+        return new SqlName(
+                count > 2 ? parts.getFirst() : null, count > 1 ? parts.get(count - 2) : null, parts.getLast());
     }
 
     /** Schema and name, each quoted only if it has to be. */
@@ -75,7 +78,7 @@ public record SqlName(@Nullable String schema, String name) {
 
     @Override
     public String toString() {
-        return schema == null ? quote(name) : qualify(schema, name);
+        return (database == null ? "" : quote(database) + ".") + (schema == null ? quote(name) : qualify(schema, name));
     }
 
     private static int readQuoted(String text, int openingQuote, StringBuilder part) {

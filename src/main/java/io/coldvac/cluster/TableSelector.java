@@ -33,7 +33,7 @@ final class TableSelector {
     Selection select(@Nullable Database database, List<String> names) {
         if (!names.isEmpty()) {
             List<Database> searched = database == null ? cluster.databases() : List.of(database);
-            names.forEach(name -> addNamed(find(searched, SqlName.parse(name))));
+            names.stream().map(SqlName::parse).forEach(name -> addNamed(find(narrow(searched, name), name)));
         } else if (database != null) {
             addAll(cluster.catalog(database));
         } else {
@@ -62,6 +62,21 @@ final class TableSelector {
                 add(catalog, row);
             }
         }
+    }
+
+    private List<Database> narrow(List<Database> searched, SqlName name) {
+        String own = name.database();
+        if (own == null) {
+            return searched;
+        }
+        Database database = cluster.database(own);
+        if (!searched.contains(database)) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_NAME,
+                    name + " is not in database " + searched.getFirst().name()
+                            + ", which the request names. Leave out one of the two.");
+        }
+        return List.of(database);
     }
 
     private Match find(List<Database> databases, SqlName name) {

@@ -177,6 +177,7 @@ class CatalogTest {
         assertThat(names("postgres", "T", "public.t", "once", "n".repeat(80)))
                 .containsExactly("public.t", "a.once", "public." + "n".repeat(63));
         assertThat(names("postgres", "p", "p2")).containsExactlyInAnyOrder("public.p10", "public.p2");
+        assertThat(names(null, "latin.pg_catalog.pg_class")).containsExactly("pg_catalog.pg_class");
         assertThat(names("postgres", "parent")).hasSize(postgres.major() >= 18 ? 2 : 1);
         assertThat(names("postgres", "u")).hasSize(2).first().isEqualTo("public.u");
         assertThat(names(null, "größe", "m", "pg_shdepend"))
@@ -194,6 +195,8 @@ class CatalogTest {
                 .contains("a.twice, b.twice");
         assertRefused(ErrorCode.AMBIGUOUS_NAME, () -> names(null, "pg_class")).contains("postgres, latin");
         assertRefused(ErrorCode.NOT_A_TABLE, () -> names("postgres", "invalid")).contains("an index", "public.t");
+        assertRefused(ErrorCode.INVALID_NAME, () -> names("latin", "postgres.public.t"))
+                .contains("latin");
         assertRefused(ErrorCode.NOT_A_TABLE, () -> names("postgres", "v")).contains("a view");
         assertRefused(ErrorCode.DATABASE_NOT_FOUND, () -> names("postgers")).contains("postgres?");
         assertRefused(ErrorCode.DATABASE_NOT_FOUND, () -> names("gone")).contains("DROP DATABASE");

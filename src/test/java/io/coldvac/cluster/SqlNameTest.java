@@ -15,13 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SqlNameTest {
     @Test
     void foldsOnlyUnquotedAsciiLetters() {
-        assertThat(SqlName.parse("Orders")).isEqualTo(new SqlName(null, "orders"));
-        assertThat(SqlName.parse(" Sales . TËST ")).isEqualTo(new SqlName("sales", "tËst"));
-        assertThat(SqlName.parse("\"Odd Schema\".\"a.\"\"B\"")).isEqualTo(new SqlName("Odd Schema", "a.\"B"));
+        assertThat(SqlName.parse("Orders")).isEqualTo(new SqlName(null, null, "orders"));
+        assertThat(SqlName.parse(" Sales . TËST ")).isEqualTo(new SqlName(null, "sales", "tËst"));
+        assertThat(SqlName.parse("\"Odd Schema\".\"a.\"\"B\"")).isEqualTo(new SqlName(null, "Odd Schema", "a.\"B"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "a.", ".a", "a..b", "a.b.c", "\"a", "\"\"", "a b", "a\"b\"", "\"a\"b"})
+    @ValueSource(strings = {"", " ", "a.", ".a", "a..b", "a.b.c.d", "\"a", "\"\"", "a b", "a\"b\"", "\"a\"b"})
     void refusesWhatSqlWould(String text) {
         assertRefused(ErrorCode.INVALID_NAME, () -> SqlName.parse(text)).contains("as in SQL");
     }
@@ -39,7 +39,7 @@ class SqlNameTest {
         for (int round = 0; round < 2000; round++) {
             StringBuilder name = new StringBuilder();
             random.ints(1 + random.nextInt(6), 0, alphabet.length()).forEach(at -> name.append(alphabet.charAt(at)));
-            SqlName original = new SqlName(name.toString(), name.reverse().toString());
+            SqlName original = new SqlName(null, name.toString(), name.reverse().toString());
             assertThat(SqlName.parse(original.toString())).isEqualTo(original);
         }
     }

@@ -43,11 +43,12 @@ final class Probes {
         String plans = probes.stream()
                 .map(probe -> "explain (analyze, costs off, timing off) " + probe + ";")
                 .collect(Collectors.joining("\n"));
-        return BITMAP_SCAN
+        List<String> scans = BITMAP_SCAN
                 .matcher(cluster.sql(BITMAP + plans))
                 .results()
                 .map(scan -> scan.group(1) + ": " + scan.group(2))
-                .filter(hits -> !hits.contains("brin"))
                 .toList();
+        assertThat(scans).as("the bitmap scans of " + probes).hasSizeGreaterThanOrEqualTo(probes.size());
+        return scans.stream().filter(hits -> !hits.contains("brin")).toList();
     }
 }
