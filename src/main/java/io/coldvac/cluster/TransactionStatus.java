@@ -2,7 +2,6 @@ package io.coldvac.cluster;
 
 import io.coldvac.format.ControlFile;
 import io.coldvac.format.Page;
-import io.coldvac.format.Xids;
 import io.coldvac.storage.Storage;
 
 /** How each transaction ended, from pg_xact and pg_multixact. Its caches take an eighth of the heap at most. */
@@ -31,8 +30,7 @@ public final class TransactionStatus {
 
     /** Throws if the newest status page is missing. The server reads it at every start, and could not start either. */
     void requireNewestPage() {
-        int inPage = nextXid & (XIDS_PER_PAGE - 1);
-        if (inPage != 0 && nextXid != Xids.FIRST_NORMAL) {
+        if (nextXid % XIDS_PER_PAGE != 0) {
             commits.page(nextXid >>> XIDS_PER_PAGE_SHIFT);
         }
     }
