@@ -20,6 +20,8 @@
     <java.version>25</java.version>
     <start-class>io.coldvac.Main</start-class>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</jvm.flags>
+    <!-- Much of a test's time is spent waiting for PostgreSQL and other programs. -->
+    <test.forks>2</test.forks>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.common>
     <nullaway.options>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:JSpecifyJDKModels=true</nullaway.options>
     <!-- spring-boot:run would otherwise stop at the C1 compiler, which makes the engine several times slower. -->
@@ -171,6 +173,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <argLine>${jvm.flags}</argLine>
         </configuration>
       </plugin>
