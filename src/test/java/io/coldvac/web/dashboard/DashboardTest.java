@@ -34,10 +34,10 @@ class DashboardTest {
     void anUploadIsMeasuredVacuumedAndMapped() {
         open("");
         BROWSER.click("Upload…");
-        BROWSER.fill("[name=name]", "shop-backup");
+        BROWSER.fill("[name=name]", "backup-of-shop");
         BROWSER.fill("[name=archive]", SAMPLE.toString());
         BROWSER.click("Upload");
-        BROWSER.expect("main", "shop-backup", "ready", "public.orders", "not measured");
+        BROWSER.expect("main", "backup-of-shop", "ready", "public.orders", "not measured");
 
         BROWSER.click("Measure dead space");
         Browser.eventually(() -> assertThat(BROWSER.expect("[aria-label=Tables] tbody tr", "public.orders"))
@@ -62,11 +62,11 @@ class DashboardTest {
         BROWSER.expect("[aria-label=Indexes]", "stores_by_location", "gist");
         BROWSER.click("Report");
         BROWSER.expect("pre", "tuples:");
-        BROWSER.click("shop-backup");
+        BROWSER.click("backup-of-shop");
         BROWSER.fill("[name=filter]", "ORDERS");
         assertThat(BROWSER.expect("[aria-label=Tables]", "vacuumed")).doesNotContain("customers");
         BROWSER.click("Images");
-        BROWSER.expect("[aria-label=Images]", "shop-backup", "sample");
+        BROWSER.expect("[aria-label=Images]", "backup-of-shop");
         BROWSER.screenshot("images");
     }
 
@@ -142,6 +142,26 @@ class DashboardTest {
 
         BROWSER.expect("main", "succeeded", shown);
         BROWSER.screenshot(type);
+    }
+
+    @Test
+    void anExperimentIsCharted() {
+        open("#/experiments");
+        BROWSER.click("New experiment…");
+        BROWSER.click("sample");
+        BROWSER.fill("[name=database]", "shop");
+        BROWSER.fill("[name=table]", "orders");
+        BROWSER.fill("[name=repeats]", "2");
+        BROWSER.click("Run");
+
+        BROWSER.expect(".chart", "parallel=0", "parallel=1", "batchLookup=false");
+        assertThat(BROWSER.count(".chart .bar")).isEqualTo(4);
+        assertThat(BROWSER.count(".chart .runs i")).isEqualTo(8);
+        BROWSER.screenshot("experiment");
+        BROWSER.click("Read calls");
+        assertThat(BROWSER.count(".chart .bar > span")).isEqualTo(4);
+        BROWSER.click("Experiments");
+        BROWSER.expect("[aria-label=Experiments]", "parallel × batchLookup", "succeeded");
     }
 
     @Test
