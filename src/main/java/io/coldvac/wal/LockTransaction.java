@@ -63,8 +63,10 @@ final class LockTransaction {
 
     /** The first id of a page must create it: a standby looks our id up, and later ids expect the page to be there. */
     private void extendStatusLogs(int xid) {
-        if (startsPage(xid, STATUSES_PER_PAGE)) {
-            int page = Integer.divideUnsigned(xid, STATUSES_PER_PAGE);
+        // A starting server reads the next id's page unless the id is its first entry, and after a wrap that is 3.
+        boolean wraps = (int) successor(control.nextFullXid()) == Xids.FIRST_NORMAL;
+        if (wraps || startsPage(xid, STATUSES_PER_PAGE)) {
+            int page = wraps ? 0 : Integer.divideUnsigned(xid, STATUSES_PER_PAGE);
             writeZeroPage(dataDirectory.resolve("pg_xact"), page);
             logZeroPage(RecordType.ZERO_XACT_PAGE, page);
         }

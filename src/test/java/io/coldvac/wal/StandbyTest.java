@@ -3,6 +3,7 @@ package io.coldvac.wal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coldvac.testing.Counters;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.SqlSession;
 import io.coldvac.testing.TestCluster;
@@ -29,7 +30,7 @@ class StandbyTest {
             from pg_class, unnest(array['main', 'vm']) fork,
                 generate_series(0, pg_relation_size(oid, fork) / 8192 - 1) block,
                 get_raw_page(relname, fork, block) page
-            where relname like 'item%%' and (page_header(page)).lsn > '%s' group by 1, 2 order by 1, 2""";
+            where relname like 'item%' and (page_header(page)).lsn > :'start' group by 1, 2 order by 1, 2""";
 
     @ParameterizedTest
     @MethodSource(VERSIONS)
@@ -42,7 +43,7 @@ class StandbyTest {
                 Replicas.catchUp(standby, primary);
 
                 String pages =
-                        PAGES.formatted(WalLayout.format(records.getFirst().lsn()));
+                        "\\set start " + WalLayout.format(records.getFirst().lsn()) + "\n" + PAGES;
                 assertThat(standby.sql(pages)).hasLineCount(8).isEqualTo(primary.sql(pages));
                 String sizes = "select relname, pg_relation_size(oid), relpages, relfrozenxid from pg_class"
                         + " where relpersistence = 'p' order by 1";
@@ -160,8 +161,7 @@ class StandbyTest {
             }
             primary.start().sql(TABLES + DELETE);
             try (TestCluster standby = Replicas.standby(primary)) {
-                long next = Long.parseLong(primary.sql("select pg_current_xact_id()")) + 1;
-                primary.sql("select pg_current_xact_id();".repeat((int) (xid - next)));
+                useUpXidsBefore(xid, primary);
 
                 assertThat(Replicas.vacuum(primary, "postgres", "t"))
                         .extracting(WalDump.Entry::kind)
@@ -176,5 +176,30 @@ class StandbyTest {
                         .doesNotContain("could not access status", "reading as zeroes");
             }
         }
+    }
+
+    /** The first job takes the last id of an epoch, and the second job the first id of the next. */
+    @ParameterizedTest
+    @MethodSource(VERSIONS)
+    void theJobsTransactionMayWrapTheCounter(Postgres postgres) {
+        try (TestCluster primary = Counters.nearWraparound(postgres, 40).start()) {
+            primary.sql(TABLES + DELETE);
+            try (TestCluster standby = Replicas.standby(primary)) {
+                useUpXidsBefore(0xFFFF_FFFFL, primary);
+                Replicas.vacuum(primary, "postgres", "t");
+                Replicas.catchUp(standby, primary);
+                standby.sql("select pg_promote()");
+                Replicas.vacuum(primary, "postgres", "other");
+
+                String insert = "insert into t values (0) returning xmin; select count(*) from t";
+                assertThat(standby.sql(insert)).isEqualTo("3\n2001");
+                assertThat(primary.sql(insert)).isEqualTo("4\n2001");
+            }
+        }
+    }
+
+    private static void useUpXidsBefore(long xid, TestCluster primary) {
+        long next = Long.parseLong(primary.sql("select pg_current_xact_id()")) + 1;
+        primary.sql("select pg_current_xact_id();".repeat((int) (xid - next)));
     }
 }

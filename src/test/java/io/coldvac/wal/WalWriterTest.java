@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class WalWriterTest {
@@ -120,6 +121,27 @@ class WalWriterTest {
             stream.append(RecordType.PAGE_IMAGES, new byte[0], batch, 0, 1);
         }
         assertThat(stream.position().end()).isEqualTo(target);
+    }
+
+    /** The names of segments depend on their size, and differ most beyond the first 4 GB. */
+    @ParameterizedTest
+    @CsvSource({"1, 000000010000000100000FFF", "64, 00000001000000010000003F"})
+    void segmentsOfAnySizeAreNamedAsPostgresNamesThem(int megabytes, String lastOfItsLog) throws IOException {
+        try (WalRig base = rig(Postgres.newest())) {
+            base.cluster.tool("pg_resetwal", "--wal-segsize", megabytes, "-l", lastOfItsLog, "-D", base.data());
+            WalRig rig = base.reread();
+            try (WalWriter writer = rig.writer()) {
+                Batch batch = rig.marked(0, 32, MARK);
+                for (long bytes = 0; bytes <= (long) megabytes << 20; ) {
+                    bytes += writer.append(batch);
+                }
+                ControlFile finished = writer.finish(rig.control.limits());
+                rig.lift(finished);
+                assertThat(rig.dump(finished).getLast().lsn()).isGreaterThan(2L << 32);
+            }
+            assertThat(rig.cluster.configure("min_wal_size = 128MB", "max_wal_size = 1GB").start().sql("select count(*) from t"))
+                    .isEqualTo("20000");
+        }
     }
 
     @Test

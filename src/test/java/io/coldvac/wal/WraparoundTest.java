@@ -12,7 +12,6 @@ import io.coldvac.vacuum.VacuumOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -74,12 +73,6 @@ class WraparoundTest {
                     .isEqualTo("900\n900\nt");
             assertThat(start(cluster.crash()).sql("vacuum pg_am;" + LOCK_TWICE)).isEqualTo("900\n900");
         }
-    }
-
-    @Test
-    void theIdAfterTheLastOfAnEpochIsTheFirstNormalOne() {
-        assertThat(LockTransaction.successor(0xFFFF_FFFFL)).isEqualTo((1L << 32) + 3);
-        assertThat(LockTransaction.successor(0x7FFF_FFFFL)).isEqualTo(0x8000_0000L);
     }
 
     private static void assertRefuses(TestCluster cluster, String statements, String words) {
