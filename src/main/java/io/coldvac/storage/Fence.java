@@ -57,7 +57,7 @@ public final class Fence {
             fence.build();
         } catch (ColdvacException failure) {
             try {
-                resume(storage, dataDirectory).ifPresent(unused -> fence.lift(admitted));
+                resume(storage, dataDirectory).ifPresent(_ -> fence.lift(admitted));
             } catch (ColdvacException second) {
                 failure.addSuppressed(second);
             }
@@ -87,14 +87,11 @@ public final class Fence {
     public static Optional<Fence> resume(Storage storage, Path dataDirectory) {
         FenceFiles files = new FenceFiles(storage, dataDirectory);
         Optional<Fence> found = files.readRecord().map(record -> new Fence(files, record));
-        Optional<ControlFile> control = files.readControl();
-        // A disk that tears even one sector spoils the control file. While our lock file stands, no server has run.
-        boolean ours = found.isPresent()
-                && (control.isPresent() ? control.get().equals(found.get().poisoned()) : files.hasLockFile());
-        if (ours) {
+        if (found.isPresent() && found.get().holdsControl()) {
             files.requireUnsharedControl();
             return found;
         }
+        Optional<ControlFile> control = files.readControl();
         if (control.filter(Fence::isPoisoned).isPresent() || (control.isEmpty() && found.isPresent())) {
             throw unrecoverable(files);
         }
@@ -137,11 +134,17 @@ public final class Fence {
     /** Opens the cluster to PostgreSQL again. Every page must be durable. */
     public void lift(ControlFile control) {
         requireUnreplaced();
-        if (!files.readControl().map(poisoned()::equals).orElseGet(files::hasLockFile)) {
+        if (!holdsControl()) {
             throw tampered(ControlFile.PATH);
         }
         files.writeControl(control);
         takeDown(files);
+    }
+
+    /** A disk that tears even one sector spoils the control file. While our lock file stands, no server has run. */
+    private boolean holdsControl() {
+        Optional<ControlFile> control = files.readControl();
+        return control.isPresent() ? control.get().equals(poisoned()) : files.hasLockFile();
     }
 
     /** Throws {@code IMAGE_CHANGED} if someone has removed this job's record or put another in its place. */

@@ -195,7 +195,9 @@ public final class Redo implements Closeable {
         return mainForks.computeIfAbsent(locator, missing -> {
             Path path = mainForkPath.apply(missing);
             try {
-                storage.status(path).orElseThrow(() -> new NoSuchFileException(path.toString()));
+                if (storage.status(path).isEmpty()) {
+                    throw new NoSuchFileException(path.toString());
+                }
             } catch (IOException e) {
                 throw ColdvacException.io("open", path, e);
             }

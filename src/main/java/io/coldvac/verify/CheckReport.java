@@ -98,7 +98,7 @@ public final class CheckReport {
     }
 
     private static String number(Number value) {
-        return value instanceof Double ? String.format(Locale.ROOT, "%.2f", value) : value.toString();
+        return value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value.toString();
     }
 
     private static String count(long count, String one, String many) {

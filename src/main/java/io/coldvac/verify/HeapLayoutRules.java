@@ -25,6 +25,8 @@ final class HeapLayoutRules {
             int linePointer = page.linePointer(item);
             if (LinePointer.state(linePointer) == LinePointer.NORMAL) {
                 checkTuple(page, item, LinePointer.length(linePointer));
+            } else if (LinePointer.length(linePointer) != 0) {
+                throw broken(item, "has no tuple, but a length");
             }
         }
     }

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** Runs the cases of one test to the end, and then reports each kind of failure with all that is needed to find it. */
 final class Cases {
-    private static final int MOST_REPORTED = 10;
+    private static final int MOST_REPORTED = 40;
 
     private final Object subject;
     private final Map<String, Integer> counts = new TreeMap<>();

@@ -1,33 +1,27 @@
 package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coldvac.storage.Fence;
 import io.coldvac.testing.Postgres;
 import io.coldvac.vacuum.RelationResult;
 import io.coldvac.vacuum.WalMode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A job dies at a write or a sync. One run of the job yields the state before each of them. */
 class CrashTest {
     private static final int QUICK_POINTS = 6;
-    /** A whole cluster has thousands of points that differ only in the catalog at hand. */
+    /** Most of a whole cluster's points differ only in the catalog at hand. */
     private static final int WHOLE_CLUSTER_POINTS = 60;
 
     private static final int POINTS_PER_RERUN = 5;
     private static final int POINTS_PER_SERVER = 100;
-
-    private record Moment(int number, Operation next, SimulatedStorage state) {
-        @Override
-        public String toString() {
-            return "point " + number + ", before " + next;
-        }
-    }
 
     @ParameterizedTest
     @MethodSource("io.coldvac.fault.Scenario#all")
@@ -61,7 +55,7 @@ class CrashTest {
         Judge judge = Judge.of(scenario);
         SplittableRandom random = scenario.random();
         Cases cases = new Cases("Crashes, " + scenario);
-        List<Moment> moments = momentsOf(scenario, judge, random);
+        List<Moment> moments = Moment.of(scenario, pointsWanted(scenario), random);
         for (int i = 0; i < moments.size(); i++) {
             Moment moment = moments.get(i);
             for (Loss loss : List.of(Loss.ALL, Loss.SOME)) {
@@ -76,12 +70,32 @@ class CrashTest {
             }
             recoverTwice(cases, "power cut, TORN", moment, torn, judge, random);
             recoverTwice(cases, "kill", moment, moment.state(), judge, random);
-            boolean sampled = Effort.ALL_FAULTS || (scenario.threaded() && !scenario.wholeCluster());
+            boolean sampled = !scenario.isSegmented() && (Effort.ALL_FAULTS || !scenario.wholeCluster());
             if (sampled && i % POINTS_PER_SERVER == Math.min(moments.size(), POINTS_PER_SERVER) / 2) {
                 cases.run("judged by PostgreSQL", moment, () -> judge.askPostgres(torn));
             }
         }
         cases.finish();
+    }
+
+    /** Shows that these tests can fail: without its logs, recovery leaves something that the judge rejects. */
+    @ParameterizedTest
+    @EnumSource(WalMode.class)
+    void theJudgeNoticesALostLog(WalMode wal) {
+        Scenario scenario = new Scenario(Postgres.oldest(), wal, false, false);
+        Judge judge = Judge.of(scenario);
+        SplittableRandom random = scenario.random();
+        Stream<SimulatedStorage> crashes = Moment.of(scenario, 40, random).stream()
+                .map(moment -> moment.state().afterPowerCut(Loss.TORN, random));
+
+        assertThatThrownBy(() -> crashes.forEach(crash -> {
+                    Stream.of("wal", "journal-0", "journal-1")
+                            .map(log -> Fence.DIRECTORY + "/" + log)
+                            .filter(log -> crash.content(log).isPresent())
+                            .forEach(crash::remove);
+                    judge.recoverAndJudge(crash);
+                }))
+                .isInstanceOf(AssertionError.class);
     }
 
     /** Recovers {@code injured} in place, and also what a power cut in that recovery would have left. */
@@ -95,20 +109,10 @@ class CrashTest {
                         cases.run(kind + ", and a power cut in recovery", moment, () -> judge.recoverAndJudge(again)));
     }
 
-    private static List<Moment> momentsOf(Scenario scenario, Judge judge, SplittableRandom random) {
-        int points = judge.count(Operation::changesAnything);
-        int wanted = scenario.wholeCluster()
-                ? (Effort.ALL_FAULTS ? WHOLE_CLUSTER_POINTS : 2)
-                : (Effort.ALL_FAULTS ? points : QUICK_POINTS);
-        IntPredicate chosen = Effort.spread(wanted, points, random);
-        SimulatedStorage storage = scenario.storage();
-        List<Moment> moments = new ArrayList<>();
-        AtomicInteger point = new AtomicInteger();
-        scenario.run(storage.observe(0, operation -> {
-            if (operation.changesAnything() && chosen.test(point.getAndIncrement())) {
-                moments.add(new Moment(point.get() - 1, operation, storage.copy()));
-            }
-        }));
-        return moments;
+    private static int pointsWanted(Scenario scenario) {
+        if (scenario.wholeCluster()) {
+            return Effort.ALL_FAULTS ? WHOLE_CLUSTER_POINTS : 2;
+        }
+        return Effort.ALL_FAULTS ? Integer.MAX_VALUE : QUICK_POINTS;
     }
 }

@@ -74,7 +74,7 @@ final class DirectoryNode implements Node {
             copy.visible.replaceAll((_, node) -> node.copy());
             return copy;
         }
-        Map<Node, Node> copies = new IdentityHashMap<>();
+        IdentityHashMap<Node, Node> copies = new IdentityHashMap<>();
         UnaryOperator<Node> copyOnce = node -> copies.computeIfAbsent(node, Node::copy);
         copy.visible.replaceAll((_, node) -> copyOnce.apply(node));
         durable.forEach((name, node) -> copy.durable.put(name, copyOnce.apply(node)));

@@ -18,6 +18,7 @@ import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.vacuum.VacuumRequest;
 import io.coldvac.vacuum.WalMode;
 import io.coldvac.verify.CheckRequest;
+import io.coldvac.verify.Finding;
 import io.coldvac.verify.Inspector;
 import io.coldvac.verify.Verifier;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +26,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -33,8 +34,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,29 +119,21 @@ class FuzzTest {
             assertThat(allocated.get(TIME_CAP_SECONDS, TimeUnit.SECONDS))
                     .as("bytes allocated")
                     .isLessThan(ALLOCATION_CAP_BYTES);
-        } catch (ExecutionException | TimeoutException | InterruptedException e) {
+        } catch (ExecutionException e) {
+            throw new AssertionError(String.valueOf(e.getCause()), e.getCause());
+        } catch (TimeoutException | InterruptedException e) {
             throw new AssertionError(e);
         }
     }
 
     /** Jobs that were killed at various points, with and without WAL. */
     private static List<SimulatedStorage> crashesOf(Postgres postgres) {
-        List<SimulatedStorage> crashes = new ArrayList<>();
-        for (WalMode wal : WalMode.values()) {
-            Scenario scenario = new Scenario(postgres, wal, false, false);
-            IntPredicate chosen =
-                    Effort.spread(CRASHES, Judge.of(scenario).count(Operation::changesAnything), scenario.random());
-            SimulatedStorage storage = scenario.storage();
-            AtomicInteger point = new AtomicInteger();
-            scenario.run(storage.observe(0, operation -> {
-                if (operation.changesAnything()
-                        && chosen.test(point.getAndIncrement())
-                        && storage.content(Fence.DIRECTORY + "/fence").isPresent()) {
-                    crashes.add(storage.copy());
-                }
-            }));
-        }
-        return crashes;
+        return Stream.of(WalMode.values())
+                .map(wal -> new Scenario(postgres, wal, false, false))
+                .flatMap(scenario -> Moment.of(scenario, CRASHES, scenario.random()).stream())
+                .map(Moment::state)
+                .filter(state -> state.content(Fence.DIRECTORY + "/fence").isPresent())
+                .toList();
     }
 
     /** One mutated input, and the jobs that read it. They run serially, so a case repeats exactly. */
@@ -176,7 +167,10 @@ class FuzzTest {
                 }
                 case CATALOG_PAGE -> mutator.mutatePage(storage, specimen.file(mutator.pick(CATALOGS)));
                 case CONTROL_FILE ->
-                    mutateSealed(storage, ControlFile.PATH, specimen.postgres().major() >= 18 ? 292 : 288);
+                    mutateSealed(
+                            storage,
+                            ControlFile.PATH,
+                            Seals.controlCrc(specimen.postgres().major()));
                 case SMALL_FILE -> {
                     table = "churned";
                     mutateSmallFile(storage);
@@ -187,7 +181,7 @@ class FuzzTest {
                     return;
                 }
             }
-            readAndVacuum(storage, table);
+            readAndVacuum(storage, table, target);
         }
 
         private void mutateSealed(SimulatedStorage storage, String file, int crcAt) {
@@ -232,19 +226,50 @@ class FuzzTest {
                     .isEqualTo(fenced && !failures.isEmpty());
         }
 
-        private void readAndVacuum(SimulatedStorage storage, String table) {
+        private void readAndVacuum(SimulatedStorage storage, String table, Target target) {
             CheckRequest check =
                     new CheckRequest(SimulatedStorage.LOCATION, "postgres", List.of(table), ScanOptions.DEFAULT);
-            failuresOf(
-                    storage,
-                    () -> random.nextInt(4) == 0
-                            ? new Inspector(storage).run(check, serial()).failures()
-                            : new Verifier(storage)
-                                    .run(check, serial()).toFailure().stream()
-                                            .filter(failure -> failure.relation() == null)
-                                            .toList());
-
+            if (random.nextInt(4) == 0) {
+                failuresOf(
+                        storage,
+                        () -> new Inspector(storage).run(check, serial()).failures());
+            }
+            List<Finding> findings = verify(storage, check);
             SimulatedStorage before = storage.copy();
+
+            List<ColdvacException> failures = vacuum(storage, table);
+
+            assertThat(storage.content("postmaster.pid")).as("the fence").isEmpty();
+            for (ColdvacException failure : failures) {
+                // A broken link shows only once both its ends have been read, and by then they have lost dead entries.
+                if (target != Target.INDEX_PAGE
+                        || findings.stream().anyMatch(finding -> blamesPage(finding, failure))) {
+                    requireUnwritten(before, storage, failure);
+                }
+            }
+            if (findings.isEmpty() && target == Target.HEAP_PAGE) {
+                // What servers before 9.0 left is no damage, although the vacuum refuses it.
+                assertThat(failures)
+                        .as("damage that verify missed")
+                        .allMatch(failure -> failure.getMessage().contains("9.0"));
+                if (random.nextInt(4) == 0) {
+                    assertThat(verify(storage, check))
+                            .as("damage that the vacuum made")
+                            .isEmpty();
+                }
+            }
+        }
+
+        private static List<Finding> verify(SimulatedStorage storage, CheckRequest check) {
+            List<Finding> findings = new ArrayList<>();
+            failuresOf(storage, () -> {
+                findings.addAll(new Verifier(storage).run(check, serial()).findings());
+                return List.of();
+            });
+            return findings;
+        }
+
+        private List<ColdvacException> vacuum(SimulatedStorage storage, String table) {
             VacuumOptions options = VacuumOptions.builder()
                     .wal(random.nextInt(4) == 0 ? WalMode.FULL : WalMode.NONE)
                     .freeze(random.nextBoolean())
@@ -252,13 +277,14 @@ class FuzzTest {
                     .indexCleanup(IndexCleanup.ON)
                     .build();
             VacuumRequest request = new VacuumRequest(SimulatedStorage.LOCATION, "postgres", List.of(table), options);
-            for (ColdvacException failure : failuresOf(
-                    storage, () -> new Vacuum(storage).run(request, serial()).failures())) {
-                assertThat(blamedPage(storage, failure))
-                        .as("the page of: %s", failure.getMessage())
-                        .isEqualTo(blamedPage(before, failure));
-            }
-            assertThat(storage.content("postmaster.pid")).as("the fence").isEmpty();
+            return failuresOf(
+                    storage, () -> new Vacuum(storage).run(request, serial()).failures());
+        }
+
+        private static boolean blamesPage(Finding finding, ColdvacException failure) {
+            return finding.type() == Finding.Type.PAGE_STRUCTURE
+                    && Objects.equals(finding.file(), failure.file())
+                    && Objects.equals(finding.block(), failure.block());
         }
 
         private static JobControl serial() {
@@ -267,20 +293,20 @@ class FuzzTest {
             return control;
         }
 
-        /** A digest, or nothing if the error names no page that exists. */
-        private static Optional<Integer> blamedPage(SimulatedStorage storage, ColdvacException failure) {
+        private static void requireUnwritten(
+                SimulatedStorage before, SimulatedStorage after, ColdvacException failure) {
             String file = failure.file();
             Long block = failure.block();
-            if (file == null || block == null) {
-                return Optional.empty();
+            if (file != null && block != null && !Arrays.equals(page(before, file, block), page(after, file, block))) {
+                throw new AssertionError("the vacuum wrote to the page of: " + failure.getMessage());
             }
-            byte[] page = new byte[Page.BYTES];
-            return storage.content(file)
-                    .filter(content -> (block + 1) * Page.BYTES <= content.size())
-                    .map(content -> {
-                        content.read(MemorySegment.ofArray(page), block * Page.BYTES);
-                        return Arrays.hashCode(page);
-                    });
+        }
+
+        private static byte[] page(SimulatedStorage storage, String file, long block) {
+            Content content = storage.content(file).orElse(Content.EMPTY);
+            byte[] page = new byte[(block + 1) * Page.BYTES <= content.size() ? Page.BYTES : 0];
+            content.read(MemorySegment.ofArray(page), block * Page.BYTES);
+            return page;
         }
 
         private static List<ColdvacException> failuresOf(

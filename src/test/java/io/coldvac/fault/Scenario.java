@@ -41,8 +41,13 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
         return Specimen.of(postgres);
     }
 
+    /** Half of the jobs also find their tables in many segments. */
+    boolean isSegmented() {
+        return !threaded;
+    }
+
     SimulatedStorage storage() {
-        return specimen().storage().inMemory(!threaded);
+        return (isSegmented() ? specimen().segmented() : specimen().storage()).inMemory(!threaded);
     }
 
     SplittableRandom random() {

@@ -11,6 +11,10 @@ final class Seals {
 
     private Seals() {}
 
+    static int controlCrc(int major) {
+        return major >= 18 ? 292 : 288;
+    }
+
     /** For a file whose CRC-32C of all that comes before stands at {@code crcAt}. */
     static byte[] prefix(byte[] file, int crcAt) {
         if (file.length >= crcAt + Integer.BYTES) {
@@ -38,7 +42,7 @@ final class Seals {
         return file;
     }
 
-    private static ByteBuffer view(byte[] bytes) {
+    static ByteBuffer view(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

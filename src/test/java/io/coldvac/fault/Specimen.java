@@ -111,6 +111,7 @@ public final class Specimen {
 
     private final TestCluster cluster;
     private final SimulatedStorage storage;
+    private final SimulatedStorage segmented;
     private final List<Relation> relations;
     private final String rows;
 
@@ -128,6 +129,8 @@ public final class Specimen {
                 .map(columns -> new Relation(columns[0], columns[1], columns[2]))
                 .toList();
         this.storage = SimulatedStorage.load(cluster.stop().dataDirectory());
+        this.segmented = Segmenter.split(
+                storage.copy(), relations.stream().map(Relation::file).toList());
         // Reading sets hint bits and prunes, so it is done on a copy.
         try (TestCluster reader = cluster.copy().start()) {
             this.rows = rowsOf(reader);
@@ -154,6 +157,11 @@ public final class Specimen {
     /** A simulated copy. */
     public SimulatedStorage storage() {
         return storage.copy();
+    }
+
+    /** A simulated copy whose database {@code postgres} lies in tiny segments. PostgreSQL cannot start on it. */
+    SimulatedStorage segmented() {
+        return segmented.copy();
     }
 
     /** The path of a relation's main fork within the data directory. */

@@ -29,8 +29,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds inspect's figures against those of the pgstattuple extension on the same bytes. */
 class InspectorTest {
-    private static final String TABLE_FIGURES = "select * from pgstattuple('%s'), pg_visibility_map_summary('%1$s')";
-
     private static final Map<String, String> INDEX_FUNCTIONS =
             Map.of("btree", "pgstatindex", "gin", "pgstatginindex", "hash", "pgstathashindex", "gist", "pgstattuple");
 
@@ -61,20 +59,22 @@ class InspectorTest {
     }
 
     private static void compare(TableFigures table, SqlSession session) {
-        assertThat(numbers(session.sql(TABLE_FIGURES.formatted(table.name()))))
+        Stream<Number> figures = Stream.of(
+                table.tableLen(),
+                table.tupleCount(),
+                table.tupleLen(),
+                table.tuplePercent(),
+                table.deadTupleCount(),
+                table.deadTupleLen(),
+                table.deadTuplePercent(),
+                table.freeSpace(),
+                table.freePercent(),
+                table.allVisiblePages(),
+                table.allFrozenPages());
+        assertThat(figures.mapToDouble(Number::doubleValue).toArray())
                 .as(table.name())
-                .containsExactly(
-                        table.tableLen(),
-                        table.tupleCount(),
-                        table.tupleLen(),
-                        table.tuplePercent(),
-                        table.deadTupleCount(),
-                        table.deadTupleLen(),
-                        table.deadTuplePercent(),
-                        table.freeSpace(),
-                        table.freePercent(),
-                        table.allVisiblePages(),
-                        table.allFrozenPages());
+                .containsExactly(numbers(session.sql(
+                        "select * from pgstattuple('%s'), pg_visibility_map_summary('%1$s')".formatted(table.name()))));
         assertThat(session.sql(
                         "select age(relfrozenxid), mxid_age(relminmxid) from pg_class where oid = " + table.oid()))
                 .isEqualTo(table.xidAge() + "|" + table.multiXactAge());
@@ -95,7 +95,7 @@ class InspectorTest {
                                     column[0],
                                     ours -> assertThat(ours.doubleValue())
                                             .as(index.name() + " " + column[0])
-                                            .isCloseTo(Double.parseDouble(column[1]), within(0.06))));
+                                            .isCloseTo(Double.parseDouble(column[1]), within(0.011))));
         }
     }
 

@@ -58,7 +58,7 @@ class VerifierTest {
                 .orElseThrow();
     }
 
-    private record Plant(Finding.Type type, String table, String words, Consumer<Page> edit) {
+    record Plant(Finding.Type type, String table, String words, Consumer<Page> edit) {
         @Override
         public String toString() {
             return words;
@@ -80,6 +80,11 @@ class VerifierTest {
                         "churned",
                         "impossible position",
                         page -> page.setLinePointer(1, LinePointer.of(8180, LinePointer.NORMAL, 32))),
+                new Plant(
+                        structure,
+                        "churned",
+                        "no tuple, but a length",
+                        page -> page.setLinePointer(1, page.linePointer(1) | LinePointer.of(0, LinePointer.DEAD, 0))),
                 new Plant(structure, "churned", "overlaps", page -> page.setLinePointer(3, page.linePointer(1))),
                 new Plant(structure, "churned", "impossible header", page -> page.putU8(start(page, 1) + 22, 200)),
                 new Plant(
