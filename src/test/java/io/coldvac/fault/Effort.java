@@ -13,6 +13,9 @@ final class Effort {
     /** Mutated inputs for each version. */
     static final int MUTATIONS = Integer.getInteger("coldvac.mutations", 600);
 
+    /** Where the numbered mutations start, to repeat one or to share a long run out. */
+    static final int FIRST_MUTATION = Integer.getInteger("coldvac.firstMutation", 0);
+
     private Effort() {}
 
     /** Picks {@code wanted} of the points 0 to {@code count - 1}, evenly spread. */

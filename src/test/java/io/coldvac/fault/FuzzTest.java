@@ -94,7 +94,7 @@ class FuzzTest {
         ExecutorService thread =
                 Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
         try {
-            for (int number = 0; number < Effort.MUTATIONS; number++) {
+            for (int number = Effort.FIRST_MUTATION; number < Effort.FIRST_MUTATION + Effort.MUTATIONS; number++) {
                 SplittableRandom random = new SplittableRandom(Effort.SEED << 32 | number);
                 Target target = Target.at(random.nextInt(100));
                 cases.run(
