@@ -25,6 +25,9 @@ final class VacuumCommand extends ClusterCommand {
     @Mixin
     private TableFlags selection = new TableFlags();
 
+    @Mixin
+    private TableFilter filter = new TableFilter();
+
     @Option(
             names = {"-v", "--verbose"},
             description = "Report on every table, as VACUUM VERBOSE does.")
@@ -52,7 +55,7 @@ final class VacuumCommand extends ClusterCommand {
     Outcome run(ClusterLocation location, JobOptions options) {
         VacuumRequest request =
                 new VacuumRequest(location, selection.database(terminal()), selection.tables(), options.vacuum());
-        VacuumResult result = new Vacuum(storage).run(request, control);
+        VacuumResult result = new Vacuum(storage).run(filter.isSet() ? request.withChooser(filter) : request, control);
         List<ColdvacException> failures = new ArrayList<>(result.failures());
         if (result.cancelled()) {
             failures.add(new ColdvacException(

@@ -138,6 +138,19 @@ class CliTest {
     }
 
     @Test
+    void vacuumdbsFiltersChooseTables() {
+        assertThat(chosen("-n", "audit")).hasSize(2).containsEntry("audit.log", 10L);
+        assertThat(chosen("-n", "audit", "--no-process-main").keySet())
+                .singleElement()
+                .asString()
+                .startsWith("pg_toast.");
+        assertThat(chosen("-N", "audit")).containsKey("public.orders").doesNotContainKey("audit.log");
+        assertThat(chosen("--min-xid-age", "1000000")).isEmpty();
+        assertThat(onCluster("vacuum", "-N", "audti").expect(ExitCode.USAGE).err())
+                .contains("Did you mean audit?");
+    }
+
+    @Test
     void aSliceGoesOutAndComesBack() {
         String slice = cluster.directory().resolve("slice").toString();
 
