@@ -10,6 +10,8 @@ security:
 - token: []
 - {}
 tags:
+- description: Policies that choose the tables which need vacuuming
+  name: Autovacuum
 - description: "A grid of options over one table, each run on a fresh copy"
   name: Experiments
 - description: "Stopped PostgreSQL data directories, uploaded or attached in place"
@@ -428,6 +430,169 @@ paths:
       summary: Add pg_wal.tar or a tablespace's archive to a stored base backup
       tags:
       - Images
+  /api/v1/images/{name}/policy:
+    delete:
+      description: Jobs that it has queued stay.
+      operationId: deletePolicy
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Take an image's policy away
+      tags:
+      - Autovacuum
+    get:
+      operationId: getPolicy
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ImagePolicy"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Show an image's policy, its last job and its next run"
+      tags:
+      - Autovacuum
+    put:
+      description: "Unless `onArrival` is false, its first job is queued at once."
+      operationId: setPolicy
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            examples:
+              Now and every night:
+                description: Now and every night
+                value:
+                  schedule: 30 2 * * *
+                  vacuumScaleFactor: 0.1
+                  options:
+                    maxBytesPerSecond: 200MB
+            schema:
+              $ref: "#/components/schemas/Policy"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ImagePolicy"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Give an image a policy
+      tags:
+      - Autovacuum
+  /api/v1/images/{name}/policy/plan:
+    get:
+      description: Samples every table and writes nothing. An image without a policy
+        is judged by the defaults.
+      operationId: explainPolicy
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: By default every database
+        in: query
+        name: database
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PolicyPlan"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Explain why each table would or would not be chosen now
+      tags:
+      - Autovacuum
+  /api/v1/images/{name}/policy/run:
+    post:
+      description: An image without a policy is judged by the defaults.
+      operationId: runPolicy
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: "With wait: the job has ended"
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: "The job, which Location names"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Run an image's policy now
+      tags:
+      - Autovacuum
   /api/v1/images/{name}/recover:
     post:
       description: "Replies when it is done, and at once for an image that needs no\
@@ -862,6 +1027,71 @@ paths:
       summary: Show an ended job's report
       tags:
       - Jobs
+  /api/v1/policy:
+    delete:
+      operationId: deleteNewImagePolicy
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Give new images no policy
+      tags:
+      - Autovacuum
+    get:
+      operationId: getNewImagePolicy
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewImagePolicy"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Show the policy that each new image gets
+      tags:
+      - Autovacuum
+    put:
+      description: "It is copied to every image that is uploaded, attached or recovered\
+        \ from now on and has none."
+      operationId: setNewImagePolicy
+      requestBody:
+        content:
+          application/json:
+            examples:
+              Only report:
+                description: Only report
+                value:
+                  options:
+                    dryRun: true
+            schema:
+              $ref: "#/components/schemas/Policy"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NewImagePolicy"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Set the policy that each new image gets
+      tags:
+      - Autovacuum
 components:
   schemas:
     AttachRequest:
@@ -926,6 +1156,48 @@ components:
           format: int32
         name:
           type: string
+        xidAge:
+          type: integer
+          format: int32
+    Decision:
+      type: object
+      properties:
+        chosen:
+          type: boolean
+        database:
+          type: string
+        explanation:
+          type: string
+        freezeMaxAge:
+          type: integer
+          format: int64
+        multixactAge:
+          type: integer
+          format: int32
+        multixactFreezeMaxAge:
+          type: integer
+          format: int64
+        oid:
+          type: integer
+          format: int64
+        reason:
+          type: string
+          enum:
+          - xid_age
+          - multixact_age
+          - dead_tuples
+          - below_thresholds
+          - disabled
+          - unreadable
+        sample:
+          anyOf:
+          - $ref: "#/components/schemas/Sample"
+          - type: "null"
+        table:
+          type: string
+        urgency:
+          type: number
+          format: double
         xidAge:
           type: integer
           format: int32
@@ -1215,6 +1487,29 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+    ImagePolicy:
+      type: object
+      properties:
+        image:
+          type: string
+        lastJobId:
+          type:
+          - string
+          - "null"
+        lastRefusal:
+          type:
+          - string
+          - "null"
+          description: Why the last run that was due got no job
+        nextRunAt:
+          type:
+          - string
+          - "null"
+          format: date-time
+        policy:
+          type: object
+          $ref: "#/components/schemas/Policy"
+          additionalProperties: {}
     IndexBlocks:
       type: object
       properties:
@@ -1624,6 +1919,69 @@ components:
         workersLaunched:
           type: integer
           format: int32
+    NewImagePolicy:
+      type: object
+      properties:
+        policy:
+          type: object
+          $ref: "#/components/schemas/Policy"
+          additionalProperties: {}
+    Policy:
+      type: object
+      properties:
+        enabled:
+          type: boolean
+          description: "False pauses the policy. Default: true."
+        freezeMaxAge:
+          type: integer
+          description: "As autovacuum_freeze_max_age. Default: the cluster's own setting."
+        multixactFreezeMaxAge:
+          type: integer
+          description: "As autovacuum_multixact_freeze_max_age. Default: the cluster's\
+            \ own setting."
+        onArrival:
+          type: boolean
+          description: "Run when the image gets the policy, and again after it has\
+            \ been recovered. Default: true."
+        options:
+          $ref: "#/components/schemas/JobOptions"
+        priority:
+          type: integer
+          description: "The priority of the policy's jobs. Default: 0."
+        sampleBlocks:
+          type: integer
+          description: "Pages read of each table to count dead tuples. Default: 1000."
+        schedule:
+          type: string
+          description: "An interval such as 6h, or a cron expression in UTC. Default:\
+            \ none."
+        vacuumMaxThreshold:
+          type: integer
+          description: "As autovacuum_vacuum_max_threshold. Default: the cluster's\
+            \ own setting."
+        vacuumScaleFactor:
+          type: number
+          description: "As autovacuum_vacuum_scale_factor. Default: the cluster's\
+            \ own setting."
+        vacuumThreshold:
+          type: integer
+          description: "As autovacuum_vacuum_threshold. Default: the cluster's own\
+            \ setting."
+    PolicyPlan:
+      type: object
+      properties:
+        chosen:
+          type: integer
+          format: int32
+        tables:
+          type: array
+          description: Most urgent first
+          items:
+            $ref: "#/components/schemas/Decision"
+        warnings:
+          type: array
+          items:
+            type: string
     Problem:
       type: object
       properties:
@@ -1910,6 +2268,24 @@ components:
           type: integer
           format: int32
         workersPlanned:
+          type: integer
+          format: int32
+    Sample:
+      type: object
+      properties:
+        deadTupleThreshold:
+          type: integer
+          format: int64
+        deadTuples:
+          type: integer
+          format: int64
+        liveTuples:
+          type: integer
+          format: int64
+        pages:
+          type: integer
+          format: int32
+        sampledPages:
           type: integer
           format: int32
     TableFigures:
