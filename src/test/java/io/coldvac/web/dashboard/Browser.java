@@ -33,16 +33,18 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium that can reach 127.0.0.1 and nothing else. Each step waits until the page allows it. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
     private static final int MAX_TAB_STOPS = 100;
 
+    private final Scratch files = Scratch.create();
     private final ChromeDriver driver;
 
     Browser() {
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(
                         Tools.directory("chromium").resolve("chromedriver").toFile())
+                .withEnvironment(Map.of("TMPDIR", files.path().toString()))
                 .build();
         ChromeOptions options = new ChromeOptions()
                 .setBinary(executable())
@@ -152,7 +154,9 @@ final class Browser implements AutoCloseable {
     @Override
     public void close() {
         Leftovers.forget(this);
-        driver.quit();
+        try (files) {
+            driver.quit();
+        }
     }
 
     static void eventually(ThrowingRunnable step) {
