@@ -41,9 +41,10 @@ export function parseSettings(entries) {
  */
 export function openForm(title, action, fields, submit) {
   const failure = h("div", { class: "failure", role: "alert" });
+  const dialog = h("dialog", { class: "card", "aria-label": title });
   const buttons = h("div", { class: "row" }, button("Close", () => dialog.close()), h("button", { class: "primary" }, action));
   const form = h("form", { class: "stack" }, h("h2", {}, title), fields, failure, buttons);
-  const dialog = h("dialog", { class: "card", "aria-label": title }, form);
+  dialog.append(form);
   dialog.addEventListener("close", () => dialog.remove());
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
