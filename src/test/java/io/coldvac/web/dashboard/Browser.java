@@ -3,6 +3,7 @@ package io.coldvac.web.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.testing.Leftovers;
+import io.coldvac.testing.Scratch;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.Tools;
 import java.io.File;
