@@ -19,7 +19,7 @@ final class BackupParts {
     private BackupParts() {}
 
     /** Tells which archives a base backup still lacks, and how to send them. */
-    static Optional<String> whatIsMissing(Image image) {
+    static Optional<String> whatIsMissing(Image image, String url) {
         Path data = image.location().dataDirectory();
         List<String> stems;
         try {
@@ -34,8 +34,7 @@ final class BackupParts {
                 ? Optional.empty()
                 : Optional.of("Some of the backup's archives have not arrived. Send them first:"
                         + stems.stream()
-                                .map(stem ->
-                                        "\n  curl -T " + stem + ".tar URL/api/v1/images/" + image.name() + "/parts/")
+                                .map(stem -> "\n  curl -T " + stem + ".tar " + url + "/parts/")
                                 .collect(Collectors.joining()));
     }
 

@@ -23,8 +23,10 @@ final class ImageAdmission {
     private final Storage storage;
     private final ImageStore store;
     private final AttachRoots roots;
+    private final ServiceAddress address;
 
-    ImageAdmission(Storage storage, ImageStore store, AttachRoots roots) {
+    ImageAdmission(Storage storage, ImageStore store, AttachRoots roots, ServiceAddress address) {
+        this.address = address;
         this.storage = storage;
         this.store = store;
         this.roots = roots;
@@ -83,17 +85,19 @@ final class ImageAdmission {
     }
 
     /** The commands are for the caller's own copy, since the service's is out of reach. */
-    private static ColdvacException withServiceAdvice(Image image, ColdvacException blocker) {
+    private ColdvacException withServiceAdvice(Image image, ColdvacException blocker) {
         String message = reworded(blocker, image.location(), "DATA_DIR")
                 + "\nDATA_DIR is your own copy, which you would then upload again. Or let the service recover this one. "
-                + BackupParts.whatIsMissing(image)
-                        .map(missing -> missing + "\n")
-                        .orElse("") + howToRecover(image);
+                + missingParts(image).map(missing -> missing + "\n").orElse("") + howToRecover(image);
         return new ColdvacException(blocker.code(), message, blocker);
     }
 
-    private static String howToRecover(Image image) {
-        return "Add \"recover\": true to a job, or run:\n  curl -X POST URL/api/v1/images/" + image.name() + "/recover";
+    Optional<String> missingParts(Image image) {
+        return BackupParts.whatIsMissing(image, address.of(image.name()));
+    }
+
+    private String howToRecover(Image image) {
+        return "Add \"recover\": true to a job, or run:\n  curl -X POST " + address.of(image.name()) + "/recover";
     }
 
     private static String reworded(ColdvacException blocker, ClusterLocation location, String shownAs) {

@@ -69,7 +69,7 @@ public final class ImageRecovery {
         if (control == null) {
             throw found.blockers().getFirst();
         }
-        Optional<String> missing = BackupParts.whatIsMissing(image);
+        Optional<String> missing = admission.missingParts(image);
         if (missing.isPresent()) {
             throw new ColdvacException(ErrorCode.BASE_BACKUP, missing.get());
         }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one zip file into a staging tree. It needs a file, since modes and links are told at a zip's very end. */
 final class ZipReader {
     /** The library holds every header in memory, at many times its size. A megabyte is some 6,000 entries. */
-    private static final long MAX_HEADER_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final long MAX_HEADER_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final StagingTree tree;
     private final UploadBudget budget;

@@ -46,7 +46,10 @@ class RecoverTest {
         assertThat(image.path("state").asString()).as(image::toString).isEqualTo(state);
         String advice = image.path("blockers").path(0).path("detail").asString();
         assertThat(advice)
-                .contains("pg_ctl start", "\"recover\": true")
+                .contains(
+                        "pg_ctl start",
+                        "\"recover\": true",
+                        "curl -X POST " + SERVICE.api().uri("/api/v1/images/"))
                 .doesNotContain("pg_resetwal", "backup_label", SERVICE.home().toString());
         return advice;
     }
