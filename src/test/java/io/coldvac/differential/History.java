@@ -1,12 +1,17 @@
 package io.coldvac.differential;
 
+import io.coldvac.format.Page;
 import io.coldvac.storage.ScanOptions;
 import io.coldvac.testing.Counters;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
 import io.coldvac.vacuum.IndexCleanup;
 import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.vacuum.WalMode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -53,11 +58,21 @@ final class History {
     private TestCluster create() {
         if (oneIn(5)) {
             note("every counter is 40 short of its wraparound");
-            return Counters.nearWraparound(postgres, 40);
+            return withFirstStatusPage(Counters.nearWraparound(postgres, 40));
         }
         boolean checksums = !oneIn(4);
         note("checksums: " + checksums);
         return TestCluster.create(postgres, checksums);
+    }
+
+    /** A server that stops just as its counter has wrapped to 3 cannot start again without it, coldvac or not. */
+    private static TestCluster withFirstStatusPage(TestCluster cluster) {
+        try {
+            ServerAccount.give(Files.write(cluster.dataDirectory().resolve("pg_xact/0000"), new byte[Page.BYTES]));
+            return cluster;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void live(TestCluster cluster) {
