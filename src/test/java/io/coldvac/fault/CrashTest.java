@@ -69,7 +69,7 @@ class CrashTest {
                 cases.run("power cut, then the job again", moment, () -> judge.finishAndJudge(torn.copy()));
             }
             recoverTwice(cases, "power cut, TORN", moment, torn, judge, random);
-            recoverTwice(cases, "kill", moment, moment.state(), judge, random);
+            recoverTwice(cases, "kill", moment, moment.state().copy(), judge, random);
             boolean sampled = !scenario.isSegmented() && (Effort.ALL_FAULTS || !scenario.wholeCluster());
             if (sampled && i % POINTS_PER_SERVER == Math.min(moments.size(), POINTS_PER_SERVER) / 2) {
                 cases.run("judged by PostgreSQL", moment, () -> judge.askPostgres(torn));

@@ -26,7 +26,6 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -283,8 +282,7 @@ class FuzzTest {
 
         private static boolean blamesPage(Finding finding, ColdvacException failure) {
             return finding.type() == Finding.Type.PAGE_STRUCTURE
-                    && Objects.equals(finding.file(), failure.file())
-                    && Objects.equals(finding.block(), failure.block());
+                    && failure.getMessage().endsWith(finding.message());
         }
 
         private static JobControl serial() {
