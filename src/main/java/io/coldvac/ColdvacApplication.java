@@ -15,6 +15,7 @@ public class ColdvacApplication {
 
     /** Starts the service and returns once it takes requests. */
     public static ConfigurableApplicationContext run(String... args) {
+        CompilerDirectives.installOnce();
         return SpringApplication.run(ColdvacApplication.class, args);
     }
 

@@ -7,12 +7,13 @@ import io.coldvac.image.SampleCluster;
 import io.coldvac.job.JobOutcome;
 import io.coldvac.job.JobProperties;
 import io.coldvac.job.Rehearsal;
-import io.coldvac.options.JobOptions;
 import io.coldvac.options.OptionParser;
 import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
 import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.VacuumResult;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -41,7 +42,13 @@ public final class WarmUp implements DisposableBean {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
     private static final String PREFIX = "coldvac-warm-up-";
     private static final Pattern OWNER = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
+    private static final String DATABASE = "shop";
+    private static final String LARGEST_TABLE = "orders";
+    private static final int DRY_RUNS_PER_ROUND = 20;
+
+    /** Over all rounds, more than the 200 calls after which a method is compiled. */
     private static final int REHEARSALS_PER_ROUND = 50;
+
     private static final Duration STOP_WAIT = Duration.ofSeconds(10);
 
     /** One round for each; the compiler only prepares for branches that it has seen taken. */
@@ -57,8 +64,8 @@ public final class WarmUp implements DisposableBean {
     private final ObjectProvider<Rehearsal> rehearsals;
     private final boolean enabled;
     private final Thread thread = Thread.ofPlatform().name("warm-up").daemon().unstarted(this::run);
-    private @Nullable JobControl current;
-    private boolean stopped;
+    private volatile @Nullable JobControl current;
+    private volatile boolean stopped;
 
     WarmUp(Storage storage, ObjectProvider<Rehearsal> rehearsals, JobProperties settings) {
         this.rehearsals = rehearsals;
@@ -74,10 +81,11 @@ public final class WarmUp implements DisposableBean {
     }
 
     /** Returns at once. The round under way stops at its next run of pages. */
-    public synchronized void giveWay() {
+    public void giveWay() {
         stopped = true;
-        if (current != null) {
-            current.cancel();
+        JobControl control = current;
+        if (control != null) {
+            control.cancel();
         }
     }
 
@@ -89,9 +97,14 @@ public final class WarmUp implements DisposableBean {
         }
     }
 
-    private synchronized @Nullable JobControl nextRound() {
-        current = stopped ? null : new JobControl();
-        return current;
+    private VacuumResult vacuum(VacuumRequest request) {
+        JobControl control = new JobControl();
+        current = control;
+        if (stopped) {
+            control.cancel();
+        }
+        control.checkCancelled();
+        return new Vacuum(storage).run(request, control);
     }
 
     private void run() {
@@ -101,33 +114,34 @@ public final class WarmUp implements DisposableBean {
                     .toRealPath();
             removeLeftovers(temporary);
             for (Map<String, Object> options : ROUNDS) {
-                JobControl control = nextRound();
-                if (control == null) {
+                if (stopped) {
                     return;
                 }
-                round(temporary, OptionParser.parse(options), control);
+                round(temporary, OptionParser.parse(options).vacuum());
             }
             LOG.info(
                     "Warmed up in {} ms",
                     Duration.ofNanos(System.nanoTime() - startNanos).toMillis());
         } catch (IOException | RuntimeException e) {
-            if (nextRound() != null) {
+            if (!stopped) {
                 LOG.warn("The warm-up failed, so the first job will be slower: {}", e.toString());
             }
         }
     }
 
-    void round(Path temporary, JobOptions options, JobControl control) throws IOException {
+    void round(Path temporary, VacuumOptions options) throws IOException {
         Path scratch = Files.createTempDirectory(
                 temporary, PREFIX + ProcessHandle.current().pid() + "-");
         try {
             ClusterLocation location = ClusterLocation.of(SampleCluster.unpack(scratch));
-            control.checkCancelled();
-            VacuumRequest request = new VacuumRequest(location, "shop", List.of(), options.vacuum());
-            JobOutcome outcome = VacuumJob.outcome(new Vacuum(storage).run(request, control));
+            // Dry runs leave the bloat in place, so they can be repeated without the cost of another copy.
+            VacuumOptions dry = options.toBuilder().dryRun(true).build();
+            for (int i = 0; i < DRY_RUNS_PER_ROUND; i++) {
+                vacuum(new VacuumRequest(location, DATABASE, List.of(LARGEST_TABLE), dry));
+            }
+            JobOutcome outcome = VacuumJob.outcome(vacuum(new VacuumRequest(location, DATABASE, List.of(), options)));
             List<Rehearsal> parts = rehearsals.stream().toList();
-            for (int i = 0; i < REHEARSALS_PER_ROUND; i++) {
-                control.checkCancelled();
+            for (int i = 0; i < REHEARSALS_PER_ROUND && !stopped; i++) {
                 parts.forEach(part -> part.rehearse(outcome));
             }
         } finally {

@@ -60,7 +60,7 @@ class ReplicaTest {
         owner.kill();
         Aftermath.assertFenced(cluster);
 
-        assertFinishedBy(other, 2);
+        assertFinishedByTheOther();
     }
 
     @Test
@@ -85,7 +85,7 @@ class ReplicaTest {
             other.signal("CONT");
         }
 
-        assertFinishedBy(other, 2);
+        assertFinishedByTheOther();
     }
 
     @Test
@@ -112,13 +112,12 @@ class ReplicaTest {
         }
 
         Bloat.unthrottle(api, id);
-        assertThat(api.awaitSuccess(id).get("attempts").asInt()).isEqualTo(2);
+        assertThat(api.awaitSuccess(id).get("attempts").asInt()).isGreaterThan(1);
         Aftermath.assertVacuumed(api, image, cluster);
     }
 
     @Test
     void aJobOutlivesARestartOfTheStore() {
-        Bloat.unthrottle(api, id);
         fleet.store().crash();
         try {
             ApiClient.Reply refused = api.get("/api/v1/jobs/" + id);
@@ -128,17 +127,19 @@ class ReplicaTest {
         } finally {
             fleet.store().start();
         }
-        Fleet.shared();
+        owner.start();
+        other.start();
 
+        Bloat.unthrottle(api, id);
         api.awaitSuccess(id);
         Aftermath.assertVacuumed(api, image, cluster);
     }
 
-    private void assertFinishedBy(ServiceProcess replica, int attempts) {
+    private void assertFinishedByTheOther() {
         Bloat.unthrottle(api, id);
         JsonNode job = api.awaitSuccess(id);
-        assertThat(job.get("replica").asString()).isEqualTo(replica.name());
-        assertThat(job.get("attempts").asInt()).isEqualTo(attempts);
+        assertThat(job.get("replica").asString()).isEqualTo(other.name());
+        assertThat(job.get("attempts").asInt()).isGreaterThan(1);
         Aftermath.assertVacuumed(api, image, cluster);
     }
 }

@@ -70,6 +70,7 @@ final class ServiceProcess implements AutoCloseable {
         return this;
     }
 
+    /** Returns once the service and its store answer. */
     ServiceProcess start() {
         launch();
         Awaitility.await("the start of " + name)

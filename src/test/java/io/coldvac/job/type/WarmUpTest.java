@@ -3,9 +3,8 @@ package io.coldvac.job.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.coldvac.options.OptionParser;
 import io.coldvac.testing.Scratch;
-import io.coldvac.vacuum.JobControl;
+import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.web.ApiClient;
 import io.coldvac.web.TestService;
 import java.io.IOException;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +29,8 @@ class WarmUpTest {
         String jobs = api.get("/api/v1/jobs").text();
         List<String> metrics = counters(api);
         try (Scratch scratch = Scratch.create()) {
-            service.bean(WarmUp.class).round(scratch.path(), OptionParser.parse(Map.of()), new JobControl());
+            service.bean(WarmUp.class)
+                    .round(scratch.path(), VacuumOptions.builder().build());
 
             assertThat(scratch.path()).isEmptyDirectory();
         }
