@@ -1,5 +1,7 @@
 package io.coldvac.job;
 
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import io.coldvac.image.ImageProperties;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
@@ -32,8 +34,10 @@ class StoreConfiguration {
         flyway.migrate();
         MigrationInfo current = flyway.info().current();
         if (current != null && current.getState() == MigrationState.FUTURE_SUCCESS) {
-            throw new IllegalStateException("The job store has format version " + current.getVersion()
-                    + ", which a newer release of coldvac wrote. Run that release, or give this one another store.");
+            throw new ColdvacException(
+                    ErrorCode.UNSUPPORTED_FORMAT,
+                    "The job store has format version " + current.getVersion()
+                            + ", which a newer release of coldvac wrote. Run that release, or give this one another store.");
         }
     }
 }

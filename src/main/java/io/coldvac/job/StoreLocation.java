@@ -1,7 +1,8 @@
 package io.coldvac.job;
 
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,10 @@ public final class StoreLocation implements JdbcConnectionDetails {
 
     static StoreLocation at(String url, @Nullable String username, @Nullable String password) {
         if (!url.startsWith("jdbc:postgresql:")) {
-            throw new IllegalArgumentException("spring.datasource.url must have the form "
-                    + "jdbc:postgresql://HOST:PORT/DATABASE. Leave it out for the embedded job store.");
+            throw new ColdvacException(
+                    ErrorCode.INVALID_OPTION,
+                    "spring.datasource.url must have the form "
+                            + "jdbc:postgresql://HOST:PORT/DATABASE. Leave it out for the embedded job store.");
         }
         // The driver would wait for ever on a connection whose server has vanished, and the leases with it.
         String timeout = url.contains("socketTimeout=") ? "" : (url.contains("?") ? "&" : "?") + "socketTimeout=30";
@@ -37,14 +40,18 @@ public final class StoreLocation implements JdbcConnectionDetails {
     static StoreLocation under(Path home) {
         Path directory = home.toAbsolutePath().resolve("jobs");
         if (directory.toString().contains(";")) {
-            throw new IllegalArgumentException("coldvac.home (" + home
-                    + ") has a semicolon in its path, which the embedded job store cannot open. Choose another home.");
+            throw new ColdvacException(
+                    ErrorCode.INVALID_OPTION,
+                    "coldvac.home (" + home
+                            + ") has a semicolon in its path, which the embedded job store cannot open. Choose another home.");
         }
         try {
             Files.createDirectories(directory);
         } catch (IOException e) {
-            throw new UncheckedIOException(
-                    "Cannot create " + directory + ". Set coldvac.home to a directory that this user can write.", e);
+            throw new ColdvacException(
+                    ErrorCode.IO_ERROR,
+                    "Cannot create " + directory + ". Set coldvac.home to a directory that this user can write.",
+                    e);
         }
         return new StoreLocation("jdbc:h2:file:" + directory.resolve("store") + H2_SETTINGS, "coldvac", "");
     }

@@ -57,11 +57,7 @@ final class JobController {
 
     @PostMapping
     @Operation(summary = "Submit a job")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             content =
                     @Content(
@@ -143,11 +139,7 @@ final class JobController {
 
     @GetMapping("/{id}")
     @Operation(summary = "Show a job")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "200",
             description = "The job",
@@ -161,11 +153,7 @@ final class JobController {
 
     @GetMapping("/{id}/report")
     @Operation(summary = "Show an ended job's report", description = "For a vacuum, text shaped like VACUUM VERBOSE.")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "200",
             description = "The report",
@@ -181,11 +169,7 @@ final class JobController {
     @Operation(
             summary = "Cancel a job",
             description = "A running job stops at a batch boundary and keeps its finished work.")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "200",
             description = "The job has ended",
