@@ -73,23 +73,77 @@ public final class BitmapTidStore implements DeadTidStore {
     }
 
     /** Free of branches, because with random keys no predictor can tell a hit from a miss. */
-    private static int bit(long[] group, int base, int stride, int offset) {
+    private static int bitOf(long[] group, int base, int stride, int offset) {
         int word = offset >>> 6;
         int inside = (word - stride) >> 31;
         return (int) (group[base + word & inside] >>> offset) & inside & 1;
     }
 
     private final class Reader implements DeadTids {
+        /** All dead TIDs lie in this range, which is narrow when old rows were purged or a table takes several rounds. */
+        private final long lowest;
+
+        private final long highest;
+        private final boolean narrow;
+        private int[] candidates = new int[0];
+
+        Reader() {
+            int first = 0;
+            int end = groups.length;
+            while (first < end && groups[first][PRESENT] == 0) {
+                first++;
+            }
+            while (first < end && groups[end - 1][PRESENT] == 0) {
+                end--;
+            }
+            lowest = Tid.of(first * GROUP_BLOCKS, 0);
+            highest = Tid.of(end * GROUP_BLOCKS, 0) - 1;
+            narrow = end - first <= groups.length / 2;
+        }
+
         @Override
         public boolean contains(long tid) {
+            return bit(tid) != 0;
+        }
+
+        private int bit(long tid) {
             int block = Tid.block(tid);
             long[] group = groupOf(block);
             int stride = strideOf(group, block);
-            return bit(group, baseOf(group, block, stride), stride, Tid.offset(tid)) != 0;
+            return bitOf(group, baseOf(group, block, stride), stride, Tid.offset(tid));
         }
 
         @Override
         public int lookup(long[] tids, int count, boolean[] dead) {
+            return narrow ? lookUpCandidates(tids, sift(tids, count, dead), dead) : lookUpAll(tids, count, dead);
+        }
+
+        /** Lists the TIDs within the range, and answers for the others. */
+        private int sift(long[] tids, int count, boolean[] dead) {
+            if (candidates.length < count) {
+                candidates = new int[tids.length];
+            }
+            int[] within = candidates;
+            int found = 0;
+            for (int i = 0; i < count; i++) {
+                within[found] = i;
+                found += (int) (~(tids[i] - lowest | highest - tids[i]) >>> 63);
+            }
+            Arrays.fill(dead, 0, count, false);
+            return found;
+        }
+
+        private int lookUpCandidates(long[] tids, int count, boolean[] dead) {
+            int found = 0;
+            for (int i = 0; i < count; i++) {
+                int hit = bit(tids[candidates[i]]);
+                dead[candidates[i]] = hit != 0;
+                found += hit;
+            }
+            return found;
+        }
+
+        private int lookUpAll(long[] tids, int count, boolean[] dead) {
             int found = 0;
             int lastBlock = -1;
             long[] group = EMPTY;
@@ -104,7 +158,7 @@ public final class BitmapTidStore implements DeadTidStore {
                     stride = strideOf(group, block);
                     base = baseOf(group, block, stride);
                 }
-                int hit = bit(group, base, stride, Tid.offset(tid));
+                int hit = bitOf(group, base, stride, Tid.offset(tid));
                 dead[i] = hit != 0;
                 found += hit;
             }

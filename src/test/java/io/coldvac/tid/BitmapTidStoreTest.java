@@ -19,7 +19,8 @@ class BitmapTidStoreTest {
         DeadTidStore store = new BitmapTidStore(blocks);
         Set<Long> expected = new HashSet<>();
         DeadTidStore.Writer writer = store.writer();
-        for (int block = 0; block < blocks; block += 1 + random.nextInt(random.nextBoolean() ? 2 : 90)) {
+        int end = 1 + random.nextInt(blocks);
+        for (int block = random.nextInt(end); block < end; block += 1 + random.nextInt(random.nextBoolean() ? 2 : 90)) {
             long[] offsets = new long[DeadTidStore.OFFSET_WORDS];
             int highest = 1 + random.nextInt(HeapTuple.MAX_PER_PAGE);
             for (int i = random.nextInt(100); i >= 0; i--) {
