@@ -1,7 +1,7 @@
 package io.coldvac.index;
 
-import java.util.Map;
 import io.coldvac.storage.PageVisitor;
+import java.util.Map;
 
 /**
  * Reads one index for verify and inspect, and changes nothing: a parallel scan of the whole main fork with one

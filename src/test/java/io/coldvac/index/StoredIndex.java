@@ -40,6 +40,7 @@ final class StoredIndex {
     private static final Storage STORAGE = new FileStorage();
 
     /** What the index's reader found. {@code tids} is sorted. */
+    @SuppressWarnings("ArrayRecordComponent") // Boxing so many TIDs would take most of the tests' time.
     record Contents(long[] tids, List<String> faults, Map<String, Number> figures) {
         long figure(String name) {
             return requireNonNull(figures.get(name), name).longValue();

@@ -19,38 +19,26 @@ final class BtreeLeaf {
 
     /** Fills the batch with the TIDs of all entries, in order. */
     static void collect(Page page, TidBatch batch) {
-        int last = page.maxOffset();
-        int upper = page.upper();
-        int special = page.special();
-        long[] tids = batch.tids();
         int first = BtreePage.firstDataOffset(page);
-        batch.checkRoom(last);
-        int offset = first;
-        // Most leaves have no posting list, and this loop then does all the work.
-        for (; offset <= last; offset++) {
-            long header = IndexTuple.header(page, offset, page.linePointer(offset), upper, special);
-            if (!isPlain(header)) {
-                break;
-            }
-            tids[offset - first] = IndexTuple.tid(header);
-        }
-        batch.setCount(offset - first);
-        if (offset <= last) {
-            collectMixed(page, offset, batch);
+        if (!batch.tryCollectUnflagged(page, first)) {
+            collectMixed(page, first, batch);
         }
     }
 
     private static void collectMixed(Page page, int from, TidBatch batch) {
         int upper = page.upper();
         int special = page.special();
+        batch.setCount(0);
         for (int offset = from, last = page.maxOffset(); offset <= last; offset++) {
             int linePointer = page.linePointer(offset);
             long header = IndexTuple.header(page, offset, linePointer, upper, special);
-            if (!isPlain(header)) {
+            if (isPlain(header)) {
+                batch.append(IndexTuple.tid(header));
+            } else {
                 checkPosting(offset, header);
+                int start = LinePointer.offset(linePointer) + IndexTuple.block(header);
+                batch.appendArray(page, start, tidCount(header), IndexTuple.TID_BYTES);
             }
-            int start = LinePointer.offset(linePointer) + (isPlain(header) ? 0 : IndexTuple.block(header));
-            batch.appendArray(page, start, tidCount(header), IndexTuple.TID_BYTES);
         }
     }
 

@@ -51,6 +51,13 @@ final class BtreePage {
         if (Pages.checkLink(right(page), NONE, blocks, "the right link") != NONE) {
             page.item(HIGH_KEY, IndexTuple.HEADER_BYTES);
         }
+        Pages.require(
+                !isHalfDeadLeaf(page) || (right(page) != NONE && page.maxOffset() == HIGH_KEY),
+                "a half-dead leaf is the rightmost or has entries");
+    }
+
+    static boolean isHalfDeadLeaf(Page page) {
+        return has(page, HALF_DEAD) && has(page, LEAF);
     }
 
     /** Whether any of the flags is set. */

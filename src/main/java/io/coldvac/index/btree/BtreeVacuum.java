@@ -111,13 +111,7 @@ final class BtreeVacuum implements IndexVacuum {
             if (BtreePage.has(page, BtreePage.DELETED)) {
                 return recycling.allowsReuse(BtreePage.safeXid(page)) ? BtreeKind.REUSABLE : BtreeKind.WAITING;
             }
-            boolean halfDead = BtreePage.has(page, BtreePage.HALF_DEAD) && BtreePage.has(page, BtreePage.LEAF);
-            if (halfDead) {
-                Pages.require(
-                        BtreePage.right(page) != BtreePage.NONE && page.maxOffset() == BtreePage.HIGH_KEY,
-                        "a half-dead leaf is the rightmost or has entries");
-            }
-            return halfDead ? BtreeKind.HALF_DEAD : BtreeKind.IN_USE;
+            return BtreePage.isHalfDeadLeaf(page) ? BtreeKind.HALF_DEAD : BtreeKind.IN_USE;
         }
 
         private boolean vacuumLeaf(int block, Page page) {

@@ -6,6 +6,9 @@ import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.TidBatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * Decodes the compressed posting lists of one page into a batch, and encodes what survives. One instance serves one
@@ -28,11 +31,15 @@ final class PostingLists {
     private static final int TID_BITS = 32 + OFFSET_BITS;
     private static final int MORE = 0x80;
     private static final int MAX_GAP_BYTES = 7;
+    /** A gap below this takes four bytes at most, and is written as one int. */
+    private static final int SHORT_GAP_LIMIT = 1 << 28;
 
-    /** Heap copies, since loops of unknown length run faster over arrays than over native memory. */
+    private static final VarHandle I32 = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** Heap copies, since loops run faster over arrays than over native memory. */
     private final byte[] input = new byte[Page.BYTES + MAX_GAP_BYTES];
 
-    private final byte[] output = new byte[Page.BYTES];
+    private final byte[] output = new byte[Page.BYTES + Integer.BYTES];
     private final long[] survivors = new long[MAX_TIDS];
     private final TidBatch batch;
 
@@ -113,10 +120,7 @@ final class PostingLists {
             long value = dense(survivors[i]);
             long gap = value - previous;
             previous = value;
-            for (; gap >= MORE; gap >>>= 7) {
-                bytes[length++] = (byte) (gap | MORE);
-            }
-            bytes[length++] = (byte) gap;
+            length = gap < SHORT_GAP_LIMIT ? putShortGap(bytes, length, (int) gap) : putLongGap(bytes, length, gap);
         }
         bytes[length] = 0;
         int padded = length + (length & 1);
@@ -124,6 +128,23 @@ final class PostingLists {
         page.putU16(start + LENGTH, length);
         MemorySegment.copy(bytes, 0, page.bytes(), ValueLayout.JAVA_BYTE, start + HEADER_BYTES, padded);
         return start + HEADER_BYTES + padded;
+    }
+
+    private static int putShortGap(byte[] bytes, int at, int gap) {
+        int spread = (gap & 0x7F) | (gap << 1 & 0x7F00) | (gap << 2 & 0x7F0000) | (gap << 3 & 0x7F000000);
+        int lastByte = (31 - Integer.numberOfLeadingZeros(spread)) >> 3;
+        I32.set(bytes, at, spread | 0x808080 >> (24 - 8 * lastByte));
+        return at + lastByte + 1;
+    }
+
+    private static int putLongGap(byte[] bytes, int at, long gap) {
+        int end = at;
+        long left = gap;
+        for (; left >= MORE; left >>>= 7) {
+            bytes[end++] = (byte) (left | MORE);
+        }
+        bytes[end] = (byte) left;
+        return end + 1;
     }
 
     private static long dense(long tid) {

@@ -58,6 +58,9 @@ final class HashPage {
     /** Fills the batch, having checked that the page has no more tuples than fit, each of the one size. */
     static void collect(Page page, TidBatch batch) {
         batch.collectTuples(page);
+        if (batch.areAllOfSize(TUPLE_BYTES)) {
+            return;
+        }
         int sizes = 0;
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
             sizes |= LinePointer.length(page.linePointer(offset)) ^ TUPLE_BYTES;

@@ -24,7 +24,7 @@ public final class IndexMethods {
 
     private IndexMethods() {}
 
-    /** {@code handler} is the C symbol of the handler function, such as {@code bthandler}. */
+    /** Goes by the C symbol of the handler function, such as "bthandler". */
     public static Optional<IndexMethod> byHandler(String handler) {
         return Optional.ofNullable(BY_HANDLER.get(handler));
     }

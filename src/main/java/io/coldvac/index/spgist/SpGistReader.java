@@ -39,8 +39,18 @@ final class SpGistReader extends ScanningReader {
                 figures.add(SpGistPage.isLeaf(page) ? Figure.LEAF_PAGES : Figure.INTERNAL_PAGES, 1);
             }
             figures.add(Figure.FREE_SPACE, page.isNew() ? Page.BYTES : page.gapBytes());
-            targets.setItemCount(block, page.maxOffset());
+            targets.setItemCount(block, lastItemInUse(page));
         };
+    }
+
+    /** No node may lead to a placeholder, and those at the end go with the next vacuum. */
+    private static int lastItemInUse(Page page) {
+        int offset = page.maxOffset();
+        while (offset > 0
+                && SpGistPage.state(page, page.item(offset, SpGistPage.STUB_BYTES)) == SpGistPage.PLACEHOLDER) {
+            offset--;
+        }
+        return offset;
     }
 
     private void checkItems(Page page, Figures figures) {

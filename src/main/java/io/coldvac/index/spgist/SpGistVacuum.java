@@ -13,6 +13,7 @@ import io.coldvac.index.support.VacuumVisitor;
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** The vacuum of one SP-GiST index. It takes one byte of memory for each page. */
 final class SpGistVacuum implements IndexVacuum {
@@ -87,7 +88,10 @@ final class SpGistVacuum implements IndexVacuum {
                 hasDead = findDead() > 0;
             }
             if (hasDead && isRoot) {
-                batch.deleteDeadItems(page, 1, compactor);
+                int[] offsets = IntStream.rangeClosed(1, batch.count())
+                        .filter(offset -> batch.dead()[offset - 1])
+                        .toArray();
+                compactor.deleteItems(page, offsets, offsets.length);
                 return true;
             }
             if (hasDead) {

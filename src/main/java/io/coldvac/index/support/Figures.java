@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** Sums of {@link Figure}s. One instance serves one thread. */
+@SuppressWarnings("EnumOrdinal") // The ordinals never leave memory.
 public final class Figures {
     private static final Figure[] ALL = Figure.values();
 

@@ -31,7 +31,7 @@ public final class ItemTargets {
     public void check(IndexReader.Faults faults) {
         for (int block = 0; block < itemCounts.length; block++) {
             if (itemCounts[block] != UNKNOWN && highestTargets.get(block) > itemCounts[block]) {
-                faults.report(block, "a link leads to item " + highestTargets.get(block) + ", which does not exist");
+                faults.report(block, "a link leads to item " + highestTargets.get(block) + ", which is not in use");
             }
         }
     }

@@ -1,14 +1,17 @@
 package io.coldvac.index.support;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
 
 /** What the scan found each page to be, in one byte. A page that it did not get through has the first constant. */
+@SuppressWarnings("EnumOrdinal") // The ordinals never leave memory.
 public final class PageKinds<K extends Enum<K>> {
     private final K[] constants;
     private final byte[] kinds;
 
     public PageKinds(Class<K> type, int blocks) {
-        constants = type.getEnumConstants();
+        constants = requireNonNull(type.getEnumConstants());
         kinds = new byte[blocks];
     }
 

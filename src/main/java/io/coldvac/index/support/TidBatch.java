@@ -12,7 +12,9 @@ public final class TidBatch {
 
     private final long[] tids;
     private final boolean[] dead;
+    private final PlainTuples plainTuples = new PlainTuples();
     private int count;
+    private int deadCount;
 
     public TidBatch(int capacity) {
         tids = new long[capacity];
@@ -46,15 +48,34 @@ public final class TidBatch {
 
     /** Takes the TID of each item, on a page whose items are all plain index tuples. */
     public void collectTuples(Page page) {
-        int last = page.maxOffset();
-        int upper = page.upper();
-        int special = page.special();
-        checkRoom(last);
-        for (int offset = 1; offset <= last; offset++) {
-            tids[offset - 1] =
-                    IndexTuple.tid(IndexTuple.header(page, offset, page.linePointer(offset), upper, special));
+        if (!collect(page, 1, true)) {
+            // The quick loop does not know which item it was.
+            for (int offset = 1; offset <= count; offset++) {
+                IndexTuple.header(page, offset, page.linePointer(offset), page.upper(), page.special());
+            }
         }
-        count = last;
+    }
+
+    /** The same from {@code firstOffset} on. Returns false if an item is malformed or has the method's flag. */
+    public boolean tryCollectUnflagged(Page page, int firstOffset) {
+        return collect(page, firstOffset, false);
+    }
+
+    private boolean collect(Page page, int firstOffset, boolean flagAllowed) {
+        Pages.require(page.maxOffset() <= MAX_TUPLES, "the page has more line pointers than items can fit on it");
+        count = page.maxOffset() - firstOffset + 1;
+        checkRoom(count);
+        return plainTuples.collect(page, firstOffset, flagAllowed, tids);
+    }
+
+    /** Whether the tuples just collected are known to have this size, all of them. */
+    public boolean areAllOfSize(int bytes) {
+        return plainTuples.uniformBytes() == bytes;
+    }
+
+    public void append(long tid) {
+        checkRoom(count + 1);
+        tids[count++] = tid;
     }
 
     /** Appends an array of ItemPointers. The special space behind it lets each be read as a whole word. */
@@ -71,16 +92,17 @@ public final class TidBatch {
     public int putLive(Page page, int start, int first, int length) {
         int kept = 0;
         for (int i = first; i < first + length; i++) {
-            if (!dead[i]) {
-                page.putTid(start + IndexTuple.TID_BYTES * kept++, tids[i]);
-            }
+            // Storing always and advancing sometimes spares a branch that scattered deletes would mispredict.
+            page.putTid(start + IndexTuple.TID_BYTES * kept, tids[i]);
+            kept += dead[i] ? 0 : 1;
         }
         return kept;
     }
 
     /** Returns how many are dead. */
     public int lookup(DeadTids deadTids) {
-        return deadTids.lookup(tids, count, dead);
+        deadCount = deadTids.lookup(tids, count, dead);
+        return deadCount;
     }
 
     public int countDead(int first, int length) {
@@ -91,15 +113,8 @@ public final class TidBatch {
         return found;
     }
 
-    /** Where each TID is one item, from {@code firstOffset} on, deletes the dead ones. */
+    /** Deletes the dead ones of the tuples just collected from {@code firstOffset} on and looked up. */
     public void deleteDeadItems(Page page, int firstOffset, PageCompactor compactor) {
-        int next = firstOffset;
-        for (int i = 0; i < count; i++) {
-            // Storing always and advancing sometimes spares a branch that scattered deletes would mispredict.
-            page.setLinePointer(next, page.linePointer(firstOffset + i));
-            next += dead[i] ? 0 : 1;
-        }
-        page.setMaxOffset(next - 1);
-        compactor.compact(page);
+        plainTuples.delete(page, firstOffset, dead, deadCount, compactor);
     }
 }
