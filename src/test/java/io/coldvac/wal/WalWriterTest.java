@@ -139,7 +139,10 @@ class WalWriterTest {
                 rig.lift(finished);
                 assertThat(rig.dump(finished).getLast().lsn()).isGreaterThan(2L << 32);
             }
-            assertThat(rig.cluster.configure("min_wal_size = 128MB", "max_wal_size = 1GB").start().sql("select count(*) from t"))
+            assertThat(rig.cluster
+                            .configure("min_wal_size = 128MB", "max_wal_size = 1GB")
+                            .start()
+                            .sql("select count(*) from t"))
                     .isEqualTo("20000");
         }
     }
