@@ -3,6 +3,7 @@ package io.coldvac.wal;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.ControlFile;
 import io.coldvac.storage.Storage;
+import io.coldvac.storage.StorageFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,12 +37,42 @@ final class WalEnding {
         return next.withCheckpoint(start, content.array());
     }
 
+    /** Leaves the directory ready for the server, whose WAL has grown from one LSN to the other. */
+    static void handOver(Storage storage, WalLayout layout, long from, long to) {
+        markForArchiving(storage, layout, from, to);
+        try {
+            provideSpare(storage, layout, to);
+        } catch (IOException e) {
+            throw ColdvacException.io("write to", layout.directory(), e);
+        }
+    }
+
+    /**
+     * A server that starts in the last quarter of a segment first fills the next one with zeros, and gives up if there
+     * is no room for that. It is content with one that exists, and a sparse one takes no room.
+     */
+    private static void provideSpare(Storage storage, WalLayout layout, long end) throws IOException {
+        Path spare = layout.segmentPath(end - 1 + layout.segmentBytes());
+        if (storage.status(spare).isPresent()
+                || storage.usableBytes(layout.directory()) >= 2L * layout.segmentBytes()) {
+            return;
+        }
+        try (StorageFile file = storage.create(spare, layout.segmentPath(end - 1))) {
+            file.setLength(layout.segmentBytes());
+            file.sync();
+        } catch (IOException e) {
+            // The cluster is sound without it, and starts once some space is freed.
+            storage.delete(spare);
+        }
+        storage.syncDirectory(layout.directory());
+    }
+
     /**
      * Offers the archiver each segment that was filled between two LSNs; else it would pass them over until the next
      * checkpoint. Whether archiving is on may be set outside the data directory, so only the WAL level is asked. A
      * server that does not archive removes the markers with their segments.
      */
-    static void markForArchiving(Storage storage, WalLayout layout, long from, long to) {
+    private static void markForArchiving(Storage storage, WalLayout layout, long from, long to) {
         if (!layout.canBeShipped() || layout.segmentStart(from) == layout.segmentStart(to)) {
             return;
         }

@@ -57,6 +57,7 @@ public final class WalRecovery {
         WalTail.erase(storage, layout, end.end());
         harden(progress.synced(), end.end());
         if (end.equals(start)) {
+            WalEnding.handOver(storage, layout, start.end(), end.end());
             return saved;
         }
         Optional<ControlFile> finished = apply(end, redo);
@@ -69,7 +70,7 @@ public final class WalRecovery {
                 end = stream.position();
             }
         }
-        WalEnding.markForArchiving(storage, layout, start.end(), end.end());
+        WalEnding.handOver(storage, layout, start.end(), end.end());
         return control;
     }
 

@@ -203,8 +203,7 @@ public final class WalWriter implements RedoLog, Closeable {
         }
         begin();
         ControlFile finished = WalEnding.checkpoint(stream, control.withLimits(limits));
-        WalEnding.markForArchiving(
-                storage, layout, start.end(), stream.position().end());
+        WalEnding.handOver(storage, layout, start.end(), stream.position().end());
         return finished;
     }
 

@@ -12,6 +12,9 @@ import io.coldvac.format.Page;
 import io.coldvac.format.PageChecksum;
 import io.coldvac.storage.Batch;
 import io.coldvac.storage.Fence;
+import io.coldvac.storage.ForwardingStorage;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.StorageFile;
 import io.coldvac.testing.FileTrees;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;
@@ -207,6 +210,31 @@ class WalRecoveryTest {
         assertThat(rig.countMarked(FIRST)).isEqualTo(3);
         assertThat(recovered.nextFullXid()).isEqualTo(rig.control.nextFullXid() + 1);
         assertThat(bookmark(rig)).hasSize(SECTOR_BYTES);
+    }
+
+    /** PostgreSQL would not start if it had to create that segment itself. */
+    @Test
+    void onAFullDiskTheServerGetsASpareSegment() throws IOException {
+        logUnsynced(rig, 32, FIRST);
+        Storage full = new ForwardingStorage(WalRig.STORAGE) {
+            @Override
+            protected StorageFile wrap(StorageFile file) {
+                return file;
+            }
+
+            @Override
+            public long usableBytes(Path directory) {
+                return 0;
+            }
+        };
+
+        ControlFile recovered = rig.recover(full);
+
+        long end = ShutdownCheckpoint.read(WalRig.STORAGE, rig.wal(), recovered).endLsn();
+        assertThat(rig.layout().segmentPath(end - 1 + (1 << 20))).hasBinaryContent(new byte[1 << 20]);
+        rig.lift(recovered);
+        rig.cluster.start().sql("select pg_switch_wal(); insert into t values (0)");
+        assertThat(rig.cluster.crash().start().sql("select count(*) from t")).isEqualTo("20001");
     }
 
     @Test

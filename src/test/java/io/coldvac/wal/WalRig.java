@@ -126,8 +126,12 @@ final class WalRig implements AutoCloseable {
     }
 
     ControlFile recover() {
+        return recover(STORAGE);
+    }
+
+    ControlFile recover(Storage storage) {
         try (Redo redo = redo()) {
-            ControlFile recovered = WalRecovery.replay(STORAGE, data(), wal(), control, redo);
+            ControlFile recovered = WalRecovery.replay(storage, data(), wal(), control, redo);
             redo.sync();
             return recovered;
         }
