@@ -78,6 +78,11 @@ public final class TestService implements AutoCloseable {
         return context.getBean(type);
     }
 
+    /** A second instance of a bean's class, wired like the first, for a test that needs one in its initial state. */
+    public <T> T freshBean(Class<T> type) {
+        return context.getAutowireCapableBeanFactory().createBean(type);
+    }
+
     @Override
     public void close() {
         context.close();

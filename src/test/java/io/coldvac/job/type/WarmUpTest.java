@@ -29,7 +29,7 @@ class WarmUpTest {
         String jobs = api.get("/api/v1/jobs").text();
         List<String> metrics = counters(api);
         try (Scratch scratch = Scratch.create()) {
-            service.bean(WarmUp.class)
+            service.freshBean(WarmUp.class)
                     .round(scratch.path(), VacuumOptions.builder().build());
 
             assertThat(scratch.path()).isEmptyDirectory();
