@@ -14,8 +14,11 @@ interface ChangeSink {
         return false;
     }
 
-    /** {@code changed} says that this job has written one of the pages. */
-    default void read(Fork fork, int block, MemorySegment target, boolean changed) {
+    /** The thread that reads for a serial scan. One that also writes keeps a third from taking the scan's core. */
+default Lane spareThread() { return new Lane(); }
+
+/** Unless it is negative, {@code changedBy} is a batch at or before which this job changed one of the pages. */
+default void read(Fork fork, int block, MemorySegment target, long changedBy) {
         fork.segments.read(block, target);
     }
 

@@ -31,7 +31,9 @@ final class Committer implements ChangeSink {
     private final Lane logging = new Lane();
     private final Lane applying = new Lane();
     private final Lane syncing = new Lane();
-    private final Object logLock = new Object();
+    private final Runnable logTask = this::logWaiting;
+private final Runnable writeBackTask = this::writeBack;
+private final Object logLock = new Object();
     private final Object syncLock = new Object();
     private volatile long durable;
 
@@ -64,10 +66,12 @@ final class Committer implements ChangeSink {
     }
 
     @Override
-    public void read(Fork fork, int block, MemorySegment target, boolean changed) {
-        if (changed) {
-            order.awaitApplied(fork.lastSequence());
-        }
+    public Lane spareThread() {
+ return inMemory ? logging : new Lane();
+}
+
+@Override
+public void read(Fork fork, int block, MemorySegment target, long changedBy) { if (changedBy > 0) { order.awaitApplied(changedBy); }
         fork.segments.read(block, target);
     }
 
@@ -83,7 +87,7 @@ final class Committer implements ChangeSink {
             logWaiting();
             control.io().writeWaitNanos.add(System.nanoTime() - began);
         } else {
-            logging.executeOnce(this::logWaiting);
+            logging.executeOnce(logTask);
         }
         order.checkHealthy();
     }
@@ -135,7 +139,7 @@ final class Committer implements ChangeSink {
             write(change);
             order.markApplied(change.batch().sequence());
             if (!inMemory && dirty.bytes() >= WRITE_BACK_BYTES) {
-                syncing.executeOnce(this::writeBack);
+                syncing.executeOnce(writeBackTask);
             }
         } catch (Throwable e) {
             order.fail(e);

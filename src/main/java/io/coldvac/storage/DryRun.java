@@ -134,14 +134,14 @@ final class DryRun implements ChangeSink {
     }
 
     @Override
-    public void read(Fork fork, int block, MemorySegment target, boolean changed) {
+    public void read(Fork fork, int block, MemorySegment target, long changedBy) {
         Overlay overlay = overlays.get(fork);
         int count = (int) (target.byteSize() / Page.BYTES);
         long realBytes =
                 (long) (overlay == null ? count : Math.clamp((long) overlay.realBlocks - block, 0, count)) * Page.BYTES;
         fork.segments.read(block, target.asSlice(0, realBytes));
         target.asSlice(realBytes).fill((byte) 0);
-        for (int i = 0; changed && overlay != null && i < count; i++) {
+        for (int i = 0; changedBy >= 0 && overlay != null && i < count; i++) {
             Page page = new Page(target.asSlice((long) i * Page.BYTES, Page.BYTES));
             try {
                 replay(overlay.run(block)[(block + i) % ScanOptions.RUN_BLOCKS], page);

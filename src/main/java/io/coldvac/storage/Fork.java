@@ -66,15 +66,15 @@ public final class Fork implements AutoCloseable {
         if (block < 0 || block >= blocks) {
             throw corrupt(block, "the block is referred to, but the relation has only " + blocks);
         }
-        readRaw(block, into.bytes());
+        readRaw(block, into.bytes(), lastSequence);
         check(block, into);
     }
 
-    /** Reads adjacent pages of one run. */
-    void readRaw(int block, MemorySegment target) {
+    /** Reads adjacent pages of one run, which no batch after {@code sequence} has changed. */
+void readRaw(int block, MemorySegment target, long sequence) {
         int count = (int) (target.byteSize() / Page.BYTES);
         boolean changed = (writtenIn(block / ScanOptions.RUN_BLOCKS) >>> block & -1L >>> -count) != 0;
-        store.sink().read(this, block, target, changed);
+        store.sink().read(this, block, target, changed ? sequence : -1);
     }
 
     /** Throws unless the page is all zero, or has a good checksum and header. */

@@ -2,16 +2,18 @@ package io.coldvac.storage;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Background threads that start when there is work for them and end when there is none. */
-final class Lane {
+final class Lane implements Executor {
     private final Deque<Runnable> tasks = new ArrayDeque<>();
     private int width = 1;
     private int running;
 
     /** Tasks start in the order given. They must not throw. */
-    synchronized void execute(Runnable task) {
+    @Override
+public synchronized void execute(Runnable task) {
         tasks.addLast(task);
         if (running < width) {
             EngineThreads.start(this::work);
@@ -19,9 +21,9 @@ final class Lane {
         }
     }
 
-    /** Adds the task unless one is still waiting, which will do the same work. */
+    /** Adds the task unless it is still waiting from before. */
     synchronized void executeOnce(Runnable task) {
-        if (tasks.isEmpty()) {
+        if (!tasks.contains(task)) {
             execute(task);
         }
     }

@@ -1,6 +1,7 @@
 package io.coldvac.storage;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The reading of one run's wanted blocks into a buffer, on the worker's thread or ahead of it on another. */
@@ -20,7 +21,8 @@ final class RunRead {
     final RunBuffer buffer;
 
     private final Fork fork;
-    private final int combineBlocks;
+    private final long sequence;
+private final int combineBlocks;
     private @Nullable CompletableFuture<?> ahead;
     private boolean slow;
 
@@ -31,16 +33,15 @@ final class RunRead {
         this.wanted = wanted;
         this.buffer = buffer;
         this.fork = scan.ranges.get(range).fork();
-        this.combineBlocks = scan.store.options().ioCombineBlocks();
+        this.sequence = scan.sequencesAtStart[range];
+this.combineBlocks = scan.store.options().ioCombineBlocks();
     }
 
     static boolean isSlow(long nanos, int calls, int blocks) {
         return nanos > calls * CACHED_NANOS_PER_CALL + blocks * CACHED_NANOS_PER_BLOCK;
     }
 
-    void startAhead() {
-        ahead = EngineThreads.async(this::read);
-    }
+    void startAhead(Executor executor) { ahead = CompletableFuture.runAsync(this::read, executor); }
 
     /** Returns whether the read had to wait for a device. */
     boolean await() {
@@ -72,7 +73,7 @@ final class RunRead {
                 }
                 last = next;
             }
-            fork.readRaw(firstBlock + first, buffer.slots(first, last - first + 1));
+            fork.readRaw(firstBlock + first, buffer.slots(first, last - first + 1), sequence);
         }
         slow = isSlow(System.nanoTime() - began, calls, Long.bitCount(wanted));
     }

@@ -30,7 +30,12 @@ final class Scan {
     /** Whether this pass is serial although the job has a core to spare, which can then do its I/O. */
     final boolean offload;
 
-    private final int[] firstRuns;
+    final Lane spareThread;
+
+/** For each range. A run is read before this scan changes it, so its read need not wait for the scan's batches. */
+final long[] sequencesAtStart;
+
+private final int[] firstRuns;
     private final int chunkRuns;
     private final int maxHelpers;
     private final AtomicInteger nextRun = new AtomicInteger();
@@ -61,7 +66,9 @@ final class Scan {
         this.offload = maxHelpers == 0
                 && runs() >= MIN_RUNS_TO_OFFLOAD
                 && store.control().hasIdleWorker();
-        this.crew = new Crew(store.control(), maxHelpers, this::work);
+        this.spareThread = store.sink().spareThread();
+this.sequencesAtStart = this.ranges.stream().mapToLong(range -> range.fork().lastSequence()).toArray();
+this.crew = new Crew(store.control(), maxHelpers, this::work);
     }
 
     private static int chunkRuns(PageStore store, boolean wal, int runs) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * when it visits them. Once they wait for a device, it keeps more and more of them in flight.
  */
 final class ScanWorker {
-    private static final int OFFLOAD_READ_AHEAD = 4;
+    private static final int OFFLOAD_READ_AHEAD = 6;
 
     /** A single slow read is more often a preempted thread than a device. */
     private static final int SLOW_READS_TO_DEEPEN = 2;
@@ -92,7 +92,7 @@ final class ScanWorker {
             }
             reads.addLast(read);
             if (readAhead > 0) {
-                read.startAhead();
+                read.startAhead((scan.offload && readAhead == minReadAhead() && streak < SLOW_READS_TO_DEEPEN) ? scan.spareThread : EngineThreads::start);
             }
         }
     }
