@@ -2,7 +2,8 @@ package io.coldvac.format;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,10 @@ public final class Page {
     private static final MemorySegment ZEROS = Arena.global().allocate(BYTES, 64);
 
     private final MemorySegment bytes;
+
+    /** The same memory. A buffer's accessors are as fast once compiled, and far quicker to compile and before that. */
+    private final ByteBuffer buffer;
+
     private @Nullable ItemMoves moves;
 
     /** Views native memory of exactly one page. Heap memory would slow every access in the hot loops. */
@@ -42,6 +47,7 @@ public final class Page {
             throw new IllegalArgumentException("a page is " + BYTES + " bytes of native memory");
         }
         this.bytes = bytes;
+        this.buffer = bytes.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** A zeroed page that the garbage collector frees. For scratch use, not for each page read. */
@@ -54,35 +60,35 @@ public final class Page {
     }
 
     public int u8(int at) {
-        return bytes.get(ValueLayout.JAVA_BYTE, at) & 0xFF;
+        return buffer.get(at) & 0xFF;
     }
 
     public int u16(int at) {
-        return bytes.get(Bytes.I16, at) & 0xFFFF;
+        return buffer.getShort(at) & 0xFFFF;
     }
 
     public int i32(int at) {
-        return bytes.get(Bytes.I32, at);
+        return buffer.getInt(at);
     }
 
     public long i64(int at) {
-        return bytes.get(Bytes.I64, at);
+        return buffer.getLong(at);
     }
 
     public void putU8(int at, int value) {
-        bytes.set(ValueLayout.JAVA_BYTE, at, (byte) value);
+        buffer.put(at, (byte) value);
     }
 
     public void putU16(int at, int value) {
-        bytes.set(Bytes.I16, at, (short) value);
+        buffer.putShort(at, (short) value);
     }
 
     public void putI32(int at, int value) {
-        bytes.set(Bytes.I32, at, value);
+        buffer.putInt(at, value);
     }
 
     public void putI64(int at, long value) {
-        bytes.set(Bytes.I64, at, value);
+        buffer.putLong(at, value);
     }
 
     /** Reads a block number stored as two halves, the high one first. */
