@@ -15,10 +15,12 @@ interface ChangeSink {
     }
 
     /** The thread that reads for a serial scan. One that also writes keeps a third from taking the scan's core. */
-default Lane spareThread() { return new Lane(); }
+    default Lane spareThread() {
+        return new Lane();
+    }
 
-/** Unless it is negative, {@code changedBy} is a batch at or before which this job changed one of the pages. */
-default void read(Fork fork, int block, MemorySegment target, long changedBy) {
+    /** Unless it is negative, {@code changedBy} is a batch at or before which this job changed one of the pages. */
+    default void read(Fork fork, int block, MemorySegment target, long changedBy) {
         fork.segments.read(block, target);
     }
 

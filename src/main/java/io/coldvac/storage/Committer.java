@@ -32,8 +32,8 @@ final class Committer implements ChangeSink {
     private final Lane applying = new Lane();
     private final Lane syncing = new Lane();
     private final Runnable logTask = this::logWaiting;
-private final Runnable writeBackTask = this::writeBack;
-private final Object logLock = new Object();
+    private final Runnable writeBackTask = this::writeBack;
+    private final Object logLock = new Object();
     private final Object syncLock = new Object();
     private volatile long durable;
 
@@ -67,11 +67,14 @@ private final Object logLock = new Object();
 
     @Override
     public Lane spareThread() {
- return inMemory ? logging : new Lane();
-}
+        return inMemory ? logging : new Lane();
+    }
 
-@Override
-public void read(Fork fork, int block, MemorySegment target, long changedBy) { if (changedBy > 0) { order.awaitApplied(changedBy); }
+    @Override
+    public void read(Fork fork, int block, MemorySegment target, long changedBy) {
+        if (changedBy > 0) {
+            order.awaitApplied(changedBy);
+        }
         fork.segments.read(block, target);
     }
 

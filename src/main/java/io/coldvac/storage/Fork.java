@@ -71,7 +71,7 @@ public final class Fork implements AutoCloseable {
     }
 
     /** Reads adjacent pages of one run, which no batch after {@code sequence} has changed. */
-void readRaw(int block, MemorySegment target, long sequence) {
+    void readRaw(int block, MemorySegment target, long sequence) {
         int count = (int) (target.byteSize() / Page.BYTES);
         boolean changed = (writtenIn(block / ScanOptions.RUN_BLOCKS) >>> block & -1L >>> -count) != 0;
         store.sink().read(this, block, target, changed ? sequence : -1);

@@ -13,7 +13,7 @@ final class Lane implements Executor {
 
     /** Tasks start in the order given. They must not throw. */
     @Override
-public synchronized void execute(Runnable task) {
+    public synchronized void execute(Runnable task) {
         tasks.addLast(task);
         if (running < width) {
             EngineThreads.start(this::work);

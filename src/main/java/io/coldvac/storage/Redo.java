@@ -59,14 +59,15 @@ public final class Redo implements Closeable {
     }
 
     /**
-     * Sets the page's checksum and writes it. The maps grow as needed. A main fork never grows in a vacuum, so a block
+     * Sets the page's checksum and writes it. The maps grow as far as their relation needs. A main fork never grows in a vacuum, so a block
      * past its end is one that a later truncation removed.
      */
     public void writePage(RelFileLocator locator, ForkType fork, int block, Page page) {
         Path path = path(locator, fork, segmentOf(block));
         try {
-            StorageFile file = fork == ForkType.MAIN ? find(path) : grow(locator, fork, segmentOf(block));
-            if (file == null || (fork == ForkType.MAIN && file.size() < position(block) + Page.BYTES)) {
+            boolean mayGrow = fork != ForkType.MAIN && block <= mostMapBlocks(locator);
+            StorageFile file = mayGrow ? grow(locator, fork, segmentOf(block)) : find(path);
+            if (file == null || (!mayGrow && file.size() < position(block) + Page.BYTES)) {
                 return;
             }
             if (control.hasChecksums() && !page.isNew()) {
@@ -143,6 +144,18 @@ public final class Redo implements Closeable {
             }
         }
         return findOrCreate(locator, fork, segment);
+    }
+
+    /** A free space map page covers over 4,000 blocks and has two levels above it; a visibility map is smaller. */
+    private long mostMapBlocks(RelFileLocator locator) throws IOException {
+        long bytes = 0;
+        for (long segment = 0; ; segment++) {
+            Optional<FileStatus> status = storage.status(path(locator, ForkType.MAIN, segment));
+            if (status.isEmpty()) {
+                return 3 + bytes / Page.BYTES / 4000;
+            }
+            bytes += status.get().size();
+        }
     }
 
     private StorageFile findOrCreate(RelFileLocator locator, ForkType fork, long segment) throws IOException {

@@ -22,7 +22,7 @@ final class RunRead {
 
     private final Fork fork;
     private final long sequence;
-private final int combineBlocks;
+    private final int combineBlocks;
     private @Nullable CompletableFuture<?> ahead;
     private boolean slow;
 
@@ -34,14 +34,16 @@ private final int combineBlocks;
         this.buffer = buffer;
         this.fork = scan.ranges.get(range).fork();
         this.sequence = scan.sequencesAtStart[range];
-this.combineBlocks = scan.store.options().ioCombineBlocks();
+        this.combineBlocks = scan.store.options().ioCombineBlocks();
     }
 
     static boolean isSlow(long nanos, int calls, int blocks) {
         return nanos > calls * CACHED_NANOS_PER_CALL + blocks * CACHED_NANOS_PER_BLOCK;
     }
 
-    void startAhead(Executor executor) { ahead = CompletableFuture.runAsync(this::read, executor); }
+    void startAhead(Executor executor) {
+        ahead = CompletableFuture.runAsync(this::read, executor);
+    }
 
     /** Returns whether the read had to wait for a device. */
     boolean await() {

@@ -32,10 +32,10 @@ final class Scan {
 
     final Lane spareThread;
 
-/** For each range. A run is read before this scan changes it, so its read need not wait for the scan's batches. */
-final long[] sequencesAtStart;
+    /** For each range. A run is read before this scan changes it, so its read need not wait for the scan's batches. */
+    final long[] sequencesAtStart;
 
-private final int[] firstRuns;
+    private final int[] firstRuns;
     private final int chunkRuns;
     private final int maxHelpers;
     private final AtomicInteger nextRun = new AtomicInteger();
@@ -67,8 +67,10 @@ private final int[] firstRuns;
                 && runs() >= MIN_RUNS_TO_OFFLOAD
                 && store.control().hasIdleWorker();
         this.spareThread = store.sink().spareThread();
-this.sequencesAtStart = this.ranges.stream().mapToLong(range -> range.fork().lastSequence()).toArray();
-this.crew = new Crew(store.control(), maxHelpers, this::work);
+        this.sequencesAtStart = this.ranges.stream()
+                .mapToLong(range -> range.fork().lastSequence())
+                .toArray();
+        this.crew = new Crew(store.control(), maxHelpers, this::work);
     }
 
     private static int chunkRuns(PageStore store, boolean wal, int runs) {

@@ -92,7 +92,10 @@ final class ScanWorker {
             }
             reads.addLast(read);
             if (readAhead > 0) {
-                read.startAhead((scan.offload && readAhead == minReadAhead() && streak < SLOW_READS_TO_DEEPEN) ? scan.spareThread : EngineThreads::start);
+                read.startAhead(
+                        (scan.offload && readAhead == minReadAhead() && streak < SLOW_READS_TO_DEEPEN)
+                                ? scan.spareThread
+                                : EngineThreads::start);
             }
         }
     }
