@@ -33,6 +33,9 @@ public final class WriteSession implements AutoCloseable {
     /** A job that is given little memory takes little disk as well. */
     private static final int JOURNAL_BYTES_PER_BUFFER_BYTE = 16;
 
+    /** In memory, reusing a journal file costs nothing, while every new page of one has to be allocated and freed. */
+    private static final int JOURNAL_BYTES_IN_MEMORY = 2 << 20;
+
     private final Storage storage;
     private final ClusterLocation location;
     private final ScanOptions scan;
@@ -93,6 +96,9 @@ public final class WriteSession implements AutoCloseable {
 
     private Journal openJournal() {
         int fileBytes = (int) Math.min(scan.bufferBytes(), Journal.MAX_BYTES) * JOURNAL_BYTES_PER_BUFFER_BYTE;
+        if (storage.isInMemory(location.dataDirectory())) {
+            fileBytes = Math.min(fileBytes, JOURNAL_BYTES_IN_MEMORY);
+        }
         return Journal.open(storage, fence.directory(), location.dataDirectory().resolve(ControlFile.PATH), fileBytes);
     }
 
