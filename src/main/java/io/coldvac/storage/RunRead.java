@@ -2,6 +2,7 @@ package io.coldvac.storage;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The reading of one run's wanted blocks into a buffer, on the worker's thread or ahead of it on another. */
@@ -23,6 +24,7 @@ final class RunRead {
     private final Fork fork;
     private final long sequence;
     private final int combineBlocks;
+    private final AtomicBoolean taken = new AtomicBoolean();
     private @Nullable CompletableFuture<?> ahead;
     private boolean slow;
 
@@ -42,12 +44,18 @@ final class RunRead {
     }
 
     void startAhead(Executor executor) {
-        ahead = CompletableFuture.runAsync(this::read, executor);
+        ahead = CompletableFuture.runAsync(
+                () -> {
+                    if (!taken.getAndSet(true)) {
+                        read();
+                    }
+                },
+                executor);
     }
 
-    /** Returns whether the read had to wait for a device. */
+    /** Reads now if no other thread has begun to. Returns whether the read had to wait for a device. */
     boolean await() {
-        if (ahead == null) {
+        if (!taken.getAndSet(true) || ahead == null) {
             read();
         } else {
             EngineThreads.join(ahead);
@@ -57,7 +65,7 @@ final class RunRead {
 
     /** Waits until nothing writes into the buffer any more. */
     void abandon() {
-        if (ahead != null) {
+        if (taken.getAndSet(true) && ahead != null) {
             ahead.handle((_, _) -> true).join();
         }
     }
