@@ -53,6 +53,7 @@ public final class StoreLocation implements JdbcConnectionDetails {
                     "Cannot create " + directory + ". Set coldvac.home to a directory that this user can write.",
                     e);
         }
+        EmbeddedStoreRepair.run(directory.resolve("store.mv.db"));
         return new StoreLocation("jdbc:h2:file:" + directory.resolve("store") + H2_SETTINGS, "coldvac", "");
     }
 
