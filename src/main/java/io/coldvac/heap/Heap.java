@@ -28,6 +28,7 @@ public final class Heap {
 
     private static final int SCANNED = 8;
     private static final int MAX_CELLS = 256;
+    private static final int SAMPLE_BLOCKS = 16_384;
 
     /** As in VACUUM, a shorter stretch is read all the same: that is nearly free, and may let relfrozenxid advance. */
     private static final int MIN_SKIP_BLOCKS = 32;
@@ -146,6 +147,22 @@ public final class Heap {
         }
         marks[block] = (byte) (marks[block] | SCANNED | (empty ? EMPTY : 0));
         return false;
+    }
+
+    /** Estimates the tuples on the skipped pages from an even sample of them. They are all-visible, so all are live. */
+    public double sampleSkippedTuples(PageStore store) {
+        int stride = Math.max(1, Math.ceilDiv(skipped.cardinality(), SAMPLE_BLOCKS));
+        long[] pagesAndTuples = new long[2];
+        PageVisitor counter = (_, page) -> {
+            pagesAndTuples[0]++;
+            for (int offset = page.maxOffset(); offset > 0; offset--) {
+                pagesAndTuples[1] += LinePointer.state(page.linePointer(offset)) == LinePointer.NORMAL ? 1 : 0;
+            }
+            return false;
+        };
+        IntPredicate wanted = block -> block % stride == 0 && skipped.get(block);
+        store.scan(List.of(new ScanRange(fork, 0, blocks(), wanted, () -> counter, _ -> {})), 0);
+        return (double) pagesAndTuples[1] * skipped.cardinality() / Math.max(1, pagesAndTuples[0]);
     }
 
     /** How many of the first {@code blocks} have the visibility map's {@code bit}. */

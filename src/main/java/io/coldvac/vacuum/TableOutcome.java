@@ -9,6 +9,7 @@ import io.coldvac.heap.VisibilityMap;
 import io.coldvac.storage.FreeSpaceMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a finished table's counts into its pg_class values and its result. */
@@ -33,9 +34,16 @@ final class TableOutcome {
         this.freeSpace = freeSpace;
     }
 
-    RelationResult report(IndexSet indexes, HeapPasses passes, TableTracker tracker, @Nullable String indexSkipReason) {
+    RelationResult report(
+            IndexSet indexes,
+            HeapPasses passes,
+            TableTracker tracker,
+            @Nullable String indexSkipReason,
+            OptionalDouble skippedTuples) {
         HeapTotals totals = heap.totals();
-        double live = liveTuples();
+        double live = skippedTuples.isPresent()
+                ? Math.rint((double) totals.tuplesLive + skippedTuples.getAsDouble())
+                : liveTuples();
         int allVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
         int allFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
         int frozenXid = frozenXid();

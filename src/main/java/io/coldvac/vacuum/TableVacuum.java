@@ -11,6 +11,7 @@ import io.coldvac.storage.Fork;
 import io.coldvac.storage.FreeSpaceMap;
 import io.coldvac.storage.MapFork;
 import io.coldvac.storage.Throttle;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +95,14 @@ final class TableVacuum {
 
     RelationResult run() {
         announce();
+        // A vacuum that was cut off can leave the map ahead of pg_class, whose figures then say nothing of those pages.
+        boolean staleCounts = heap.countMarked(heap.blocks(), VisibilityMap.ALL_VISIBLE) > table.allVisiblePages();
+        OptionalDouble skippedTuples = OptionalDouble.empty();
         try {
             removeDeadItems();
+            if (staleCounts && heap.scannedBlocks() < heap.blocks()) {
+                skippedTuples = OptionalDouble.of(heap.sampleSkippedTuples(job.store()));
+            }
             tracker.enter(Phase.CLEANING_UP_INDEXES);
             indexes.cleanUp(() -> job.request().tidStore().create(0));
             tracker.enter(Phase.TRUNCATING_HEAP);
@@ -120,7 +127,7 @@ final class TableVacuum {
         }
         String reason = skipReason != null ? skipReason : passes.bypassReason();
         return new TableOutcome(job, table, plan, heap, fork.blocks(), freeSpace)
-                .report(indexes, passes, tracker, reason);
+                .report(indexes, passes, tracker, reason, skippedTuples);
     }
 
     private void announce() {

@@ -51,6 +51,17 @@ class MapsTest {
     }
 
     @Test
+    void rowsAreCountedWhereTheMapIsAheadOfTheCatalog() {
+        try (TestCluster cluster = BLOATED.copy()) {
+            vacuum(cluster, DEFAULTS);
+            cluster.start().sql("update pg_class set reltuples = 7, relallvisible = 0 where relname = 't'");
+            RelationResult result = vacuum(cluster.stop(), DEFAULTS);
+            assertThat(result.pagesScanned()).isOne();
+            assertThat(result.tuplesRemaining()).isEqualTo(60_000);
+        }
+    }
+
+    @Test
     void anEmptyTailThatTheScanSkipsIsStillTruncated() {
         try (TestCluster cluster = BLOATED.copy()) {
             RelationResult kept =

@@ -79,6 +79,7 @@ class ProgressTest {
                     .isEqualTo(result.relations().getFirst().frozenXidAfter());
             assertThat(rest.getLast().deadItemsRemoved() < BloatedCluster.DEAD_ROWS)
                     .isEqualTo(phase == Phase.VACUUMING_HEAP);
+            assertThat(rest.getLast().tuplesRemaining()).isEqualTo(60_000);
             assertThat(cluster.start().sql("select count(*) from t")).isEqualToIgnoringWhitespace("60000");
         }
     }
