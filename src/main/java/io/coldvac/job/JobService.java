@@ -47,6 +47,12 @@ public final class JobService {
                                 + "\". It may be past its retention; GET /api/v1/jobs lists the jobs."));
     }
 
+    /** As {@link #get}, but it spares the store where it can: clients poll while the job wants every processor. */
+    public Job poll(String id) {
+        Optional<Job> live = dispatcher.liveJob(id);
+        return live.isPresent() ? live.get() : get(id);
+    }
+
     public JobPage list(JobQuery query) {
         return jobs.list(query);
     }

@@ -14,6 +14,7 @@ import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -46,6 +47,7 @@ final class Attempt {
     private volatile boolean claimed;
     private volatile boolean shuttingDown;
     private volatile boolean lockedOut;
+    private volatile boolean soleWriter;
     private ResourceBudget.@Nullable Lease share;
     private IoSummary accounted = control.io().summary();
     private boolean dryRun;
@@ -59,6 +61,15 @@ final class Attempt {
 
     Job job() {
         return job;
+    }
+
+    /** While set, every change to the job's row is followed here before its caller is answered. */
+    void setSoleWriter(boolean sole) {
+        soleWriter = sole;
+    }
+
+    Optional<Job> liveJob() {
+        return soleWriter ? Optional.of(job) : Optional.empty();
     }
 
     String token() {

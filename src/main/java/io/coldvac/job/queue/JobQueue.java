@@ -1,5 +1,6 @@
 package io.coldvac.job.queue;
 
+import io.coldvac.job.Job;
 import io.coldvac.job.JobDispatcher;
 import io.coldvac.job.JobProgress;
 import io.coldvac.job.JobStore;
@@ -59,6 +60,11 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
     @Override
     public void jobChanged(String id) {
         replica.attemptAt(id).ifPresent(attempt -> attempt.follow(jobs));
+    }
+
+    @Override
+    public Optional<Job> liveJob(String id) {
+        return replica.attemptAt(id).flatMap(Attempt::liveJob);
     }
 
     @Override

@@ -82,6 +82,7 @@ final class Turn {
         if (sharedStore) {
             attempt.guardWrites();
         }
+        attempt.setSoleWriter(!sharedStore);
         boolean fenced = job.status().needsRecovery();
         JobOutcome outcome = null;
         ColdvacException failure = null;
@@ -97,6 +98,7 @@ final class Turn {
         } catch (ColdvacException e) {
             if (e.code() == ErrorCode.IMAGE_BUSY) {
                 boolean stillFenced = fenced;
+                attempt.setSoleWriter(false);
                 attempt.insist(() -> transitions.postpone(job, attempt.token(), stillFenced, e.getMessage()));
                 return false;
             }
@@ -105,6 +107,7 @@ final class Turn {
             LOG.error("Job {} failed unexpectedly", job.id(), e);
             failure = ColdvacException.of(e);
         }
+        attempt.setSoleWriter(false);
         metrics.count(attempt);
         conclude(attempt, outcome, failure);
         return true;
