@@ -55,15 +55,17 @@ final class RadixTidStore implements DeadTidStore {
             }
 
             @Override
-            public int lookup(long[] tids, int count, boolean[] dead) {
+            public int lookup(long[] tids, int count, long[] dead) {
+                Arrays.fill(dead, 0, Math.ceilDiv(count, Long.SIZE), 0);
                 int found = 0;
                 long[] leaf = NONE;
                 for (int i = 0; i < count; i++) {
                     if (i == 0 || Tid.block(tids[i]) != Tid.block(tids[i - 1])) {
                         leaf = leaf(Tid.block(tids[i]));
                     }
-                    dead[i] = has(leaf, tids[i]);
-                    found += dead[i] ? 1 : 0;
+                    int hit = has(leaf, tids[i]) ? 1 : 0;
+                    dead[i / Long.SIZE] |= (long) hit << i;
+                    found += hit;
                 }
                 return found;
             }

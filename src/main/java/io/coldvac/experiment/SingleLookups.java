@@ -7,23 +7,8 @@ import io.coldvac.tid.DeadTids;
 record SingleLookups(DeadTidStore store) implements DeadTidStore {
     @Override
     public DeadTids reader() {
-        DeadTids reader = store.reader();
-        return new DeadTids() {
-            @Override
-            public boolean contains(long tid) {
-                return reader.contains(tid);
-            }
-
-            @Override
-            public int lookup(long[] tids, int count, boolean[] dead) {
-                int found = 0;
-                for (int i = 0; i < count; i++) {
-                    dead[i] = reader.contains(tids[i]);
-                    found += dead[i] ? 1 : 0;
-                }
-                return found;
-            }
-        };
+        DeadTids batching = store.reader();
+        return tid -> batching.contains(tid);
     }
 
     @Override

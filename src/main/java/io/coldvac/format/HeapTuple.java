@@ -43,14 +43,14 @@ public final class HeapTuple {
         return page.i32(at + 4);
     }
 
-    /** Xmin and xmax together, for comparing headers. */
-    public static long xids(Page page, int at) {
-        return page.i64(at);
+    /** Xmin and xmax together, for comparing headers. {@code words} is from {@link PageItems}. */
+    public static long xids(long[] words, int linePointer) {
+        return PageItems.word(words, linePointer, 0);
     }
 
     /** Both infomasks and the header's length together, for comparing headers. */
-    public static long masks(Page page, int at) {
-        return page.i64(at + 15) >>> 24;
+    public static long masks(long[] words, int linePointer) {
+        return PageItems.word(words, linePointer, 2) & 0x00FF_FFFF_FFFF_0000L;
     }
 
     public static void setXmax(Page page, int at, int xmax) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Page {
     public static final int BYTES = 8192;
+    public static final int WORDS = BYTES / 8;
+    public static final int SECTOR_WORDS = 64;
+    public static final int SECTORS = WORDS / SECTOR_WORDS;
     public static final int HEADER_BYTES = 24;
     public static final int MAX_LINE_POINTERS = (BYTES - HEADER_BYTES) / 4;
 
@@ -39,7 +42,7 @@ public final class Page {
     /** The same memory. A buffer's accessors are as fast once compiled, and far quicker to compile and before that. */
     private final ByteBuffer buffer;
 
-    private @Nullable ItemMoves moves;
+    private @Nullable PageWatch watch;
 
     /** Views native memory of exactly one page. Heap memory would slow every access in the hot loops. */
     public Page(MemorySegment bytes) {
@@ -251,9 +254,17 @@ public final class Page {
         return bytes.mismatch(other.bytes) < 0;
     }
 
-    /** Compares the 512 bytes from {@code at}. Bit n of the result says that their n-th 8-byte words differ. */
-    public long differingWords(Page other, int at) {
-        return PageKernels.BEST.differingWords(this, other, at);
+    /** Copies {@code count} 8-byte words, from the one with index {@code first} on. */
+    public void getWords(int first, long[] target, int at, int count) {
+        MemorySegment.copy(bytes, Bytes.I64, 8L * first, target, at, count);
+    }
+
+    /**
+     * Compares the page with a copy of another. Bit n of the result says that their n-th sectors differ, and then bit m
+     * of {@code words[n]} that the m-th words of those do.
+     */
+    public int differingWords(long[] other, long[] words) {
+        return PageKernels.BEST.differingWords(this, other, words);
     }
 
     /** Makes this an all-zero page. */
@@ -269,13 +280,12 @@ public final class Page {
     /** Copies an item towards the page's end. All three arguments are multiples of 8. */
     public void moveItem(int from, int to, int length) {
         copyWords(from, to, length);
-        if (moves != null) {
-            moves.add(from, to, length);
+        if (watch != null) {
+            watch.moves.add(from, to, length);
         }
     }
 
-    /** As {@link #moveItem}, unrecorded. */
-    public void copyWords(int from, int to, int length) {
+    private void copyWords(int from, int to, int length) {
         if (length > SHORT_ITEM_BYTES) {
             copyWithin(from, to, length);
             return;
@@ -287,20 +297,20 @@ public final class Page {
         }
     }
 
-    /** Whether an item's bytes are the same as in {@code other}. Both arguments are multiples of 8. */
-    public boolean hasSameWords(Page other, int start, int length) {
-        if (length > SHORT_ITEM_BYTES) {
-            return MemorySegment.mismatch(bytes, start, start + length, other.bytes, start, start + length) < 0;
-        }
-        long difference = 0;
-        for (int left = 1 << (length >> 3), at = start; left > 1; left >>= 1, at += 8) {
-            difference |= i64(at) ^ other.i64(at);
-        }
-        return difference == 0;
+    /** Keeps the page as it is now and notes each later move, so that the journal need not hold the moved bytes. */
+    public void startWatch(PageWatch newWatch) {
+        getWords(0, newWatch.base, 0, WORDS);
+        newWatch.fills.clear();
+        newWatch.moves.clear();
+        watch = newWatch;
     }
 
-    /** Notes each later {@link #moveItem} in {@code moves}, so that the journal need not hold the bytes. */
-    public void recordMoves(@Nullable ItemMoves moves) {
-        this.moves = moves;
+    public void endWatch() {
+        watch = null;
+    }
+
+    @Nullable
+    PageWatch watch() {
+        return watch;
     }
 }

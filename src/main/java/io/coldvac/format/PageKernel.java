@@ -12,7 +12,7 @@ interface PageKernel {
     int hash(Page page);
 
     /** See {@link Page#differingWords}. */
-    long differingWords(Page a, Page b, int at);
+    int differingWords(Page page, long[] other, long[] words);
 
     /** The starting value of each lane, fixed by the page format. */
     static int[] seeds() {

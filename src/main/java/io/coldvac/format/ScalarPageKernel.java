@@ -22,13 +22,18 @@ final class ScalarPageKernel implements PageKernel {
     }
 
     @Override
-    public long differingWords(Page a, Page b, int at) {
-        long mask = 0;
-        for (int word = 0; word < Long.SIZE; word++) {
-            long difference = a.i64(at + 8 * word) ^ b.i64(at + 8 * word);
-            mask |= (difference | -difference) >>> 63 << word;
+    public int differingWords(Page page, long[] other, long[] words) {
+        int sectors = 0;
+        for (int sector = 0; sector < Page.SECTORS; sector++) {
+            long mask = 0;
+            for (int word = sector * Page.SECTOR_WORDS; word < (sector + 1) * Page.SECTOR_WORDS; word++) {
+                long difference = page.i64(8 * word) ^ other[word];
+                mask |= (difference | -difference) >>> 63 << word;
+            }
+            words[sector] = mask;
+            sectors |= mask == 0 ? 0 : 1 << sector;
         }
-        return mask;
+        return sectors;
     }
 
     private static int mix(int value) {

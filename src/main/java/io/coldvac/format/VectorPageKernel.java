@@ -1,20 +1,23 @@
 package io.coldvac.format;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The form on the Vector API. The only class that names that API, and loaded only where it is present. */
 final class VectorPageKernel implements PageKernel {
-    private static final VectorSpecies<Integer> INTS =
-            IntVector.SPECIES_PREFERRED.length() > LANES / 2 ? IntVector.SPECIES_512 : IntVector.SPECIES_PREFERRED;
+    private static final int VECTORS = 4;
+    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED.length() > LANES / VECTORS
+            ? IntVector.SPECIES_256
+            : IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
+    private static final int ZERO_ROWS = 2;
     private static final int WIDTH = INTS.length();
     private static final int[] SEEDS = PageKernel.seeds();
     private static final int[] CHECKSUM_MASK = new int[LANES];
@@ -26,43 +29,69 @@ final class VectorPageKernel implements PageKernel {
     @Override
     public int hash(Page page) {
         int hash = 0;
-        for (int lane = 0; lane < LANES; lane += 2 * WIDTH) {
+        for (int lane = 0; lane < LANES; lane += VECTORS * WIDTH) {
             hash ^= hashLanes(page.bytes(), lane, page.checksum());
         }
         return hash;
     }
 
     /**
-     * Two vectors at a time hide most of the multiplication's latency. With more, or with helper methods, the compiler
-     * runs out of room for inlining and puts the vectors on the heap, which is five times slower.
+     * Four vectors at a time hide the multiplication's latency. With helper methods, or any more code than this, the
+     * compiler runs out of room for inlining and puts the vectors on the heap, which is five times slower.
      */
     private static int hashLanes(MemorySegment bytes, int lane, int storedChecksum) {
+        IntVector prime = IntVector.broadcast(INTS, PRIME);
         // Mixing starts with an exclusive or, so this cancels the stored checksum.
         IntVector a = IntVector.fromArray(INTS, CHECKSUM_MASK, lane)
                 .and(storedChecksum)
                 .lanewise(XOR, IntVector.fromArray(INTS, SEEDS, lane));
         IntVector b = IntVector.fromArray(INTS, SEEDS, lane + WIDTH);
-        for (int at = 4 * lane; at < Page.BYTES; at += ROW_BYTES) {
-            a = a.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at, ByteOrder.LITTLE_ENDIAN));
-            b = b.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 4L * WIDTH, ByteOrder.LITTLE_ENDIAN));
-            a = a.mul(PRIME).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(PRIME).lanewise(XOR, b.lanewise(LSHR, 17));
+        IntVector c = IntVector.fromArray(INTS, SEEDS, lane + 2 * WIDTH);
+        IntVector d = IntVector.fromArray(INTS, SEEDS, lane + 3 * WIDTH);
+        // A branch inside this loop sends the compiler into a cycle of compiling and discarding.
+        for (long at = 4L * lane; at < Page.BYTES; at += ROW_BYTES) {
+            a = a.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at, LITTLE_ENDIAN));
+            b = b.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 4L * WIDTH, LITTLE_ENDIAN));
+            c = c.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 8L * WIDTH, LITTLE_ENDIAN));
+            d = d.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 12L * WIDTH, LITTLE_ENDIAN));
+            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
+            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
+            c = c.mul(prime).lanewise(XOR, c.lanewise(LSHR, 17));
+            d = d.mul(prime).lanewise(XOR, d.lanewise(LSHR, 17));
         }
-        for (int round = 0; round < 2; round++) {
-            a = a.mul(PRIME).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(PRIME).lanewise(XOR, b.lanewise(LSHR, 17));
+        for (int row = 0; row < ZERO_ROWS; row++) {
+            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
+            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
+            c = c.mul(prime).lanewise(XOR, c.lanewise(LSHR, 17));
+            d = d.mul(prime).lanewise(XOR, d.lanewise(LSHR, 17));
         }
-        return a.lanewise(XOR, b).reduceLanes(XOR);
+        return a.lanewise(XOR, b).lanewise(XOR, c).lanewise(XOR, d).reduceLanes(XOR);
     }
 
     @Override
-    public long differingWords(Page a, Page b, int at) {
-        long mask = 0;
-        for (int word = 0; word < Long.SIZE; word += WORDS.length()) {
-            LongVector left = LongVector.fromMemorySegment(WORDS, a.bytes(), at + 8L * word, ByteOrder.LITTLE_ENDIAN);
-            LongVector right = LongVector.fromMemorySegment(WORDS, b.bytes(), at + 8L * word, ByteOrder.LITTLE_ENDIAN);
-            mask |= left.compare(VectorOperators.NE, right).toLong() << word;
+    public int differingWords(Page page, long[] other, long[] words) {
+        MemorySegment bytes = page.bytes();
+        int sectors = 0;
+        for (int sector = 0; sector < Page.SECTORS; sector++) {
+            int first = sector * Page.SECTOR_WORDS;
+            LongVector differences = LongVector.zero(WORDS);
+            for (int word = 0; word < Page.SECTOR_WORDS; word += WORDS.length()) {
+                differences = LongVector.fromMemorySegment(WORDS, bytes, 8L * (first + word), LITTLE_ENDIAN)
+                        .lanewise(XOR, LongVector.fromArray(WORDS, other, first + word))
+                        .or(differences);
+            }
+            if (differences.compare(NE, 0).anyTrue()) {
+                long mask = 0;
+                for (int word = 0; word < Page.SECTOR_WORDS; word += WORDS.length()) {
+                    mask |= LongVector.fromMemorySegment(WORDS, bytes, 8L * (first + word), LITTLE_ENDIAN)
+                                    .compare(NE, LongVector.fromArray(WORDS, other, first + word))
+                                    .toLong()
+                            << word;
+                }
+                words[sector] = mask;
+                sectors |= 1 << sector;
+            }
         }
-        return mask;
+        return sectors;
     }
 }

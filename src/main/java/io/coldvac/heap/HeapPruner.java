@@ -49,22 +49,16 @@ final class HeapPruner {
     }
 
     private void removeItems(Page page, boolean freeDead) {
-        int deadPointer = freeDead ? LinePointer.UNUSED : DEAD_POINTER;
-        for (int i = 0; i < plan.deadCount; i++) {
-            page.setLinePointer(plan.dead[i], deadPointer);
-        }
+        HeapItems items = plan.items;
+        items.clear(plan.dead, plan.deadCount, freeDead ? LinePointer.UNUSED : DEAD_POINTER);
         for (int i = 0; i < plan.changeCount; i += 2) {
-            page.setLinePointer(plan.changes[i], plan.changes[i + 1]);
+            items.setLinePointer(plan.changes[i], plan.changes[i + 1]);
         }
-        int unused = plan.unusedItems + (freeDead ? plan.deadCount : 0);
-        int last = page.maxOffset();
-        while (last > 0 && LinePointer.state(page.linePointer(last)) == LinePointer.UNUSED) {
-            last--;
-            unused--;
-        }
-        page.setMaxOffset(last);
+        boolean compact = plan.removedTuples == 0
+                || (plan.changeCount == 0 && items.compactInOrder(page, plan.dead, plan.deadCount));
+        int unused = plan.unusedItems + (freeDead ? plan.deadCount : 0) - items.storeLinePointers(page);
         page.setFlag(Page.HAS_FREE_LINES, unused > 0);
-        if (plan.removedTuples > 0) {
+        if (!compact) {
             compactor.compact(page);
         }
     }

@@ -1,12 +1,9 @@
 package io.coldvac.heap;
 
-import io.coldvac.format.Bytes;
-import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /** What pruning will do to one page. Making the plan leaves the page as it is. One instance serves one thread. */
 final class PagePlan {
@@ -33,12 +30,14 @@ final class PagePlan {
     int remainingTuples;
     int unusedItems;
 
-    /** The sum of {@link #footprint} over the page's tuples. */
-    private int covered;
+    final HeapItems items = new HeapItems();
 
     private final TupleJudge judge;
     private final HotChains chains;
-    private final Precedent live = new Precedent();
+
+    /** The header that most live tuples have had lately, and the last dead one. A verdict holds for every page. */
+    private final Precedent usual = new Precedent();
+
     private final Precedent gone = new Precedent();
 
     PagePlan(TupleJudge judge) {
@@ -47,10 +46,7 @@ final class PagePlan {
     }
 
     void make(Page page) {
-        int last = page.maxOffset();
-        if (page.special() != Page.BYTES || last > HeapTuple.MAX_PER_PAGE) {
-            throw new CorruptPageException("it is not a heap page");
-        }
+        int last = items.load(page);
         changeCount = 0;
         if ((judgeItems(page, last) & (TupleJudge.HEAP_ONLY | TupleJudge.HOT_UPDATED)) != 0) {
             chains.prune(page);
@@ -60,133 +56,92 @@ final class PagePlan {
 
     /** The whole plan, unless the returned flags show that the page has HOT chains. */
     private int judgeItems(Page page, int last) {
-        int upper = page.upper();
-        int wereDead = 0;
-        int redirects = 0;
+        Arrays.fill(verdicts, 1, last + 1, usual.verdict);
         flags = 0;
         oldestXminAge = 0;
         deadCount = 0;
         unusedItems = 0;
-        covered = 0;
-        live.forget();
-        gone.forget();
-        for (int offset = 1; offset <= last; offset++) {
-            int linePointer = page.linePointer(offset);
-            verdicts[offset] = 0;
-            if (LinePointer.state(linePointer) == LinePointer.NORMAL) {
-                int at = Page.checkItem(offset, linePointer, HeapTuple.HEADER_BYTES, upper, Page.BYTES);
-                covered += footprint(at, LinePointer.length(linePointer));
-                if (judgeTuple(page, offset, at)) {
-                    offset = judgeRepeats(page, offset + 1, last, upper) - 1;
-                }
-            } else if (LinePointer.length(linePointer) != 0) {
-                throw new CorruptPageException("item " + offset + " has no tuple, but a length");
-            } else if (LinePointer.state(linePointer) == LinePointer.DEAD) {
-                dead[deadCount++] = offset;
-                wereDead++;
-            } else if (LinePointer.state(linePointer) == LinePointer.REDIRECT) {
-                redirects++;
-                flags |= TupleJudge.HOT_UPDATED;
-            } else {
-                unusedItems++;
+        removedTuples = 0;
+        remainingTuples = 0;
+        int usualTuples = last;
+        int survivor = 0;
+        for (int first = 0; first < last; first += Long.SIZE) {
+            long unusual = items.othersThan(usual.xids, usual.masks, first);
+            usualTuples -= Long.bitCount(unusual);
+            long goneVerdict = gone.verdict;
+            long unknown = items.othersThan(gone.xids, gone.masks, first, unusual);
+            for (; unknown != 0; unknown &= unknown - 1) {
+                long earlier = unusual & Long.lowestOneBit(unknown) - 1;
+                addDead(first, earlier, goneVerdict);
+                unusual &= ~(earlier | Long.lowestOneBit(unknown));
+                int offset = first + 1 + Long.numberOfTrailingZeros(unknown);
+                survivor = judgeItem(page, offset) ? offset : survivor;
             }
+            addDead(first, unusual, goneVerdict);
         }
-        if (covered != footprint(upper, Page.BYTES - upper)) {
-            requireNoOverlap(page);
+        if (usualTuples > 0) {
+            flags |= (int) usual.verdict;
+            oldestXminAge = Math.max(oldestXminAge, TupleJudge.xminAge(usual.verdict));
         }
-        removedTuples = deadCount - wereDead;
-        remainingTuples = last - deadCount - unusedItems - redirects;
+        if (remainingTuples > usualTuples) {
+            usual.remember(items, survivor, verdicts[survivor]);
+        }
+        remainingTuples += usualTuples;
         return flags;
     }
 
-    /** Returns whether the tuple's header repeats an earlier one, so that more of its kind are likely to follow. */
-    private boolean judgeTuple(Page page, int offset, int at) {
-        long xids = HeapTuple.xids(page, at);
-        long masks = HeapTuple.masks(page, at);
-        long verdict = judge.verdict(page, at, xids, masks);
+    /** Takes the marked ones of the 64 items from index {@code first} on as dead tuples. */
+    private void addDead(int first, long marked, long verdict) {
+        if (marked == 0) {
+            return;
+        }
+        int count = deadCount;
+        for (long left = marked; left != 0; left &= left - 1) {
+            int offset = first + 1 + Long.numberOfTrailingZeros(left);
+            verdicts[offset] = verdict;
+            dead[count++] = offset;
+        }
+        removedTuples += count - deadCount;
+        deadCount = count;
+        flags |= (int) verdict;
+    }
+
+    /** Returns whether the item is a tuple that is not dead. */
+    private boolean judgeItem(Page page, int offset) {
+        int linePointer = items.linePointer(offset);
+        if (LinePointer.state(linePointer) != LinePointer.NORMAL) {
+            verdicts[offset] = 0;
+            switch (LinePointer.state(linePointer)) {
+                case LinePointer.DEAD -> dead[deadCount++] = offset;
+                case LinePointer.REDIRECT -> flags |= TupleJudge.HOT_UPDATED;
+                default -> unusedItems++;
+            }
+            return false;
+        }
+        long verdict = judge.verdict(page, LinePointer.offset(linePointer), items.xids(offset), items.masks(offset));
         verdicts[offset] = verdict;
         flags |= (int) verdict;
+        if ((verdict & TupleJudge.DEAD) != 0) {
+            dead[deadCount++] = offset;
+            removedTuples++;
+            gone.remember(items, offset, verdict);
+            return false;
+        }
         oldestXminAge = Math.max(oldestXminAge, TupleJudge.xminAge(verdict));
-        if ((verdict & TupleJudge.DEAD) == 0) {
-            return live.remember(xids, masks, verdict);
-        }
-        dead[deadCount++] = offset;
-        return gone.remember(xids, masks, verdict);
+        remainingTuples++;
+        return true;
     }
 
-    /**
-     * Takes tuples for as long as they are like the last live one or the last dead one, and returns the first offset
-     * number that it did not take. Most of a large table goes through this loop, which makes no call and no lookup.
-     */
-    private int judgeRepeats(Page page, int first, int last, int upper) {
-        long liveXids = live.xids;
-        long liveMasks = live.masks;
-        long liveVerdict = live.verdict;
-        int count = deadCount;
-        int sum = covered;
-        int offset = first;
-        for (; offset <= last; offset++) {
-            int linePointer = page.linePointer(offset);
-            int at = LinePointer.offset(linePointer);
-            int length = LinePointer.length(linePointer);
-            if (!LinePointer.isNormalAndAligned(linePointer)
-                    || at < upper
-                    || at + length > Page.BYTES
-                    || length < HeapTuple.HEADER_BYTES) {
-                break;
-            }
-            long xids = HeapTuple.xids(page, at);
-            long masks = HeapTuple.masks(page, at);
-            if (xids == liveXids && masks == liveMasks) {
-                verdicts[offset] = liveVerdict;
-            } else if (xids == gone.xids && masks == gone.masks) {
-                verdicts[offset] = gone.verdict;
-                dead[count++] = offset;
-            } else {
-                break;
-            }
-            sum += footprint(at, length);
-        }
-        deadCount = count;
-        covered = sum;
-        return offset;
-    }
-
-    /** The square of an item's end less that of its start: items that tile a range add up to the range's own. */
-    private static int footprint(int start, int length) {
-        int room = Bytes.align(length);
-        return room * (2 * start + room);
-    }
-
-    /** A live row whose line pointer was bent onto a dead tuple would otherwise be pruned away for good. */
-    private static void requireNoOverlap(Page page) {
-        BitSet taken = new BitSet(Page.BYTES);
-        for (int offset = 1; offset <= page.maxOffset(); offset++) {
-            int start = LinePointer.offset(page.linePointer(offset));
-            int end = start + LinePointer.length(page.linePointer(offset));
-            if (!taken.get(start, end).isEmpty()) {
-                throw new CorruptPageException("item " + offset + " overlaps another");
-            }
-            taken.set(start, end);
-        }
-    }
-
-    /** A header seen on this page, with its verdict. */
+    /** A tuple header with its verdict. At first it is one that no tuple has. */
     private static final class Precedent {
         long xids;
-        long masks;
+        long masks = -1;
         long verdict;
 
-        void forget() {
-            masks = -1;
-        }
-
-        boolean remember(long newXids, long newMasks, long newVerdict) {
-            boolean same = xids == newXids && masks == newMasks;
-            xids = newXids;
-            masks = newMasks;
+        void remember(HeapItems items, int offset, long newVerdict) {
+            xids = items.xids(offset);
+            masks = items.masks(offset);
             verdict = newVerdict;
-            return same;
         }
     }
 

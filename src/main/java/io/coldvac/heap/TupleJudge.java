@@ -64,7 +64,7 @@ final class TupleJudge {
     /** The last two arguments are the tuple's own, which the caller has read. */
     long verdict(Page page, int at, long xids, long headerMasks) {
         long masks = headerMasks | MEMO_IN_USE;
-        int slot = (int) (((xids + (masks << 17)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - MEMO_BITS)) << 2;
+        int slot = (int) (((xids + (masks << 1)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - MEMO_BITS)) << 2;
         long[] entries = memo;
         if (entries[slot] != xids || entries[slot + 1] != masks) {
             entries[slot + 2] = judge(page, at);

@@ -96,7 +96,7 @@ public final class Journal implements RedoLog, Closeable {
         if (delta == null) {
             delta = new PageDelta();
             for (int i = 0; i < batch.count(); i++) {
-                delta.addImage(batch.block(i), batch.page(i), PageChecksum.hash(batch.page(i)));
+                new DeltaWriter(delta).addImage(batch.block(i), batch.page(i), PageChecksum.hash(batch.page(i)));
             }
             batch.setDelta(delta);
         }

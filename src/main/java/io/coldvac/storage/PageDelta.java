@@ -1,12 +1,15 @@
 package io.coldvac.storage;
 
+import io.coldvac.format.Bytes;
 import io.coldvac.format.ItemMoves;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageChecksum;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The journal's description of new pages: just enough to rebuild each from any mixture of its old and new sectors.
@@ -22,11 +25,8 @@ import java.util.Arrays;
 final class PageDelta {
     private static final int IMAGE = 0xFFFF;
     private static final int HEADER_BYTES = 12;
-    private static final int SECTOR_BYTES = 512;
-    private static final int SECTORS = Page.BYTES / SECTOR_BYTES;
-    private static final int MAX_PAGE_BYTES = HEADER_BYTES + 4 * ItemMoves.CAPACITY + 8 * SECTORS + Page.BYTES;
-    private static final int KEPT_BYTES = 128 << 10;
-    private static final Page ZERO = Page.allocate();
+    private static final int SECTOR_BYTES = 8 * Page.SECTOR_WORDS;
+    private static final int FIRST_BYTES = 16 << 10;
     private static final VarHandle I32 = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle I64 = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -43,60 +43,27 @@ final class PageDelta {
 
     void clear() {
         length = 0;
-        if (bytes.length > KEPT_BYTES) {
-            bytes = new byte[0];
-        }
     }
 
-    void addImage(int block, Page page, int hash) {
-        reserve();
-        addWords(block, hash, IMAGE, length + HEADER_BYTES, ZERO, page);
-    }
-
-    /** Adds the change from {@code old}, which is spoilt, to {@code page}. */
-    void addChange(int block, Page old, Page page, ItemMoves moves, int hash) {
-        reserve();
-        int at = length + HEADER_BYTES;
-        for (int i = 0; i < moves.count(); i++) {
-            int move = moves.get(i);
-            if (old.hasSameWords(page, ItemMoves.from(move), ItemMoves.length(move))) {
-                applyMove(move, old);
-                I32.set(bytes, at, move);
-                at += 4;
-            }
+    /** Adds one page. {@code moves} is null for an image; {@code words} has each sector's bitmap and new words. */
+    void add(int block, int hash, int @Nullable [] moves, int moveCount, int sectors, long[] words, int wordCount) {
+        int end = length + HEADER_BYTES + 4 * moveCount + 8 * wordCount;
+        if (end > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(FIRST_BYTES, Integer.highestOneBit(end) << 1));
         }
-        addWords(block, hash, (at - length - HEADER_BYTES) / 4, at, old, page);
-    }
-
-    private void reserve() {
-        if (bytes.length - length < MAX_PAGE_BYTES) {
-            bytes = Arrays.copyOf(bytes, 2 * length + MAX_PAGE_BYTES);
+        I32.set(bytes, length, block);
+        I32.set(bytes, length + 4, hash);
+        I32.set(bytes, length + 8, (moves == null ? IMAGE : moveCount) | sectors << 16);
+        MemorySegment target = MemorySegment.ofArray(bytes);
+        if (moves != null) {
+            MemorySegment.copy(moves, 0, target, Bytes.I32, length + HEADER_BYTES, moveCount);
         }
+        MemorySegment.copy(words, 0, target, Bytes.I64, end - 8L * wordCount, wordCount);
+        length = end;
     }
 
     private static void applyMove(int move, Page page) {
-        page.copyWords(ItemMoves.from(move), ItemMoves.to(move), ItemMoves.length(move));
-    }
-
-    private void addWords(int block, int hash, int moves, int start, Page base, Page page) {
-        byte[] out = bytes;
-        int at = start;
-        int sectors = 0;
-        for (int sector = 0; sector < SECTORS; sector++) {
-            long words = page.differingWords(base, sector * SECTOR_BYTES);
-            if (words != 0) {
-                sectors |= 1 << sector;
-                I64.set(out, at, words);
-                at += 8;
-                for (; words != 0; words &= words - 1, at += 8) {
-                    I64.set(out, at, page.i64(sector * SECTOR_BYTES + 8 * Long.numberOfTrailingZeros(words)));
-                }
-            }
-        }
-        I32.set(out, length, block);
-        I32.set(out, length + 4, hash);
-        I32.set(out, length + 8, moves | sectors << 16);
-        length = at;
+        page.copyWithin(ItemMoves.from(move), ItemMoves.to(move), ItemMoves.length(move));
     }
 
     /** One page's description inside {@code bytes}. Reading a malformed one throws {@link IndexOutOfBoundsException}. */

@@ -184,7 +184,7 @@ public final class PageStore implements AutoCloseable {
             Page copy = buffer.page(slot);
             copy.copyFrom(pages[slot]);
             if (sink.wantsDeltas(fork)) {
-                buffer.delta.addImage(block, copy, seal(block, copy));
+                buffer.deltaWriter.addImage(block, copy, seal(block, copy));
             }
             fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
         }

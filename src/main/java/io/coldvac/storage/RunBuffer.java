@@ -1,6 +1,5 @@
 package io.coldvac.storage;
 
-import io.coldvac.format.ItemMoves;
 import io.coldvac.format.Page;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -18,18 +17,14 @@ final class RunBuffer {
     private static final Deque<RunBuffer> IDLE = new ArrayDeque<>();
 
     final PageDelta delta = new PageDelta();
-    final ItemMoves moves = new ItemMoves();
-
-    /** Holds a page as it was before the visit. */
-    final Page before;
+    final DeltaWriter deltaWriter = new DeltaWriter(delta);
 
     private final Arena arena = Arena.ofShared();
-    private final MemorySegment memory = arena.allocate(BYTES + Page.BYTES, 4096);
+    private final MemorySegment memory = arena.allocate(BYTES, 4096);
     private final Page[] pages = new Page[ScanOptions.RUN_BLOCKS];
 
     private RunBuffer() {
         Arrays.setAll(pages, slot -> new Page(slots(slot, 1)));
-        before = new Page(slots(pages.length, 1));
     }
 
     /** The buffer that was given back last, which is the likeliest to be in a processor's cache. */

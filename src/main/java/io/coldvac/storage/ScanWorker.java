@@ -183,9 +183,7 @@ final class ScanWorker {
             return false;
         }
         if (recorder != null) {
-            recorder.before.copyFrom(page);
-            recorder.moves.clear();
-            page.recordMoves(recorder.moves);
+            recorder.deltaWriter.watch(page);
         }
         try {
             return visitor.visit(block, page);
@@ -194,7 +192,7 @@ final class ScanWorker {
         } catch (IndexOutOfBoundsException e) {
             visitor.damaged(block, fork.corrupt(block, "a length or position in the page leads outside it"));
         } finally {
-            page.recordMoves(null);
+            page.endWatch();
         }
         return false;
     }
@@ -203,9 +201,9 @@ final class ScanWorker {
         int hash = store.seal(block, page);
         if (writtenBefore) {
             // A crash could leave sectors of three versions, and a delta mends only a mixture of two.
-            buffer.delta.addImage(block, page, hash);
+            buffer.deltaWriter.addImage(block, page, hash);
         } else {
-            buffer.delta.addChange(block, buffer.before, page, buffer.moves, hash);
+            buffer.deltaWriter.addChange(block, page, hash);
         }
     }
 

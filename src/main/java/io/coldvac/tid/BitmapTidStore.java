@@ -3,6 +3,7 @@ package io.coldvac.tid;
 import io.coldvac.format.Tid;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A two-level bitmap. Each group of 64 blocks is one array that a single worker builds and stores in its own slot, so
@@ -15,10 +16,18 @@ public final class BitmapTidStore implements DeadTidStore {
     private static final int STRIDE = 1;
     private static final int BITMAPS = 2;
     private static final int ARRAY_HEADER_BYTES = 16;
+    private static final int SAMPLES = 4;
     private static final long[] EMPTY = new long[BITMAPS];
+
+    /** Beyond this size a lookup waits for memory in either form. */
+    private static final long MOST_FLAT_BYTES = 16 << 20;
+
+    private static final int MOST_FLAT_GROWTH = 4;
 
     private final long[][] groups;
     private final LongAdder bytes = new LongAdder();
+    private @Nullable FlatBitmap flatCopy;
+    private long flatCopyOfBytes;
 
     public BitmapTidStore(int heapBlocks) {
         groups = new long[Math.ceilDiv(heapBlocks, GROUP_BLOCKS)][];
@@ -58,6 +67,21 @@ public final class BitmapTidStore implements DeadTidStore {
         return ARRAY_HEADER_BYTES + 8 * (BITMAPS + GROUP_BLOCKS * OFFSET_WORDS);
     }
 
+    /** Null if the copy would be large, or mostly empty. It is made once, for all readers. */
+    private synchronized @Nullable FlatBitmap flatCopy(int firstGroup, int endGroup) {
+        if (flatCopyOfBytes != bytes()) {
+            flatCopyOfBytes = bytes();
+            int words = 0;
+            for (int group = firstGroup; group < endGroup; group++) {
+                words = Math.max(words, (int) groups[group][STRIDE]);
+            }
+            int blocks = (endGroup - firstGroup) * GROUP_BLOCKS;
+            boolean worthIt = FlatBitmap.bytes(blocks, words) <= Math.min(MOST_FLAT_BYTES, MOST_FLAT_GROWTH * bytes());
+            flatCopy = worthIt ? new FlatBitmap(this, firstGroup * GROUP_BLOCKS, blocks, words) : null;
+        }
+        return flatCopy;
+    }
+
     private long[] groupOf(int block) {
         int index = block >>> 6;
         return index < groups.length ? groups[index] : EMPTY;
@@ -72,20 +96,17 @@ public final class BitmapTidStore implements DeadTidStore {
         return BITMAPS + Long.bitCount(group[PRESENT] & (1L << block) - 1) * stride;
     }
 
-    /** Free of branches, because with random keys no predictor can tell a hit from a miss. */
-    private static int bitOf(long[] group, int base, int stride, int offset) {
-        int word = offset >>> 6;
-        int inside = (word - stride) >> 31;
-        return (int) (group[base + word & inside] >>> offset) & inside & 1;
-    }
-
     private final class Reader implements DeadTids {
         /** All dead TIDs lie in this range, which is narrow when old rows were purged or a table takes several rounds. */
         private final long lowest;
 
         private final long highest;
         private final boolean narrow;
-        private int[] candidates = new int[0];
+
+        private final int firstGroup;
+        private final int endGroup;
+        private boolean askedForFlat;
+        private @Nullable FlatBitmap flat;
 
         Reader() {
             int first = 0;
@@ -96,6 +117,8 @@ public final class BitmapTidStore implements DeadTidStore {
             while (first < end && groups[end - 1][PRESENT] == 0) {
                 end--;
             }
+            firstGroup = first;
+            endGroup = end;
             lowest = Tid.of(first * GROUP_BLOCKS, 0);
             highest = Tid.of(end * GROUP_BLOCKS, 0) - 1;
             narrow = end - first <= groups.length / 2;
@@ -107,62 +130,83 @@ public final class BitmapTidStore implements DeadTidStore {
         }
 
         private int bit(long tid) {
-            int block = Tid.block(tid);
-            long[] group = groupOf(block);
-            int stride = strideOf(group, block);
-            return bitOf(group, baseOf(group, block, stride), stride, Tid.offset(tid));
+            return (int) (wordOf(tid) >>> tid) & 1;
         }
 
         @Override
-        public int lookup(long[] tids, int count, boolean[] dead) {
-            return narrow ? lookUpCandidates(tids, sift(tids, count, dead), dead) : lookUpAll(tids, count, dead);
-        }
-
-        /** Lists the TIDs within the range, and answers for the others. */
-        private int sift(long[] tids, int count, boolean[] dead) {
-            if (candidates.length < count) {
-                candidates = new int[tids.length];
+        public int lookup(long[] tids, int count, long[] dead) {
+            boolean clustered = areClustered(tids, count);
+            if (!clustered && !askedForFlat && count > SAMPLES) {
+                askedForFlat = true;
+                flat = flatCopy(firstGroup, endGroup);
             }
-            int[] within = candidates;
             int found = 0;
-            for (int i = 0; i < count; i++) {
-                within[found] = i;
-                found += (int) (~(tids[i] - lowest | highest - tids[i]) >>> 63);
-            }
-            Arrays.fill(dead, 0, count, false);
-            return found;
-        }
-
-        private int lookUpCandidates(long[] tids, int count, boolean[] dead) {
-            int found = 0;
-            for (int i = 0; i < count; i++) {
-                int hit = bit(tids[candidates[i]]);
-                dead[candidates[i]] = hit != 0;
-                found += hit;
-            }
-            return found;
-        }
-
-        private int lookUpAll(long[] tids, int count, boolean[] dead) {
-            int found = 0;
-            int lastBlock = -1;
-            long[] group = EMPTY;
-            int stride = 0;
-            int base = 0;
-            for (int i = 0; i < count; i++) {
-                long tid = tids[i];
-                int block = Tid.block(tid);
-                if (block != lastBlock) {
-                    lastBlock = block;
-                    group = groupOf(block);
-                    stride = strideOf(group, block);
-                    base = baseOf(group, block, stride);
+            for (int first = 0; first < count; first += Long.SIZE) {
+                int end = Math.min(count, first + Long.SIZE);
+                long hits;
+                if (clustered) {
+                    hits = lookUpClustered(tids, first, end);
+                } else if (flat != null) {
+                    hits = flat.lookUp(tids, first, end);
+                } else {
+                    hits = lookUpScattered(tids, first, narrow ? sift(tids, first, end) : -1L >>> -(end - first));
                 }
-                int hit = bitOf(group, base, stride, Tid.offset(tid));
-                dead[i] = hit != 0;
-                found += hit;
+                dead[first / Long.SIZE] = hits;
+                found += Long.bitCount(hits);
             }
             return found;
+        }
+
+        /** Whether neighbours tend to share a word of the bitmap, going by a few of them. */
+        private static boolean areClustered(long[] tids, int count) {
+            int shared = 0;
+            for (int sample = 0; count > SAMPLES && sample < SAMPLES; sample++) {
+                int i = sample * (count - 1) / SAMPLES;
+                shared += (tids[i] ^ tids[i + 1]) >>> 6 == 0 ? 1 : 0;
+            }
+            return shared > SAMPLES / 2;
+        }
+
+        /** The word of the bitmap that has the TID's bit, or zero. */
+        private long wordOf(long tid) {
+            int block = Tid.block(tid);
+            long[] group = groupOf(block);
+            int stride = strideOf(group, block);
+            int word = Tid.offset(tid) >>> 6;
+            // Free of branches, because with random keys no predictor can tell a hit from a miss.
+            int inside = (word - stride) >> 31;
+            return group[baseOf(group, block, stride) + word & inside] & inside;
+        }
+
+        /** Marks the TIDs that lie within the range. */
+        private long sift(long[] tids, int first, int end) {
+            long outside = -1;
+            for (int i = end - 1; i >= first; i--) {
+                outside = outside << 1 | (tids[i] - lowest | highest - tids[i]) >>> 63;
+            }
+            return ~outside;
+        }
+
+        private long lookUpScattered(long[] tids, int first, long candidates) {
+            long hits = 0;
+            for (long left = candidates; left != 0; left &= left - 1) {
+                int i = Long.numberOfTrailingZeros(left);
+                hits |= (long) bit(tids[first + i]) << i;
+            }
+            return hits;
+        }
+
+        /** Finds a word of the bitmap once for all the neighbours that it covers. */
+        private long lookUpClustered(long[] tids, int first, int end) {
+            long hits = 0;
+            for (int i = end - 1; i >= first; ) {
+                long key = tids[i] & -Long.SIZE;
+                long word = wordOf(key);
+                for (; i >= first && (tids[i] & -Long.SIZE) == key; i--) {
+                    hits = hits << 1 | (word >>> tids[i] & 1);
+                }
+            }
+            return hits;
         }
     }
 

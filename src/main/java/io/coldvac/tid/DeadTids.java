@@ -5,6 +5,21 @@ public interface DeadTids {
     /** Looks up one packed {@link io.coldvac.format.Tid}. */
     boolean contains(long tid);
 
-    /** Sets {@code dead[i]} for the first {@code count} TIDs, best a page's worth, and returns how many are dead. */
-    int lookup(long[] tids, int count, boolean[] dead);
+    /**
+     * Answers for the first {@code count} TIDs, best a page's worth, and returns how many are dead. Bit i of the bitmap
+     * {@code dead} stands for the i-th TID; its last word in use is filled up with zeros. Unless a store does better,
+     * this asks for one TID at a time.
+     */
+    default int lookup(long[] tids, int count, long[] dead) {
+        int found = 0;
+        for (int first = 0; first < count; first += Long.SIZE) {
+            long hits = 0;
+            for (int i = first; i < Math.min(count, first + Long.SIZE); i++) {
+                hits |= (contains(tids[i]) ? 1L : 0L) << i;
+            }
+            dead[first / Long.SIZE] = hits;
+            found += Long.bitCount(hits);
+        }
+        return found;
+    }
 }

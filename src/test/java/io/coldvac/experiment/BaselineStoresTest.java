@@ -35,11 +35,11 @@ class BaselineStoresTest {
                         : Tid.of(present[random.nextInt(present.length)], random.nextInt(400)))
                 .limit(1000)
                 .toArray();
-        boolean[] expected = new boolean[tids.length];
+        long[] expected = new long[Math.ceilDiv(tids.length, Long.SIZE)];
         int dead = ours.reader().lookup(tids, tids.length, expected);
 
         for (DeadTidStore store : stores) {
-            boolean[] found = new boolean[tids.length];
+            long[] found = new long[Math.ceilDiv(tids.length, Long.SIZE)];
             assertThat(store.reader().lookup(tids, tids.length, found)).isEqualTo(dead);
             assertThat(found).isEqualTo(expected);
             assertThat(IntStream.range(0, blocks).filter(store::hasBlock).toArray())

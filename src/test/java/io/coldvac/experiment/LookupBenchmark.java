@@ -45,7 +45,7 @@ public class LookupBenchmark {
     public boolean batched;
 
     private final long[][] leaves = new long[BATCHES][BATCH];
-    private final boolean[] dead = new boolean[BATCH];
+    private final long[] dead = new long[Math.ceilDiv(BATCH, Long.SIZE)];
     private DeadTids reader;
     private int next;
 

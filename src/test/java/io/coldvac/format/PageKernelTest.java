@@ -24,13 +24,16 @@ class PageKernelTest {
     void bothFindExactlyTheWordsThatDiffer(@ForAll long seed, @ForAll long words) {
         Random random = new Random(seed);
         Page page = RandomPages.noise(random);
-        Page changed = RandomPages.copy(page);
-        int start = 512 * random.nextInt(16);
-        for (int word = 0; word < Long.SIZE; word++) {
-            int at = start + 8 * word;
-            changed.putI64(at, page.i64(at) ^ (words >>> word & 1) << random.nextInt(Long.SIZE));
+        long[] other = new long[Page.WORDS];
+        page.getWords(0, other, 0, Page.WORDS);
+        int sector = random.nextInt(Page.SECTORS);
+        for (int word = 0; word < Page.SECTOR_WORDS; word++) {
+            other[sector * Page.SECTOR_WORDS + word] ^= (words >>> word & 1) << random.nextInt(Long.SIZE);
         }
-        assertThat(scalar.differingWords(page, changed, start)).isEqualTo(words);
-        assertThat(vector.differingWords(page, changed, start)).isEqualTo(words);
+        for (PageKernel kernel : List.of(scalar, vector)) {
+            long[] found = new long[Page.SECTORS];
+            assertThat(kernel.differingWords(page, other, found)).isEqualTo(words == 0 ? 0 : 1 << sector);
+            assertThat(found[sector]).isEqualTo(words);
+        }
     }
 }

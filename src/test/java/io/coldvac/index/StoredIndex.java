@@ -20,7 +20,6 @@ import io.coldvac.storage.ScanRange;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.tid.DeadTids;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -95,8 +94,8 @@ final class StoredIndex {
             IndexVacuum vacuum = method.vacuum(context(store, fork, control.nextXid() - horizonAge));
             for (LongPredicate isDead : rounds) {
                 vacuum.beginRound();
-                store.scan(ScanRange.whole(fork, () -> vacuum.visitor(deadTids(isDead))));
-                vacuum.finishRound(deadTids(isDead));
+                store.scan(ScanRange.whole(fork, () -> vacuum.visitor(isDead::test)));
+                vacuum.finishRound(isDead::test);
             }
             IndexStats stats = vacuum.cleanup();
             store.settle();
@@ -112,25 +111,6 @@ final class StoredIndex {
         WorkControl control = new WorkControl();
         control.setWorkerLimit(threads);
         return control;
-    }
-
-    private static DeadTids deadTids(LongPredicate isDead) {
-        return new DeadTids() {
-            @Override
-            public boolean contains(long tid) {
-                return isDead.test(tid);
-            }
-
-            @Override
-            public int lookup(long[] tids, int count, boolean[] dead) {
-                int found = 0;
-                for (int i = 0; i < count; i++) {
-                    dead[i] = isDead.test(tids[i]);
-                    found += dead[i] ? 1 : 0;
-                }
-                return found;
-            }
-        };
     }
 
     private static RedoLog recorder(List<Step> steps) {

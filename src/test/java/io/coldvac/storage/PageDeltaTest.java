@@ -2,34 +2,40 @@ package io.coldvac.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.format.ItemMoves;
+import io.coldvac.format.Bytes;
+import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageChecksum;
 import io.coldvac.format.PageCompactor;
+import io.coldvac.format.PageItems;
 import io.coldvac.format.RandomPages;
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class PageDeltaTest {
-    @Property(tries = 400, seed = "6")
+    @Property(tries = 1500, seed = "6")
     void aDeltaMendsAPageTornAtAnySectors(@ForAll long seed, @ForAll boolean uniform, @ForAll short newSectors) {
         Random random = new Random(seed);
         Page old = RandomPages.filled(random, uniform);
         Page changed = RandomPages.copy(old);
-        ItemMoves moves = new ItemMoves();
-        changed.recordMoves(moves);
-        for (int round = random.nextInt(3); round >= 0; round--) {
+        PageDelta delta = new PageDelta();
+        DeltaWriter writer = new DeltaWriter(delta);
+        writer.watch(changed);
+        if (uniform && random.nextBoolean()) {
+            fillSomeHoles(random, changed);
+        }
+        for (int round = random.nextInt(4); round > 0; round--) {
             RandomPages.dropSome(random, changed);
             new PageCompactor().compact(changed);
         }
         // Spoils the sources and the targets of some moves.
-        for (int i = random.nextInt(30); i > 0; i--) {
+        for (int i = random.nextBoolean() ? 0 : random.nextInt(30); i > 0; i--) {
             changed.putU8(Page.HEADER_BYTES + random.nextInt(Page.BYTES - Page.HEADER_BYTES), random.nextInt());
         }
-        PageDelta delta = new PageDelta();
-        delta.addChange(7, RandomPages.copy(old), changed, moves, PageChecksum.hash(changed));
+        writer.addChange(7, changed, PageChecksum.hash(changed));
 
         Page torn = RandomPages.copy(old);
         for (int sector = 0; sector < 16; sector++) {
@@ -44,13 +50,39 @@ class PageDeltaTest {
         assertThat(entry.end()).isEqualTo(delta.length());
     }
 
+    /** Drops some of the first items, and moves as many of the last ones into their places. */
+    private static void fillSomeHoles(Random random, Page page) {
+        int last = page.maxOffset();
+        PageItems items = new PageItems(Page.MAX_LINE_POINTERS);
+        items.load(page);
+        int room = Bytes.align(LinePointer.length(items.linePointers[0]));
+        int[] dropped =
+                IntStream.range(0, last / 2).filter(_ -> random.nextBoolean()).toArray();
+        int[] holes = IntStream.of(dropped)
+                .map(i -> LinePointer.offset(items.linePointers[i]))
+                .toArray();
+        int[] strays = IntStream.range(last - dropped.length, last).toArray();
+        IntStream.of(dropped).forEach(i -> items.linePointers[i] = LinePointer.UNUSED);
+        Page old = RandomPages.copy(page);
+        items.fillHoles(page, strays, holes, holes.length, room, page.upper() + holes.length * room);
+        items.storeLinePointers(page, last);
+        for (int stray : strays) {
+            assertThat(page.bytes()
+                            .asSlice(page.item(stray + 1, 1), room)
+                            .mismatch(old.bytes().asSlice(old.item(stray + 1, 1), room)))
+                    .isEqualTo(-1);
+        }
+    }
+
     @Property(tries = 20, seed = "7")
     void anImageNeedsNothingOfTheOldPageAndADeltaNoticesAStranger(@ForAll long seed) {
         Random random = new Random(seed);
         Page page = RandomPages.filled(random, false);
         PageDelta delta = new PageDelta();
-        delta.addImage(1, page, PageChecksum.hash(page));
-        delta.addChange(2, RandomPages.copy(page), page, new ItemMoves(), PageChecksum.hash(page));
+        DeltaWriter writer = new DeltaWriter(delta);
+        writer.addImage(1, page, PageChecksum.hash(page));
+        writer.watch(page);
+        writer.addChange(2, page, PageChecksum.hash(page));
 
         PageDelta.Entry image = new PageDelta.Entry(delta.bytes(), 0);
         Page target = RandomPages.noise(random);

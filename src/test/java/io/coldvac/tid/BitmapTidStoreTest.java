@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.Tid;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
@@ -12,15 +14,18 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class BitmapTidStoreTest {
-    @Property(tries = 60, seed = "8")
-    void answersAsASetDoesAndStaysWithinItsStatedSize(@ForAll long seed) {
+    @Property(tries = 120, seed = "8")
+    void answersAsASetDoesAndStaysWithinItsStatedSize(
+            @ForAll long seed, @ForAll boolean dense, @ForAll boolean sorted) {
         Random random = new Random(seed);
         int blocks = 1 + random.nextInt(400);
         DeadTidStore store = new BitmapTidStore(blocks);
         Set<Long> expected = new HashSet<>();
         DeadTidStore.Writer writer = store.writer();
         int end = 1 + random.nextInt(blocks);
-        for (int block = random.nextInt(end); block < end; block += 1 + random.nextInt(random.nextBoolean() ? 2 : 90)) {
+        for (int block = random.nextInt(end);
+                block < end;
+                block += 1 + random.nextInt(dense || random.nextBoolean() ? 2 : 90)) {
             long[] offsets = new long[DeadTidStore.OFFSET_WORDS];
             int highest = 1 + random.nextInt(HeapTuple.MAX_PER_PAGE);
             for (int i = random.nextInt(100); i >= 0; i--) {
@@ -37,13 +42,19 @@ class BitmapTidStoreTest {
                         LongStream.generate(() -> random.nextInt(9) == 0
                                         ? random.nextLong() >>> 16
                                         : Tid.of(random.nextInt(blocks + 70), random.nextInt(400)))
-                                .limit(3000))
+                                .limit(sorted ? 300 : 3000))
                 .toArray();
-        boolean[] dead = new boolean[tids.length];
+        if (sorted) {
+            Arrays.sort(tids);
+        }
+        long[] dead = new long[Math.ceilDiv(tids.length, Long.SIZE)];
+        Arrays.fill(dead, -1);
         DeadTids reader = store.reader();
         int found = reader.lookup(tids, tids.length, dead);
+        BitSet answers = BitSet.valueOf(dead);
+        assertThat(answers.cardinality()).isEqualTo(found);
         for (int i = 0; i < tids.length; i++) {
-            assertThat(dead[i]).isEqualTo(expected.contains(tids[i])).isEqualTo(reader.contains(tids[i]));
+            assertThat(answers.get(i)).isEqualTo(expected.contains(tids[i])).isEqualTo(reader.contains(tids[i]));
         }
         assertThat((long) found)
                 .isEqualTo(LongStream.of(tids).filter(expected::contains).count());

@@ -66,15 +66,20 @@ record BloomLayout(int tupleBytes) {
 
     /** Removes the {@code deadCount} tuples that the batch knows to be dead. A page without survivors is deleted. */
     void removeDead(Page page, TidBatch batch, int deadCount) {
-        boolean[] dead = batch.dead();
-        int kept = batch.count() - deadCount;
-        int filler = batch.count();
-        for (int hole = 0; hole < kept; hole++) {
-            if (dead[hole]) {
-                do {
-                    filler--;
-                } while (dead[filler]);
-                move(page, start(filler), start(hole));
+        int count = batch.count();
+        int kept = count - deadCount;
+        // The survivors past the new end fill the holes before it.
+        int firstFiller = kept - Long.SIZE;
+        long fillers = 0;
+        for (int first = 0; first < kept; first += Long.SIZE) {
+            for (long holes = batch.deadBits(first, kept); holes != 0; holes &= holes - 1) {
+                while (fillers == 0) {
+                    firstFiller += Long.SIZE;
+                    fillers = batch.liveBits(firstFiller, count);
+                }
+                int filler = firstFiller + Long.numberOfTrailingZeros(fillers);
+                move(page, start(filler), start(first + Long.numberOfTrailingZeros(holes)));
+                fillers &= fillers - 1;
             }
         }
         page.putU16(COUNT, kept);

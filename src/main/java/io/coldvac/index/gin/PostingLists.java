@@ -102,11 +102,11 @@ final class PostingLists {
     /** Picks the live ones of {@code length} TIDs in the batch for {@link #encode}, and returns their number. */
     int selectLive(int first, int length) {
         long[] tids = batch.tids();
-        boolean[] dead = batch.dead();
         int kept = 0;
-        for (int i = first; i < first + length; i++) {
-            survivors[kept] = tids[i];
-            kept += dead[i] ? 0 : 1;
+        for (int from = first; from < first + length; from += Long.SIZE) {
+            for (long live = batch.liveBits(from, first + length); live != 0; live &= live - 1) {
+                survivors[kept++] = tids[from + Long.numberOfTrailingZeros(live)];
+            }
         }
         return kept;
     }

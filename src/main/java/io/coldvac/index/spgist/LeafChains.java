@@ -75,10 +75,9 @@ final class LeafChains {
     }
 
     private void removeDeadInChain(Page page, int head) {
-        boolean[] dead = batch.dead();
-        int survivor = dead[places[head]] ? 0 : head;
+        int survivor = batch.isDead(places[head]) ? 0 : head;
         for (int offset = nexts[head]; offset != 0; offset = nexts[offset]) {
-            if (dead[places[offset]]) {
+            if (batch.isDead(places[offset])) {
                 SpGistPage.replaceWithStub(page, offset, SpGistPage.PLACEHOLDER);
             } else if (survivor == 0) {
                 int formerHead = page.linePointer(head);

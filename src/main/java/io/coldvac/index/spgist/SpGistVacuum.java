@@ -89,7 +89,7 @@ final class SpGistVacuum implements IndexVacuum {
             }
             if (hasDead && isRoot) {
                 int[] offsets = IntStream.rangeClosed(1, batch.count())
-                        .filter(offset -> batch.dead()[offset - 1])
+                        .filter(offset -> batch.isDead(offset - 1))
                         .toArray();
                 compactor.deleteItems(page, offsets, offsets.length);
                 return true;

@@ -4,24 +4,19 @@ import io.coldvac.format.Bytes;
 import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageCompactor;
-import java.lang.foreign.MemorySegment;
+import io.coldvac.format.PageItems;
 
 /**
  * The items of a page on which each is one index tuple with one TID: the hottest code of all but GIN and bloom. One
- * instance serves one thread. The loops have no branch that depends on an item, and work on a copy of the line
- * pointers, since array accesses are cheaper than those to native memory.
+ * instance serves one thread. The loops have no branch that depends on an item, and each is a method of its own, so
+ * that its values fit the processor's registers.
  */
 final class PlainTuples {
-    private static final int SLOTS = 1024;
-    /** Indexing with this mask spares the compiler a bounds check. */
-    private static final int SLOT_MASK = SLOTS - 1;
-
-    private static final int ALIGNED_START = Page.BYTES - 8;
     private static final int SIZE_AND_METHOD_FLAG = 0x3FFF;
 
-    private final int[] linePointers = new int[SLOTS];
-    private final int[] holes = new int[SLOTS];
-    private final int[] strays = new int[SLOTS];
+    private final PageItems items = new PageItems(TidBatch.MAX_TUPLES);
+    private final int[] holes = new int[TidBatch.MAX_TUPLES];
+    private final int[] strays = new int[TidBatch.MAX_TUPLES];
 
     /** The size of every item, if they have just one and fill the item space; otherwise 0. */
     private int uniformBytes;
@@ -32,94 +27,144 @@ final class PlainTuples {
      */
     boolean collect(Page page, int firstOffset, boolean flagAllowed, long[] tids) {
         int last = page.maxOffset();
-        int upper = page.upper();
-        int special = page.special();
-        int[] pointers = linePointers;
-        MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, pointers, 0, last);
+        items.load(page);
         int sizeMask = flagAllowed ? SIZE_AND_METHOD_FLAG & ~IndexTuple.METHOD_FLAG : SIZE_AND_METHOD_FLAG;
         int skipped = firstOffset - 1;
-        int mismatches = 0;
-        for (int i = skipped; i < last; i++) {
-            int linePointer = pointers[i];
-            long header = page.i64(linePointer & ALIGNED_START);
-            mismatches |= (IndexTuple.info(header) & sizeMask) ^ LinePointer.length(linePointer);
-            tids[i - skipped] = IndexTuple.tid(header);
+        if (!checkPlaces(last, page.upper(), page.special())) {
+            return false;
         }
-        return mismatches == 0 && checkPlaces(last, upper, special);
+        int otherSizes = gatherHeaders(skipped, last, tids);
+        int mismatches = uniformBytes > 0 ? otherSizes : compareSizes(skipped, last, tids);
+        // Alone, this loop becomes vector instructions.
+        for (int i = 0; i < last - skipped; i++) {
+            tids[i] = IndexTuple.tid(tids[i]);
+        }
+        return (mismatches & sizeMask) == 0;
     }
 
-    /** A loop of its own, which the compiler turns into vector instructions. */
+    /** Returns the bits in which some header's flags and size differ from {@link #uniformBytes}. */
+    private int gatherHeaders(int skipped, int last, long[] headers) {
+        int[] pointers = items.linePointers;
+        long[] words = items.words();
+        long inAny = 0;
+        long inAll = -1;
+        for (int i = skipped; i < last; i++) {
+            long header = PageItems.word(words, pointers[i], 0);
+            headers[i - skipped] = header;
+            inAny |= header;
+            inAll &= header;
+        }
+        return last > skipped ? (IndexTuple.info(inAny) ^ uniformBytes) | (IndexTuple.info(inAll) ^ uniformBytes) : 0;
+    }
+
+    /** The bits in which some header's flags and size differ from its line pointer's length. */
+    private int compareSizes(int skipped, int last, long[] headers) {
+        int mismatches = 0;
+        for (int i = skipped; i < last; i++) {
+            mismatches |= IndexTuple.info(headers[i - skipped]) ^ LinePointer.length(items.linePointers[i]);
+        }
+        return mismatches;
+    }
+
+    /** The compiler turns this loop into vector instructions. */
     private boolean checkPlaces(int last, int upper, int special) {
-        int[] pointers = linePointers;
+        int[] pointers = items.linePointers;
         int bytes = LinePointer.length(pointers[0]);
         int outside = 0;
         int otherSizes = 0;
         int starts = 0;
+        int squares = 0;
         for (int i = 0; i < last; i++) {
             int start = LinePointer.offset(pointers[i]);
             int length = LinePointer.length(pointers[i]);
             outside |= start - upper | special - start - length | length - IndexTuple.HEADER_BYTES | -(start & 7);
             otherSizes |= length ^ bytes;
             starts += start;
+            squares += start * (start + bytes);
         }
-        // An item that is off its place changes the sum. Such a page is left to the general compactor, which checks
-        // all.
-        boolean uniform = otherSizes == 0
+        // An item that is off its place changes the sums. The general compactor, which checks all, takes such a page.
+        boolean uniform = outside >= 0
+                && otherSizes == 0
                 && bytes == Bytes.align(bytes)
                 && special - upper == last * bytes
-                && starts == last * upper + bytes * (last * (last - 1) / 2);
+                && starts == last * upper + bytes * (last * (last - 1) / 2)
+                && squares == (int) ((product(special, bytes) - product(upper, bytes)) / (3L * Math.max(1, bytes)));
         uniformBytes = uniform ? bytes : 0;
         return outside >= 0;
     }
 
+    /** From one place of a grid to the next, this grows by {@code 3 * bytes * start * (start + bytes)}. */
+    private static long product(long start, int bytes) {
+        return (start - bytes) * start * (start + bytes);
+    }
+
     /** Follows a {@link #collect} that succeeded. {@code dead} is in the order of its TIDs. */
-    void delete(Page page, int firstOffset, boolean[] dead, int deadCount, PageCompactor compactor) {
+    void delete(Page page, int firstOffset, long[] dead, PageCompactor compactor) {
         int last = page.maxOffset();
-        int skipped = firstOffset - 1;
-        int[] pointers = linePointers;
-        int next = skipped;
-        int holeCount = 0;
-        int newUpper = page.upper() + deadCount * uniformBytes;
-        for (int i = skipped; i < last; i++) {
-            int linePointer = pointers[i];
-            int gone = dead[i - skipped] ? 1 : 0;
-            holes[holeCount & SLOT_MASK] = linePointer;
-            pointers[next & SLOT_MASK] = linePointer;
-            holeCount += gone;
-            next += gone ^ 1;
+        int gone = listDead(firstOffset - 1, last, dead);
+        int kept = dropLinePointers(firstOffset - 1, last, dead);
+        int newUpper = page.upper() + gone * uniformBytes;
+        int moves = uniformBytes > 0 ? listHoles(gone, newUpper) : -1;
+        boolean uniform = moves >= 0 && moves == listStrays(kept, newUpper);
+        if (uniform) {
+            items.fillHoles(page, strays, holes, moves, uniformBytes, newUpper);
         }
-        boolean compacted = uniformBytes > 0 && fillHoles(page, next, holeCount, newUpper);
-        MemorySegment.copy(pointers, 0, page.bytes(), Bytes.I32, Page.HEADER_BYTES, next);
-        page.setMaxOffset(next);
-        if (!compacted) {
+        items.storeLinePointers(page, kept);
+        if (!uniform) {
             compactor.compact(page);
         }
     }
 
-    /** Moves the survivors that lie below the new pd_upper into the holes above it. Their old copies stay intact. */
-    private boolean fillHoles(Page page, int kept, int holeCount, int newUpper) {
-        int[] pointers = linePointers;
-        int moves = 0;
-        for (int i = 0; i < holeCount; i++) {
-            int start = LinePointer.offset(holes[i]);
-            holes[moves & SLOT_MASK] = start;
-            moves += (newUpper - 1 - start) >>> 31;
+    /** Puts the places of the dead items in {@link #holes}, and returns their number. */
+    private int listDead(int skipped, int last, long[] dead) {
+        int[] pointers = items.linePointers;
+        int count = 0;
+        for (int first = skipped, word = 0; first < last; first += Long.SIZE, word++) {
+            for (long left = dead[word]; left != 0; left &= left - 1) {
+                holes[count++] = LinePointer.offset(pointers[first + Long.numberOfTrailingZeros(left)]);
+            }
         }
-        int strayCount = 0;
-        for (int i = 0; i < kept; i++) {
-            strays[strayCount & SLOT_MASK] = i;
-            strayCount += (LinePointer.offset(pointers[i]) - newUpper) >>> 31;
+        return count;
+    }
+
+    /** Returns how many stay. */
+    private int dropLinePointers(int skipped, int last, long[] dead) {
+        int[] pointers = items.linePointers;
+        int next = skipped;
+        for (int first = skipped, word = 0; first < last; first += Long.SIZE, word++) {
+            long live = ~dead[word] & -1L >>> -Math.min(Long.SIZE, last - first);
+            for (int end = next + Long.bitCount(live); next < end; next++, live &= live - 1) {
+                pointers[next] = pointers[first + Long.numberOfTrailingZeros(live)];
+            }
         }
-        if (strayCount != moves) {
-            return false;
+        return next;
+    }
+
+    /** Keeps those of the places that are not given up. */
+    private int listHoles(int places, int newUpper) {
+        int[] found = holes;
+        int count = 0;
+        for (int i = 0; i < places; i++) {
+            int start = found[i];
+            found[count] = start;
+            count += (newUpper - 1 - start) >>> 31;
         }
-        for (int i = 0; i < moves; i++) {
-            int linePointer = pointers[strays[i]];
-            page.moveItem(LinePointer.offset(linePointer), holes[i], uniformBytes);
-            pointers[strays[i]] = LinePointer.withOffset(linePointer, holes[i]);
+        return count;
+    }
+
+    private int listStrays(int kept, int newUpper) {
+        int[] pointers = items.linePointers;
+        int count = 0;
+        for (int first = 0; first < kept; first += Integer.SIZE) {
+            int below = 0;
+            for (int i = Math.min(kept, first + Integer.SIZE) - 1; i >= first; i--) {
+                below = below << 1 | (LinePointer.offset(pointers[i]) - newUpper) >>> 31;
+            }
+            for (; below != 0; below &= below - 1) {
+                strays[count++] = first + Integer.numberOfTrailingZeros(below);
+            }
         }
-        page.setUpper(newUpper);
-        return true;
+        return count;
     }
 
     int uniformBytes() {

@@ -11,14 +11,13 @@ public final class TidBatch {
     public static final int MAX_TUPLES = (Page.BYTES - Page.HEADER_BYTES) / (IndexTuple.HEADER_BYTES + 4);
 
     private final long[] tids;
-    private final boolean[] dead;
+    private final long[] dead;
     private final PlainTuples plainTuples = new PlainTuples();
     private int count;
-    private int deadCount;
 
     public TidBatch(int capacity) {
         tids = new long[capacity];
-        dead = new boolean[capacity];
+        dead = new long[capacity / Long.SIZE + 2];
     }
 
     /** For loops that fill the batch themselves and then call {@link #setCount}. */
@@ -26,9 +25,23 @@ public final class TidBatch {
         return tids;
     }
 
-    /** The answers of the last {@link #lookup}. */
-    public boolean[] dead() {
-        return dead;
+    /** An answer of the last {@link #lookup}. */
+    public boolean isDead(int position) {
+        return (dead[position >>> 6] >>> position & 1) != 0;
+    }
+
+    /** The answers for the 64 TIDs from {@code first} on, or for fewer if {@code end} comes sooner. */
+    public long deadBits(int first, int end) {
+        long bits = dead[first >>> 6] >>> first | dead[(first >>> 6) + 1] << 1 << ~first;
+        return bits & allBits(first, end);
+    }
+
+    public long liveBits(int first, int end) {
+        return deadBits(first, end) ^ allBits(first, end);
+    }
+
+    private static long allBits(int first, int end) {
+        return -1L >>> -Math.min(Long.SIZE, end - first);
     }
 
     public int count() {
@@ -91,30 +104,29 @@ public final class TidBatch {
     /** Writes the live ones of {@code length} TIDs from {@code first} on as ItemPointers, and returns their number. */
     public int putLive(Page page, int start, int first, int length) {
         int kept = 0;
-        for (int i = first; i < first + length; i++) {
-            // Storing always and advancing sometimes spares a branch that scattered deletes would mispredict.
-            page.putTid(start + IndexTuple.TID_BYTES * kept, tids[i]);
-            kept += dead[i] ? 0 : 1;
+        for (int from = first; from < first + length; from += Long.SIZE) {
+            for (long live = liveBits(from, first + length); live != 0; live &= live - 1) {
+                page.putTid(start + IndexTuple.TID_BYTES * kept++, tids[from + Long.numberOfTrailingZeros(live)]);
+            }
         }
         return kept;
     }
 
     /** Returns how many are dead. */
     public int lookup(DeadTids deadTids) {
-        deadCount = deadTids.lookup(tids, count, dead);
-        return deadCount;
+        return deadTids.lookup(tids, count, dead);
     }
 
     public int countDead(int first, int length) {
         int found = 0;
-        for (int i = first; i < first + length; i++) {
-            found += dead[i] ? 1 : 0;
+        for (int from = first; from < first + length; from += Long.SIZE) {
+            found += Long.bitCount(deadBits(from, first + length));
         }
         return found;
     }
 
     /** Deletes the dead ones of the tuples just collected from {@code firstOffset} on and looked up. */
     public void deleteDeadItems(Page page, int firstOffset, PageCompactor compactor) {
-        plainTuples.delete(page, firstOffset, dead, deadCount, compactor);
+        plainTuples.delete(page, firstOffset, dead, compactor);
     }
 }

@@ -37,18 +37,17 @@ class PostingListsTest {
                 .sorted()
                 .toArray();
         System.arraycopy(tids, 0, batch.tids(), 0, tids.length);
-        Arrays.fill(batch.dead(), false);
+        batch.setCount(tids.length);
+        batch.lookup(_ -> false);
         int end = lists.encode(page, START, lists.selectLive(0, tids.length));
         assertThat(decode(end)).isEqualTo(tids);
 
         int spared = random.nextInt(tids.length);
-        for (int i = 0; i < tids.length; i++) {
-            batch.dead()[i] = i != spared && random.nextBoolean();
-        }
         long[] survivors = IntStream.range(0, tids.length)
-                .filter(i -> !batch.dead()[i])
+                .filter(i -> i == spared || random.nextBoolean())
                 .mapToLong(i -> tids[i])
                 .toArray();
+        batch.lookup(tid -> Arrays.binarySearch(survivors, tid) < 0);
         int shorter = lists.encode(page, START, lists.selectLive(0, tids.length));
         assertThat(shorter).isLessThanOrEqualTo(end);
         assertThat(decode(shorter)).isEqualTo(survivors);
