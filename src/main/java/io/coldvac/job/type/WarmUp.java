@@ -43,8 +43,8 @@ public final class WarmUp implements DisposableBean {
     private static final String PREFIX = "coldvac-warm-up-";
     private static final Pattern OWNER = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
     private static final String DATABASE = "shop";
-    private static final String LARGEST_TABLE = "orders";
-    private static final int DRY_RUNS_PER_ROUND = 20;
+    private static final List<String> TABLES = List.of("events", "customers", "products", "stores", "orders");
+    private static final int DRY_RUNS_PER_ROUND = 10;
 
     /** Over all rounds, more than the 200 calls after which a method is compiled. */
     private static final int REHEARSALS_PER_ROUND = 50;
@@ -137,7 +137,7 @@ public final class WarmUp implements DisposableBean {
             // Dry runs leave the bloat in place, so they can be repeated without the cost of another copy.
             VacuumOptions dry = options.toBuilder().dryRun(true).build();
             for (int i = 0; i < DRY_RUNS_PER_ROUND; i++) {
-                vacuum(new VacuumRequest(location, DATABASE, List.of(LARGEST_TABLE), dry));
+                vacuum(new VacuumRequest(location, DATABASE, TABLES, dry));
             }
             JobOutcome outcome = VacuumJob.outcome(vacuum(new VacuumRequest(location, DATABASE, List.of(), options)));
             List<Rehearsal> parts = rehearsals.stream().toList();
