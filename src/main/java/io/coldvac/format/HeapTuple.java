@@ -33,6 +33,9 @@ public final class HeapTuple {
     public static final int HOT_UPDATED = 0x4000;
     public static final int HEAP_ONLY = 0x8000;
 
+    /** Where the infomasks and the header's length are in the third word. */
+    static final long MASK_BITS = 0x00FF_FFFF_FFFF_0000L;
+
     private HeapTuple() {}
 
     public static int xmin(Page page, int at) {
@@ -50,7 +53,7 @@ public final class HeapTuple {
 
     /** Both infomasks and the header's length together, for comparing headers. */
     public static long masks(long[] words, int linePointer) {
-        return PageItems.word(words, linePointer, 2) & 0x00FF_FFFF_FFFF_0000L;
+        return PageItems.word(words, linePointer, 2) & MASK_BITS;
     }
 
     public static void setXmax(Page page, int at, int xmax) {

@@ -14,6 +14,9 @@ interface PageKernel {
     /** See {@link Page#differingWords}. */
     int differingWords(Page page, long[] other, long[] words);
 
+    /** See {@link HeaderPair#search}. */
+    void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end);
+
     /** The starting value of each lane, fixed by the page format. */
     static int[] seeds() {
         return new int[] {

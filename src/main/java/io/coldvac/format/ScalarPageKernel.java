@@ -36,6 +36,23 @@ final class ScalarPageKernel implements PageKernel {
         return sectors;
     }
 
+    @Override
+    public void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end) {
+        for (int pattern = 0; pattern < headers.found.length; pattern += HeaderPair.PATTERN_WORDS) {
+            long xids = headers.patterns[pattern + HeaderPair.XIDS];
+            long masks = headers.patterns[pattern + HeaderPair.MASKS];
+            long matches = 0;
+            for (int done = 0; done < end - first; done++) {
+                int i = end - 1 - done;
+                long difference = (HeapTuple.xids(words, linePointers[i]) ^ xids)
+                        | (HeapTuple.masks(words, linePointers[i]) ^ masks);
+                matches = matches << 1 | Long.numberOfLeadingZeros(difference) >>> 6;
+            }
+            headers.found[pattern + HeaderPair.XIDS] = matches;
+            headers.found[pattern + HeaderPair.MASKS] = matches;
+        }
+    }
+
     private static int mix(int value) {
         return value * PRIME ^ value >>> 17;
     }

@@ -1,5 +1,6 @@
 package io.coldvac.format;
 
+import static io.coldvac.format.HeaderPair.PATTERN_WORDS;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.NE;
@@ -17,6 +18,11 @@ final class VectorPageKernel implements PageKernel {
             ? IntVector.SPECIES_256
             : IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Long> PATTERN = LongVector.SPECIES_256;
+
+    /** For a processor whose vectors cannot hold a pattern. */
+    private static final PageKernel NARROW = new ScalarPageKernel();
+
     private static final int ZERO_ROWS = 2;
     private static final int WIDTH = INTS.length();
     private static final int[] SEEDS = PageKernel.seeds();
@@ -93,5 +99,29 @@ final class VectorPageKernel implements PageKernel {
             }
         }
         return sectors;
+    }
+
+    @Override
+    public void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end) {
+        if (WORDS.length() < PATTERN.length()) {
+            NARROW.search(headers, words, linePointers, first, end);
+            return;
+        }
+        LongVector one = LongVector.fromArray(PATTERN, headers.patterns, 0);
+        LongVector other = LongVector.fromArray(PATTERN, headers.patterns, PATTERN_WORDS);
+        LongVector relevant = LongVector.fromArray(PATTERN, headers.patterns, 2 * PATTERN_WORDS);
+        LongVector no = LongVector.zero(PATTERN);
+        LongVector yes = LongVector.broadcast(PATTERN, 1);
+        LongVector likeOne = no;
+        LongVector likeOther = no;
+        for (int done = 0; done < end - first; done++) {
+            int i = end - 1 - done;
+            int start = Math.min((linePointers[i] >>> 3) - 1 & Page.WORDS - 1, Page.WORDS - PATTERN_WORDS);
+            LongVector header = LongVector.fromArray(PATTERN, words, start).and(relevant);
+            likeOne = likeOne.add(likeOne).or(no.blend(yes, header.eq(one)));
+            likeOther = likeOther.add(likeOther).or(no.blend(yes, header.eq(other)));
+        }
+        likeOne.intoArray(headers.found, 0);
+        likeOther.intoArray(headers.found, PATTERN_WORDS);
     }
 }

@@ -2,10 +2,12 @@ package io.coldvac.heap;
 
 import io.coldvac.format.Bytes;
 import io.coldvac.format.CorruptPageException;
+import io.coldvac.format.HeaderPair;
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageItems;
+import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -18,7 +20,11 @@ final class HeapItems {
 
     private final PageItems copy = new PageItems(HeapTuple.MAX_PER_PAGE);
     private final int[] holes = new int[HeapTuple.MAX_PER_PAGE];
-    private final int[] strays = new int[HeapTuple.MAX_PER_PAGE + 1];
+    private final int[] strays = new int[HeapTuple.MAX_PER_PAGE];
+
+    /** The line pointers of a page of tuples in order, for the last size that seemed to have one. */
+    private final int[] inOrder = new int[HeapTuple.MAX_PER_PAGE];
+
     private int last;
 
     /** The room of each tuple if all have one size and lie in order with no gap, as inserts leave them; otherwise 0. */
@@ -48,11 +54,12 @@ final class HeapItems {
                 || pointers[0] != LinePointer.of(Page.BYTES - room, LinePointer.NORMAL, length)) {
             return 0;
         }
-        int off = 0;
-        for (int i = 1; i < last; i++) {
-            off |= pointers[i - 1] - pointers[i] - room;
+        if (inOrder[0] != pointers[0]) {
+            for (int i = 0; i < inOrder.length; i++) {
+                inOrder[i] = pointers[0] - i * room;
+            }
         }
-        return off == 0 ? room : 0;
+        return Arrays.equals(pointers, 0, last, inOrder, 0, last) ? room : 0;
     }
 
     /**
@@ -66,7 +73,7 @@ final class HeapItems {
         for (int i = 0; i < last; i++) {
             int start = LinePointer.offset(pointers[i]);
             int length = LinePointer.length(pointers[i]);
-            int normal = (abnormality(pointers[i]) - 1) >> 31;
+            int normal = ((pointers[i] & STATE_BITS ^ NORMAL_BITS) - 1) >> 31;
             int outside = start - upper | Page.BYTES - start - length | length - HeapTuple.HEADER_BYTES | -(start & 7);
             bad |= (normal & outside) | (~normal & -length);
             covered += footprint(start, length);
@@ -98,6 +105,10 @@ final class HeapItems {
         }
     }
 
+    int count() {
+        return last;
+    }
+
     int linePointer(int offset) {
         return copy.linePointers[offset - 1];
     }
@@ -110,55 +121,35 @@ final class HeapItems {
         return HeapTuple.masks(copy.words(), linePointer(offset));
     }
 
-    /** Marks those of the 64 items from index {@code first} on that are not tuples with this header. */
-    long othersThan(long xids, long masks, int first) {
-        int[] pointers = copy.linePointers;
-        long[] words = copy.words();
+    /** Searches the 64 items from index {@code first} on, and returns which of them are tuples. */
+    long search(HeaderPair headers, int first) {
         int end = Math.min(last, first + Long.SIZE);
-        long others = 0;
+        headers.search(copy, first, end);
         if (stride > 0) {
-            for (int i = end - first, at = Page.BYTES - end * stride; i > 0; i--, at += stride) {
-                others = others << 1 | isSet(difference(words, at, xids, masks));
-            }
-        } else {
-            for (int i = end - 1; i >= first; i--) {
-                others = others << 1 | isSet(difference(words, pointers[i], xids, masks) | abnormality(pointers[i]));
-            }
+            return from(first);
         }
-        return others;
-    }
-
-    /** The same for just the {@code candidates} among them. */
-    long othersThan(long xids, long masks, int first, long candidates) {
         int[] pointers = copy.linePointers;
-        long[] words = copy.words();
-        long others = 0;
-        for (long left = candidates; left != 0; left &= left - 1) {
-            int bit = Long.numberOfTrailingZeros(left);
-            int linePointer = pointers[first + bit];
-            if ((difference(words, linePointer, xids, masks) | abnormality(linePointer)) != 0) {
-                others |= 1L << bit;
-            }
+        long tuples = 0;
+        for (int done = 0; done < end - first; done++) {
+            int i = end - 1 - done;
+            // Only a tuple has a length.
+            tuples = tuples << 1 | -LinePointer.length(pointers[i]) >>> 31;
         }
-        return others;
+        return tuples;
     }
 
-    private static long difference(long[] words, int linePointer, long xids, long masks) {
-        return (HeapTuple.xids(words, linePointer) ^ xids) | (HeapTuple.masks(words, linePointer) ^ masks);
+    /** A bit for each of the 64 items from index {@code first} on that the page has. */
+    long from(int first) {
+        return -1L >>> -Math.min(Long.SIZE, last - first);
     }
 
-    private static int abnormality(int linePointer) {
-        return (linePointer & STATE_BITS) ^ NORMAL_BITS;
-    }
-
-    private static long isSet(long value) {
-        return (value | -value) >>> 63;
-    }
-
-    /** Gives the listed items a line pointer without a tuple. */
-    void clear(int[] offsets, int count, int linePointer) {
-        for (int i = 0; i < count; i++) {
-            copy.linePointers[offsets[i] - 1] = linePointer;
+    /** Gives the items that are marked, by index, a line pointer without a tuple. */
+    void clear(long[] marked, int linePointer) {
+        int[] pointers = copy.linePointers;
+        for (int first = 0; first < last; first += Long.SIZE) {
+            for (long left = marked[first / Long.SIZE]; left != 0; left &= left - 1) {
+                pointers[first + Long.numberOfTrailingZeros(left)] = linePointer;
+            }
         }
     }
 
@@ -167,24 +158,27 @@ final class HeapItems {
     }
 
     /**
-     * Compacts a page from which just the listed tuples, in ascending order, were cleared. Returns false, having done
-     * nothing, unless its tuples lay in order: then the last survivors go into the first holes.
+     * Compacts a page from which just the {@code count} marked tuples were cleared. Returns false, having done nothing,
+     * unless its tuples lay in order: then the last survivors go into the first holes.
      */
-    boolean compactInOrder(Page page, int[] cleared, int count) {
+    boolean compactInOrder(Page page, long[] cleared, int count) {
         if (stride == 0) {
             return false;
         }
         int kept = last - count;
-        int moves = 0;
-        for (; moves < count && cleared[moves] <= kept; moves++) {
-            holes[moves] = Page.BYTES - cleared[moves] * stride;
+        int holeCount = 0;
+        int strayCount = 0;
+        for (int first = 0; first < last; first += Long.SIZE) {
+            long staying = kept <= first ? 0 : -1L >>> -Math.min(Long.SIZE, kept - first);
+            long gone = cleared[first / Long.SIZE];
+            for (long left = gone & staying; left != 0; left &= left - 1) {
+                holes[holeCount++] = Page.BYTES - (first + Long.numberOfTrailingZeros(left) + 1) * stride;
+            }
+            for (long left = from(first) & ~(gone | staying); left != 0; left &= left - 1) {
+                strays[strayCount++] = first + Long.numberOfTrailingZeros(left);
+            }
         }
-        int[] pointers = copy.linePointers;
-        for (int i = kept, found = 0; found < moves; i++) {
-            strays[found] = i;
-            found += -LinePointer.length(pointers[i]) >>> 31;
-        }
-        copy.fillHoles(page, strays, holes, moves, stride, Page.BYTES - kept * stride);
+        copy.fillHoles(page, strays, holes, holeCount, stride, Page.BYTES - kept * stride);
         return true;
     }
 

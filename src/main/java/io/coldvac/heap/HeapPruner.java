@@ -50,7 +50,7 @@ final class HeapPruner {
 
     private void removeItems(Page page, boolean freeDead) {
         HeapItems items = plan.items;
-        items.clear(plan.dead, plan.deadCount, freeDead ? LinePointer.UNUSED : DEAD_POINTER);
+        items.clear(plan.dead, freeDead ? LinePointer.UNUSED : DEAD_POINTER);
         for (int i = 0; i < plan.changeCount; i += 2) {
             items.setLinePointer(plan.changes[i], plan.changes[i + 1]);
         }
@@ -64,6 +64,7 @@ final class HeapPruner {
     }
 
     private void rewriteHeaders(Page page, boolean freeze) {
+        plan.spellOutVerdicts();
         int due = freeze ? TupleJudge.REWRITE | TupleJudge.FREEZABLE : TupleJudge.REWRITE;
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
             long verdict = plan.verdicts[offset];
@@ -89,6 +90,7 @@ final class HeapPruner {
 
     /** Multixacts have been resolved by now, so xmax is the deleter. */
     private int oldestDeleter(Page page) {
+        plan.spellOutVerdicts();
         int oldest = Xids.INVALID;
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
             if ((plan.verdicts[offset] & (TupleJudge.RECENTLY_DEAD | TupleJudge.DEAD)) == TupleJudge.RECENTLY_DEAD) {

@@ -26,11 +26,11 @@ final class HotChains {
     void prune(Page page) {
         int last = page.maxOffset();
         Arrays.fill(inChain, false);
-        plan.deadCount = 0;
+        plan.forgetDead();
         for (int offset = 1; offset <= last; offset++) {
             int state = LinePointer.state(page.linePointer(offset));
             if (state == LinePointer.DEAD) {
-                plan.dead[plan.deadCount++] = offset;
+                plan.markDead(offset);
             } else if (state == LinePointer.REDIRECT
                     || (state == LinePointer.NORMAL && !is(offset, TupleJudge.HEAP_ONLY))) {
                 follow(page, offset, state == LinePointer.REDIRECT);
@@ -98,7 +98,7 @@ final class HotChains {
             }
         }
         if (survivor == length) {
-            plan.dead[plan.deadCount++] = root;
+            plan.markDead(root);
         } else {
             plan.change(root, LinePointer.of(chain[survivor], LinePointer.REDIRECT, 0));
         }

@@ -1,19 +1,21 @@
 package io.coldvac.heap;
 
+import io.coldvac.format.HeaderPair;
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.LinePointer;
 import io.coldvac.format.Page;
+import io.coldvac.tid.DeadTidStore;
 import java.util.Arrays;
 
 /** What pruning will do to one page. Making the plan leaves the page as it is. One instance serves one thread. */
 final class PagePlan {
     private static final int SLOTS = HeapTuple.MAX_PER_PAGE + 2;
 
-    /** By offset number; 0 for an item without a tuple. */
+    /** By offset number; 0 for an item without a tuple. Current only after {@link #spellOutVerdicts}. */
     final long[] verdicts = new long[SLOTS];
 
-    /** The items that are or become LP_DEAD: those that index entries may still point at. */
-    final int[] dead = new int[SLOTS];
+    /** A bit for each item, from 0 on, that is or becomes LP_DEAD: those that index entries may still point at. */
+    final long[] dead = new long[DeadTidStore.OFFSET_WORDS];
 
     int deadCount;
 
@@ -35,10 +37,13 @@ final class PagePlan {
     private final TupleJudge judge;
     private final HotChains chains;
 
-    /** The header that most live tuples have had lately, and the last dead one. A verdict holds for every page. */
-    private final Precedent usual = new Precedent();
+    private final HeaderPair headers = new HeaderPair();
 
-    private final Precedent gone = new Precedent();
+    /** The header that most live tuples have had lately, and the last dead one. A verdict holds for every page. */
+    private final Precedent usual = new Precedent(0);
+
+    private final Precedent gone = new Precedent(1);
+    private boolean spelledOut;
 
     PagePlan(TupleJudge judge) {
         this.judge = judge;
@@ -49,6 +54,7 @@ final class PagePlan {
         int last = items.load(page);
         changeCount = 0;
         if ((judgeItems(page, last) & (TupleJudge.HEAP_ONLY | TupleJudge.HOT_UPDATED)) != 0) {
+            spellOutVerdicts();
             chains.prune(page);
             sumSurvivors(last);
         }
@@ -56,54 +62,60 @@ final class PagePlan {
 
     /** The whole plan, unless the returned flags show that the page has HOT chains. */
     private int judgeItems(Page page, int last) {
-        Arrays.fill(verdicts, 1, last + 1, usual.verdict);
         flags = 0;
         oldestXminAge = 0;
         deadCount = 0;
         unusedItems = 0;
         removedTuples = 0;
         remainingTuples = 0;
-        int usualTuples = last;
+        spelledOut = false;
+        Arrays.fill(dead, 0);
+        usual.beginPage(headers);
+        gone.beginPage(headers);
         int survivor = 0;
         for (int first = 0; first < last; first += Long.SIZE) {
-            long unusual = items.othersThan(usual.xids, usual.masks, first);
-            usualTuples -= Long.bitCount(unusual);
-            long goneVerdict = gone.verdict;
-            long unknown = items.othersThan(gone.xids, gone.masks, first, unusual);
-            for (; unknown != 0; unknown &= unknown - 1) {
-                long earlier = unusual & Long.lowestOneBit(unknown) - 1;
-                addDead(first, earlier, goneVerdict);
-                unusual &= ~(earlier | Long.lowestOneBit(unknown));
-                int offset = first + 1 + Long.numberOfTrailingZeros(unknown);
+            long tuples = items.search(headers, first);
+            long likeGone = gone.settle(headers, first, tuples);
+            dead[first / Long.SIZE] = likeGone;
+            long others = items.from(first) & ~(usual.settle(headers, first, tuples) | likeGone);
+            for (; others != 0; others &= others - 1) {
+                int offset = first + 1 + Long.numberOfTrailingZeros(others);
                 survivor = judgeItem(page, offset) ? offset : survivor;
             }
-            addDead(first, unusual, goneVerdict);
         }
-        if (usualTuples > 0) {
+        if (remainingTuples > usual.count) {
+            usual.propose(items, survivor, verdicts[survivor]);
+        }
+        if (usual.count > 0) {
             flags |= (int) usual.verdict;
             oldestXminAge = Math.max(oldestXminAge, TupleJudge.xminAge(usual.verdict));
+            remainingTuples += usual.count;
         }
-        if (remainingTuples > usualTuples) {
-            usual.remember(items, survivor, verdicts[survivor]);
+        if (gone.count > 0) {
+            flags |= (int) gone.verdict;
+            deadCount += gone.count;
+            removedTuples += gone.count;
         }
-        remainingTuples += usualTuples;
         return flags;
     }
 
-    /** Takes the marked ones of the 64 items from index {@code first} on as dead tuples. */
-    private void addDead(int first, long marked, long verdict) {
-        if (marked == 0) {
-            return;
+    /** Few pages need the verdict of each tuple. */
+    void spellOutVerdicts() {
+        if (!spelledOut) {
+            usual.spellOut(verdicts, items.count());
+            gone.spellOut(verdicts, items.count());
+            spelledOut = true;
         }
-        int count = deadCount;
-        for (long left = marked; left != 0; left &= left - 1) {
-            int offset = first + 1 + Long.numberOfTrailingZeros(left);
-            verdicts[offset] = verdict;
-            dead[count++] = offset;
-        }
-        removedTuples += count - deadCount;
-        deadCount = count;
-        flags |= (int) verdict;
+    }
+
+    void markDead(int offset) {
+        dead[(offset - 1) / Long.SIZE] |= 1L << offset - 1;
+        deadCount++;
+    }
+
+    void forgetDead() {
+        Arrays.fill(dead, 0);
+        deadCount = 0;
     }
 
     /** Returns whether the item is a tuple that is not dead. */
@@ -112,7 +124,7 @@ final class PagePlan {
         if (LinePointer.state(linePointer) != LinePointer.NORMAL) {
             verdicts[offset] = 0;
             switch (LinePointer.state(linePointer)) {
-                case LinePointer.DEAD -> dead[deadCount++] = offset;
+                case LinePointer.DEAD -> markDead(offset);
                 case LinePointer.REDIRECT -> flags |= TupleJudge.HOT_UPDATED;
                 default -> unusedItems++;
             }
@@ -122,27 +134,14 @@ final class PagePlan {
         verdicts[offset] = verdict;
         flags |= (int) verdict;
         if ((verdict & TupleJudge.DEAD) != 0) {
-            dead[deadCount++] = offset;
+            markDead(offset);
             removedTuples++;
-            gone.remember(items, offset, verdict);
+            gone.propose(items, offset, verdict);
             return false;
         }
         oldestXminAge = Math.max(oldestXminAge, TupleJudge.xminAge(verdict));
         remainingTuples++;
         return true;
-    }
-
-    /** A tuple header with its verdict. At first it is one that no tuple has. */
-    private static final class Precedent {
-        long xids;
-        long masks = -1;
-        long verdict;
-
-        void remember(HeapItems items, int offset, long newVerdict) {
-            xids = items.xids(offset);
-            masks = items.masks(offset);
-            verdict = newVerdict;
-        }
     }
 
     private void sumSurvivors(int last) {
@@ -173,9 +172,10 @@ final class PagePlan {
 
     /** The dead items in the form that the dead-TID store takes. */
     void deadBitmap(long[] bitmap) {
-        Arrays.fill(bitmap, 0);
-        for (int i = 0; i < deadCount; i++) {
-            bitmap[dead[i] >>> 6] |= 1L << dead[i];
+        long carry = 0;
+        for (int word = 0; word < bitmap.length; word++) {
+            bitmap[word] = dead[word] << 1 | carry;
+            carry = dead[word] >>> 63;
         }
     }
 }

@@ -181,7 +181,8 @@ public final class BitmapTidStore implements DeadTidStore {
         /** Marks the TIDs that lie within the range. */
         private long sift(long[] tids, int first, int end) {
             long outside = -1;
-            for (int i = end - 1; i >= first; i--) {
+            for (int done = 0; done < end - first; done++) {
+                int i = end - 1 - done;
                 outside = outside << 1 | (tids[i] - lowest | highest - tids[i]) >>> 63;
             }
             return ~outside;
@@ -199,12 +200,15 @@ public final class BitmapTidStore implements DeadTidStore {
         /** Finds a word of the bitmap once for all the neighbours that it covers. */
         private long lookUpClustered(long[] tids, int first, int end) {
             long hits = 0;
-            for (int i = end - 1; i >= first; ) {
-                long key = tids[i] & -Long.SIZE;
-                long word = wordOf(key);
-                for (; i >= first && (tids[i] & -Long.SIZE) == key; i--) {
-                    hits = hits << 1 | (word >>> tids[i] & 1);
+            long key = -1;
+            long word = 0;
+            for (int done = 0; done < end - first; done++) {
+                long tid = tids[end - 1 - done];
+                if ((tid & -Long.SIZE) != key) {
+                    key = tid & -Long.SIZE;
+                    word = wordOf(key);
                 }
+                hits = hits << 1 | (word >>> tid & 1);
             }
             return hits;
         }

@@ -33,7 +33,8 @@ final class FlatBitmap {
     long lookUp(long[] tids, int first, int end) {
         long[] bitmap = words;
         long hits = 0;
-        for (int i = end - 1; i >= first; i--) {
+        for (int done = 0; done < end - first; done++) {
+            int i = end - 1 - done;
             long tid = tids[i];
             // All blocks outside the range lead to the empty one behind it.
             int distance = Tid.block(tid) - firstBlock;

@@ -157,8 +157,9 @@ final class PlainTuples {
         int count = 0;
         for (int first = 0; first < kept; first += Integer.SIZE) {
             int below = 0;
-            for (int i = Math.min(kept, first + Integer.SIZE) - 1; i >= first; i--) {
-                below = below << 1 | (LinePointer.offset(pointers[i]) - newUpper) >>> 31;
+            int end = Math.min(kept, first + Integer.SIZE);
+            for (int done = 0; done < end - first; done++) {
+                below = below << 1 | (LinePointer.offset(pointers[end - 1 - done]) - newUpper) >>> 31;
             }
             for (; below != 0; below &= below - 1) {
                 strays[count++] = first + Integer.numberOfTrailingZeros(below);
