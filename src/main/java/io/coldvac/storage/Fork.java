@@ -63,10 +63,15 @@ public final class Fork implements AutoCloseable {
 
     /** Reads one page and checks it. */
     public void read(int block, Page into) {
+        read(block, into, lastSequence);
+    }
+
+    /** The same for a page that no batch after {@code sequence} has changed. */
+    void read(int block, Page into, long sequence) {
         if (block < 0 || block >= blocks) {
             throw corrupt(block, "the block is referred to, but the relation has only " + blocks);
         }
-        readRaw(block, into.bytes(), lastSequence);
+        readRaw(block, into.bytes(), sequence);
         check(block, into);
     }
 

@@ -6,6 +6,7 @@ import io.coldvac.format.Page;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,6 +36,9 @@ public final class PageEditor implements AutoCloseable {
     /** The pages of the open batch, as they were before it. */
     private final TreeMap<Integer, Page> originals = new TreeMap<>();
 
+    private final long sequenceAtStart;
+    private final BitSet committed = new BitSet();
+
     private int[] upcoming = new int[0];
     private int nextUpcoming;
     private boolean slowReads;
@@ -43,6 +47,7 @@ public final class PageEditor implements AutoCloseable {
     PageEditor(PageStore store, Fork fork) {
         this.store = store;
         this.fork = fork;
+        this.sequenceAtStart = fork.lastSequence();
     }
 
     /** Ends the last atomic change, and starts one of at most {@code maxPages}. */
@@ -62,7 +67,7 @@ public final class PageEditor implements AutoCloseable {
         if (page == null) {
             page = freshPage();
             long began = System.nanoTime();
-            fork.read(block, page);
+            fork.read(block, page, lastChangeOf(block));
             long nanos = System.nanoTime() - began;
             store.control().io().readWaitNanos.add(nanos);
             slowReads = RunRead.isSlow(nanos, 1, 1);
@@ -125,9 +130,10 @@ public final class PageEditor implements AutoCloseable {
             if (!cache.containsKey(block) && !pages.containsKey(block)) {
                 Page page = freshPage();
                 pages.put(block, page);
+                long sequence = lastChangeOf(block);
                 reads.put(block, EngineThreads.async(() -> {
                     long began = System.nanoTime();
-                    fork.read(block, page);
+                    fork.read(block, page, sequence);
                     slow.compareAndSet(false, RunRead.isSlow(System.nanoTime() - began, 1, 1));
                 }));
             }
@@ -137,6 +143,11 @@ public final class PageEditor implements AutoCloseable {
                 .removeIf(read -> read.handle((_, failure) -> failure != null).join());
         reads.keySet().forEach(block -> remember(block, requireNonNull(pages.get(block))));
         slowReads = slow.get();
+    }
+
+    /** A read that waited for all this editor's batches would cost a sync for each of them. */
+    private long lastChangeOf(int block) {
+        return block >= 0 && committed.get(block) ? fork.lastSequence() : sequenceAtStart;
     }
 
     private void remember(int block, Page page) {
@@ -180,6 +191,7 @@ public final class PageEditor implements AutoCloseable {
         spare.addAll(originals.values());
         originals.clear();
         if (blocks.length > 0) {
+            Arrays.stream(blocks).forEach(committed::set);
             store.put(
                     fork,
                     true,
