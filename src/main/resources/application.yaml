@@ -44,10 +44,6 @@ spring:
       load-on-startup: 1
 
 management:
-  observations:
-    enable:
-      # A timer around each security filter costs a poll more than the poll itself.
-      spring.security: false
   endpoints:
     web:
       exposure:

@@ -14,7 +14,9 @@ import javax.management.ObjectName;
 
 /**
  * Keeps the optimising compiler for the engine. Left alone, it spends seconds of the start, and a good part of a core
- * during each of the first jobs, on web and database libraries that the quick compiler serves well enough.
+ * during each of the first jobs, on code that the quick compiler serves well enough. The first directive that matches a
+ * method counts: structural passes are left out; loops over pages are in, and compiled apart from their callers so that
+ * a new kind of page recompiles little; so are the libraries that touch every byte; and all else is left out.
  */
 final class CompilerDirectives {
     private static final String RESOURCE = "/compiler-directives.json";

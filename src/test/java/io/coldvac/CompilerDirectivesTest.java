@@ -15,7 +15,7 @@ class CompilerDirectivesTest {
     void theJvmTakesThem() {
         CompilerDirectives.installOnce();
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> installed().contains("org/springframework/"));
+        await().atMost(Duration.ofMinutes(1)).until(() -> installed().contains("io/coldvac/heap/"));
     }
 
     private static String installed() throws JMException {

@@ -47,10 +47,9 @@ public final class JobService {
                                 + "\". It may be past its retention; GET /api/v1/jobs lists the jobs."));
     }
 
-    /** As {@link #get}, but it spares the store where it can: clients poll while the job wants every processor. */
-    public Job poll(String id) {
-        Optional<Job> live = dispatcher.liveJob(id);
-        return live.isPresent() ? live.get() : get(id);
+    /** The job without a look at the store, if it runs on this replica and no other could have changed it. */
+    public Optional<Job> runningHere(String id) {
+        return dispatcher.liveJob(id);
     }
 
     public JobPage list(JobQuery query) {

@@ -44,21 +44,16 @@ public final class WarmUp implements DisposableBean {
     private static final Pattern OWNER = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
     private static final String DATABASE = "shop";
     private static final List<String> TABLES = List.of("events", "customers", "products", "stores", "orders");
-    private static final int DRY_RUNS_PER_ROUND = 10;
+    private static final int DRY_RUNS_PER_ROUND = 16;
 
-    /** Over all rounds, more than the 200 calls after which a method is compiled. */
-    private static final int REHEARSALS_PER_ROUND = 50;
+    /** More than the 200 calls after which a method is compiled. */
+    private static final int REHEARSALS = 260;
 
     private static final Duration STOP_WAIT = Duration.ofSeconds(10);
 
     /** One round for each; the compiler only prepares for branches that it has seen taken. */
-    private static final List<Map<String, Object>> ROUNDS = List.of(
-            Map.of(),
-            Map.of("wal", "none"),
-            Map.of("freeze", true),
-            Map.of("wal", "none", "heapVacuumWorkers", 1),
-            Map.of(),
-            Map.of("wal", "none"));
+    private static final List<Map<String, Object>> ROUNDS =
+            List.of(Map.of("wal", "none"), Map.of("freeze", true), Map.of("heapVacuumWorkers", 1));
 
     private final Storage storage;
     private final ObjectProvider<Rehearsal> rehearsals;
@@ -113,11 +108,15 @@ public final class WarmUp implements DisposableBean {
             Path temporary = Path.of(requireNonNull(System.getProperty("java.io.tmpdir")))
                     .toRealPath();
             removeLeftovers(temporary);
-            for (Map<String, Object> options : ROUNDS) {
+            for (int i = 0; i < ROUNDS.size(); i++) {
                 if (stopped) {
                     return;
                 }
-                round(temporary, OptionParser.parse(options).vacuum());
+                JobOutcome outcome =
+                        round(temporary, OptionParser.parse(ROUNDS.get(i)).vacuum());
+                if (i == 0) {
+                    rehearse(outcome);
+                }
             }
             LOG.info(
                     "Warmed up in {} ms",
@@ -129,7 +128,14 @@ public final class WarmUp implements DisposableBean {
         }
     }
 
-    void round(Path temporary, VacuumOptions options) throws IOException {
+    private void rehearse(JobOutcome sample) {
+        List<Rehearsal> parts = rehearsals.stream().toList();
+        for (int i = 0; i < REHEARSALS && !stopped; i++) {
+            parts.forEach(part -> part.rehearse(sample));
+        }
+    }
+
+    JobOutcome round(Path temporary, VacuumOptions options) throws IOException {
         Path scratch = Files.createTempDirectory(
                 temporary, PREFIX + ProcessHandle.current().pid() + "-");
         try {
@@ -139,11 +145,7 @@ public final class WarmUp implements DisposableBean {
             for (int i = 0; i < DRY_RUNS_PER_ROUND; i++) {
                 vacuum(new VacuumRequest(location, DATABASE, TABLES, dry));
             }
-            JobOutcome outcome = VacuumJob.outcome(vacuum(new VacuumRequest(location, DATABASE, List.of(), options)));
-            List<Rehearsal> parts = rehearsals.stream().toList();
-            for (int i = 0; i < REHEARSALS_PER_ROUND && !stopped; i++) {
-                parts.forEach(part -> part.rehearse(outcome));
-            }
+            return VacuumJob.outcome(vacuum(new VacuumRequest(location, DATABASE, List.of(), options)));
         } finally {
             FileSystemUtils.deleteRecursively(scratch);
         }

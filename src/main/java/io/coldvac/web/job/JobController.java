@@ -146,7 +146,7 @@ final class JobController {
             content = @Content(schema = @Schema(implementation = JobView.class)))
     Object getJob(@PathVariable String id, HttpServletRequest request) {
         return waiting.replyAfter(
-                jobs.poll(id),
+                jobs.get(id),
                 Waiting.patience(request),
                 job -> json(HttpStatus.OK).body(JobView.of(job, jobs)));
     }

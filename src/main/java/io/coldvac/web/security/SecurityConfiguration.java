@@ -12,6 +12,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
@@ -36,6 +37,7 @@ class SecurityConfiguration {
     SecurityFilterChain accessRules(HttpSecurity http, AccessProperties access, Environment environment) {
         http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
+                .servletApi(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(CONTENT_SECURITY_POLICY))
@@ -64,6 +66,12 @@ class SecurityConfiguration {
                     rules.requestMatchers(Routes.READS).hasAuthority(Permission.READ.getAuthority());
                     rules.anyRequest().hasAuthority(Permission.OPERATE.getAuthority());
                 });
+    }
+
+    /** A timer around each security filter would cost a poll more than the poll itself. */
+    @Bean
+    SecurityObservationSettings noSecurityTimers() {
+        return SecurityObservationSettings.noObservations();
     }
 
     @Bean
