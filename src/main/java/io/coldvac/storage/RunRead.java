@@ -10,10 +10,13 @@ final class RunRead {
     /** Reading a few unwanted blocks is cheaper than another call. */
     private static final int MAX_GAP_BLOCKS = 3;
 
-    /** The system's cache delivers a call in a few microseconds and a block in one; a device needs far longer. */
-    private static final long CACHED_NANOS_PER_CALL = 60_000;
+    /**
+     * The system's cache, or its own read-ahead from a quick device, delivers 400 MB a second or more. Further reads in
+     * flight would only break up the sequence that this read-ahead depends on.
+     */
+    private static final long QUICK_NANOS_PER_BLOCK = 20_000;
 
-    private static final long CACHED_NANOS_PER_BLOCK = 4_000;
+    private static final long QUICK_NANOS_PER_CALL = 45_000;
 
     final int run;
     final int range;
@@ -40,7 +43,7 @@ final class RunRead {
     }
 
     static boolean isSlow(long nanos, int calls, int blocks) {
-        return nanos > calls * CACHED_NANOS_PER_CALL + blocks * CACHED_NANOS_PER_BLOCK;
+        return nanos > calls * QUICK_NANOS_PER_CALL + blocks * QUICK_NANOS_PER_BLOCK;
     }
 
     void startAhead(Executor executor) {

@@ -18,7 +18,7 @@ final class Scan {
     /** Larger chunks gain nothing and leave workers idle at the end. */
     private static final int MAX_DEFAULT_CHUNK_RUNS = 16;
 
-    private static final int CHUNKS_PER_WORKER = 32;
+    private static final int CHUNKS_PER_WORKER = 4;
 
     /** With fewer runs, a serial pass has too little I/O to be worth handing to another thread. */
     private static final int MIN_RUNS_TO_OFFLOAD = 16;
@@ -36,7 +36,10 @@ final class Scan {
     final long[] sequencesAtStart;
 
     private final int[] firstRuns;
+    /** 0 lets chunks shrink towards the end: long ones keep reads in sequence, and short ones share out the rest. */
     private final int chunkRuns;
+
+    private final int shares;
     private final int maxHelpers;
     private final AtomicInteger nextRun = new AtomicInteger();
     private final Map<Integer, ScanWorker> workers = new ConcurrentHashMap<>();
@@ -58,10 +61,11 @@ final class Scan {
             blocks += length;
         }
         boolean wal = this.ranges.stream().anyMatch(range -> store.usesWal(range.fork()));
-        this.chunkRuns = chunkRuns(store, wal, runs());
+        this.chunkRuns = chunkRuns(store, wal);
+        this.shares = CHUNKS_PER_WORKER * Math.min(store.control().workerLimit(), Math.max(1, runs()));
         this.maxHelpers = Math.min(
                 Math.min(PageStore.usefulHelpers(blocks), helperLimit),
-                Math.max(0, Math.ceilDiv(runs(), chunkRuns) - 1));
+                Math.max(0, chunksFrom(0) - 1));
         this.early = (wal && chunkRuns == 1) ? new TreeMap<>() : null;
         this.offload = maxHelpers == 0
                 && runs() >= MIN_RUNS_TO_OFFLOAD
@@ -73,14 +77,17 @@ final class Scan {
         this.crew = new Crew(store.control(), maxHelpers, this::work);
     }
 
-    private static int chunkRuns(PageStore store, boolean wal, int runs) {
+    private static int chunkRuns(PageStore store, boolean wal) {
         int asked = store.options().chunkBlocks();
         if (asked > 0) {
             return Fork.runsOf(asked);
         }
-        return wal
-                ? 1
-                : Math.clamp(runs / CHUNKS_PER_WORKER / store.control().workerLimit(), 1, MAX_DEFAULT_CHUNK_RUNS);
+        return wal ? 1 : 0;
+    }
+
+    /** The most that are left. */
+    private int chunksFrom(int run) {
+        return Math.ceilDiv(runs() - run, Math.max(1, chunkRuns));
     }
 
     int runs() {
@@ -107,12 +114,13 @@ final class Scan {
     /** The first run of a fresh chunk, or {@link #runs()} if none is left. */
     int claimChunk() {
         int first = nextRun.getAndUpdate(next -> chunkEnd(next));
-        crew.recruit(Math.ceilDiv(runs() - chunkEnd(first), chunkRuns));
+        crew.recruit(chunksFrom(chunkEnd(first)));
         return first;
     }
 
     int chunkEnd(int first) {
-        return (int) Math.min(runs(), (long) first + chunkRuns);
+        int length = chunkRuns > 0 ? chunkRuns : Math.clamp((runs() - first) / shares, 1, MAX_DEFAULT_CHUNK_RUNS);
+        return (int) Math.min(runs(), (long) first + length);
     }
 
     int rangeOf(int run) {

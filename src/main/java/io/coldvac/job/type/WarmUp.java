@@ -128,7 +128,7 @@ public final class WarmUp implements DisposableBean {
         }
     }
 
-    private void rehearse(JobOutcome sample) {
+    void rehearse(JobOutcome sample) {
         List<Rehearsal> parts = rehearsals.stream().toList();
         for (int i = 0; i < REHEARSALS && !stopped; i++) {
             parts.forEach(part -> part.rehearse(sample));

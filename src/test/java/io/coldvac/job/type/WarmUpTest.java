@@ -29,8 +29,8 @@ class WarmUpTest {
         String jobs = api.get("/api/v1/jobs").text();
         List<String> metrics = counters(api);
         try (Scratch scratch = Scratch.create()) {
-            service.freshBean(WarmUp.class)
-                    .round(scratch.path(), VacuumOptions.builder().build());
+            WarmUp warmUp = service.freshBean(WarmUp.class);
+            warmUp.rehearse(warmUp.round(scratch.path(), VacuumOptions.builder().build()));
 
             assertThat(scratch.path()).isEmptyDirectory();
         }
