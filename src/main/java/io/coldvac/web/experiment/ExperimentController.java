@@ -9,10 +9,9 @@ import io.coldvac.job.JobPage;
 import io.coldvac.job.JobQuery;
 import io.coldvac.job.JobService;
 import io.coldvac.job.StoredJson;
+import io.coldvac.web.job.CanWait;
 import io.coldvac.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.ExampleObject;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -66,11 +65,7 @@ final class ExperimentController {
             operationId = "startExperiment",
             summary = "Start an experiment",
             description = "The image itself is only read.")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             content =
                     @Content(
@@ -113,11 +108,7 @@ final class ExperimentController {
 
     @GetMapping("/{id}")
     @Operation(operationId = "getExperiment", summary = "Show an experiment and its figures")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "200",
             description = "The experiment",
@@ -135,11 +126,7 @@ final class ExperimentController {
     @Operation(
             operationId = "getExperimentCsv",
             summary = "Download an ended experiment's figures, one row for each run")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "200",
             description = "RFC 4180 CSV",

@@ -8,11 +8,11 @@ import io.coldvac.job.policy.ImagePolicy;
 import io.coldvac.job.policy.Plan;
 import io.coldvac.job.policy.Policy;
 import io.coldvac.job.policy.PolicyService;
+import io.coldvac.web.job.CanWait;
 import io.coldvac.web.job.JobView;
 import io.coldvac.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.ExampleObject;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -141,11 +141,7 @@ final class PolicyController {
             operationId = "runPolicy",
             summary = "Run an image's policy now",
             description = "An image without a policy is judged by the defaults.")
-    @Parameter(
-            name = "wait",
-            in = ParameterIn.QUERY,
-            description = Waiting.DESCRIPTION,
-            schema = @Schema(type = "string"))
+    @CanWait
     @ApiResponse(
             responseCode = "202",
             description = "The job, which Location names",

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class JobApiTest {
     private static final String JOBS = "/api/v1/jobs";
@@ -147,6 +148,28 @@ class JobApiTest {
         assertThat(api.get("/actuator/vacuumprogress/" + id).json()).isEmpty();
         api.patch(JOBS + "/" + id, Map.of("parallel", 0)).problem(409, "job_ended");
         api.post(JOBS + "/" + id + "/cancel", "").problem(409, "job_ended");
+    }
+
+    @Test
+    void aPlainPollOfARunningJobShowsWhatTheStoreHolds() {
+        String id = api.submit(slowJob(image));
+        api.awaitWork(id);
+        api.patch(JOBS + "/" + id, Map.of("parallel", 1, "priority", 7)).expect(200);
+
+        ApiClient.Reply plain = api.get(JOBS + "/" + id).expect(200);
+        ApiClient.Reply stored = api.get(JOBS + "/" + id + "?wait=false").expect(200);
+
+        assertThat(plain.json().get("priority").asInt()).isEqualTo(7);
+        assertThat(plain.json().at("/progress/tables/0/relname").asString()).isNotEmpty();
+        assertThat(withoutProgress(plain)).isEqualTo(withoutProgress(stored));
+        for (String header : List.of("Content-Type", "Content-Security-Policy", "Cache-Control")) {
+            assertThat(plain.header(header)).isEqualTo(stored.header(header));
+        }
+        api.get(JOBS + "/" + id, "Origin", "https://elsewhere.example").problem(403, "forbidden");
+    }
+
+    private static JsonNode withoutProgress(ApiClient.Reply job) {
+        return ((ObjectNode) job.json()).without("progress");
     }
 
     @Test
