@@ -38,6 +38,16 @@ interface ChangeSink {
         return true;
     }
 
+    /** Whether the image's files are written. */
+    default boolean writes() {
+        return false;
+    }
+
+    /** Hears that a fork has lost its last user, and returns whether its files may be closed now. */
+    default boolean release(Fork fork) {
+        return isDurable(fork);
+    }
+
     /** The highest LSN given to a page so far, or 0. */
     default long highestLsn() {
         return 0;

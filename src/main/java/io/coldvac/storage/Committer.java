@@ -17,7 +17,10 @@ import java.util.List;
  */
 final class Committer implements ChangeSink {
     /** Write-back starts after this much, so that the device is busy while the workers are. */
-    private static final long WRITE_BACK_BYTES = 16L << 20;
+    private static final long WRITE_BACK_BYTES = 4L << 20;
+
+    /** What went round the cache is at the device already, so it needs a sync far less often. */
+    private static final int DIRECT_WRITE_DISCOUNT = 16;
 
     /** A write that takes this long has waited for a device, so more of them at once will help. */
     private static final long SLOW_WRITE_NANOS = 3_000_000;
@@ -43,6 +46,11 @@ final class Committer implements ChangeSink {
         this.logs = logs;
         this.inMemory = inMemory;
         this.dirty = new DirtyFiles(storage, control.io());
+    }
+
+    @Override
+    public boolean writes() {
+        return true;
     }
 
     @Override
@@ -166,14 +174,16 @@ final class Committer implements ChangeSink {
         for (int i = 0; usesWal(fork) && store.hasChecksums() && i < batch.count(); i++) {
             batch.page(i).setChecksum(PageChecksum.compute(batch.page(i), batch.block(i)));
         }
+        boolean direct = fork.segments.direct().isInUse();
+        int discount = direct ? DIRECT_WRITE_DISCOUNT : 1;
         for (int i = 0; i < batch.count(); ) {
             int count = change.extentAt(i);
             long began = System.nanoTime();
             fork.segments.write(batch.block(i), buffer.slots(change.slots()[i], count));
-            if (System.nanoTime() - began > SLOW_WRITE_NANOS) {
+            if (System.nanoTime() - began > SLOW_WRITE_NANOS || direct) {
                 applying.widen(store.options().ioConcurrency());
             }
-            dirty.add(fork.segments, batch.block(i), batch.block(i) + count - 1, (long) count * Page.BYTES);
+            dirty.add(fork.segments, batch.block(i), batch.block(i) + count - 1, (long) count * Page.BYTES / discount);
             i += count;
         }
     }

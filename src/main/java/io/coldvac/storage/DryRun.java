@@ -67,8 +67,10 @@ final class DryRun implements ChangeSink {
         return false;
     }
 
-    void forget(Fork fork) {
+    @Override
+    public boolean release(Fork fork) {
         overlays.remove(fork);
+        return true;
     }
 
     @Override

@@ -27,6 +27,25 @@ public final class FileStorage implements Storage {
 
     @Override
     public StorageFile open(Path file, boolean writable) throws IOException {
+        return new ChannelFile(FileChannel.open(file, options(file, writable)));
+    }
+
+    @Override
+    public Optional<StorageFile> openDirect(Path file, boolean writable) throws IOException {
+        return DirectIo.open(file, options(file, writable)).map(ChannelFile::new);
+    }
+
+    @Override
+    public boolean isCold(Path file) {
+        try (FileChannel channel = FileChannel.open(file, options(file, false))) {
+            return DirectIo.isCold(channel);
+        } catch (IOException | UncheckedIOException e) {
+            // Only speed depends on the answer.
+            return false;
+        }
+    }
+
+    private Set<OpenOption> options(Path file, boolean writable) throws IOException {
         // Opening a named pipe would wait for ever.
         if (status(file)
                         .orElseThrow(() -> new NoSuchFileException(file.toString()))
@@ -34,10 +53,9 @@ public final class FileStorage implements Storage {
                 != FileStatus.Type.FILE) {
             throw new IOException("it is not a regular file");
         }
-        Set<OpenOption> options = writable
+        return writable
                 ? Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)
                 : Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
-        return new ChannelFile(FileChannel.open(file, options));
     }
 
     @Override

@@ -23,6 +23,7 @@ public final class Fork implements AutoCloseable {
 
     private volatile long lastSequence;
     private volatile boolean rereads = true;
+    private volatile boolean prefersCache;
 
     /** Guarded by the store. */
     int users;
@@ -59,6 +60,15 @@ public final class Fork implements AutoCloseable {
 
     boolean hasRereads() {
         return rereads;
+    }
+
+    /** Says that many pages will be read again one at a time, so scans had better leave them in the system's cache. */
+    public void expectScatteredReads() {
+        prefersCache = true;
+    }
+
+    boolean prefersCache() {
+        return prefersCache;
     }
 
     /** Reads one page and checks it. */

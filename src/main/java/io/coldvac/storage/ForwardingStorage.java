@@ -23,6 +23,16 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
+    public Optional<StorageFile> openDirect(Path file, boolean writable) throws IOException {
+        return target.openDirect(file, writable).map(this::wrap);
+    }
+
+    @Override
+    public boolean isCold(Path file) {
+        return target.isCold(file);
+    }
+
+    @Override
     public StorageFile create(Path file, Path like) throws IOException {
         return wrap(target.create(file, like));
     }

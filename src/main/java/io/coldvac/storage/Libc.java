@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The two system calls that Java does not offer. */
+/** The system calls that Java does not offer. */
 @SuppressWarnings("restricted")
 final class Libc {
     private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
@@ -29,6 +29,11 @@ final class Libc {
     private static final int WOULD_BLOCK = LINUX ? 11 : 35;
     private static final int NO_SPACE = 28;
 
+    private static final int DISCARD = 4;
+    private static final int HUGE_PAGES = 14;
+
+    private static final MethodHandle MADVISE =
+            function("madvise", ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
     private static final MethodHandle OPEN = function("open", ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
     private static final MethodHandle FLOCK = function("flock", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
     private static final MethodHandle CLOSE = function("close", ValueLayout.JAVA_INT);
@@ -70,6 +75,17 @@ final class Libc {
             throw failure("syncfs", result);
         }
         return true;
+    }
+
+    /** For memory that holds only zeros. Its small pages are discarded, so that the next access can get a huge one. */
+    static void preferHugePages(MemorySegment memory) {
+        try {
+            if (LINUX && call(MADVISE, memory, memory.byteSize(), HUGE_PAGES) == 0) {
+                call(MADVISE, memory, memory.byteSize(), DISCARD);
+            }
+        } catch (IOException e) {
+            System.getLogger(Libc.class.getName()).log(System.Logger.Level.DEBUG, "No huge pages", e);
+        }
     }
 
     /** Before Linux 5.17, syncfs could succeed although a write had failed. */

@@ -35,6 +35,7 @@ public final class PageStore implements AutoCloseable {
     private final WorkControl control;
     private final BufferBudget buffers;
     private final ChangeSink sink;
+    private final CacheBypass bypass = new CacheBypass(this);
     private final Map<Key, Fork> forks = new HashMap<>();
 
     private PageStore(
@@ -105,7 +106,7 @@ public final class PageStore implements AutoCloseable {
     }
 
     private Fork openFiles(RelationFile relation, ForkType type) {
-        Segments segments = new Segments(storage, controlFile, relation, type, sink instanceof Committer, control.io());
+        Segments segments = new Segments(storage, controlFile, relation, type, sink.writes(), control.io());
         try {
             Fork fork = new Fork(this, relation, type, segments);
             if (fork.blocks() > 0) {
@@ -120,12 +121,9 @@ public final class PageStore implements AutoCloseable {
 
     void release(Fork fork) {
         synchronized (forks) {
-            if (--fork.users == 0 && (sink instanceof DryRun || sink.isDurable(fork))) {
+            if (--fork.users == 0 && sink.release(fork)) {
                 forks.remove(new Key(fork.relation().locator(), fork.type()));
                 fork.segments.close();
-                if (sink instanceof DryRun dryRun) {
-                    dryRun.forget(fork);
-                }
             }
         }
     }
@@ -168,7 +166,12 @@ public final class PageStore implements AutoCloseable {
                 range.fork().forgetWritten();
             }
         }
-        return new Scan(this, ranges, maxHelpers).run();
+        List<Fork> direct = bypass.begin(ranges);
+        try {
+            return new Scan(this, ranges, maxHelpers).run();
+        } finally {
+            bypass.end(direct);
+        }
     }
 
     public PageEditor edit(Fork fork) {

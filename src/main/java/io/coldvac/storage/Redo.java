@@ -48,7 +48,7 @@ public final class Redo implements Closeable {
         try {
             StorageFile file = find(path);
             if (file == null || file.size() < position(block) + Page.BYTES) {
-                into.bytes().fill((byte) 0);
+                into.clear();
                 return false;
             }
             file.read(into.bytes(), position(block));

@@ -1,7 +1,6 @@
 package io.coldvac.storage;
 
 import io.coldvac.format.Page;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -19,8 +18,7 @@ final class RunBuffer {
     final PageDelta delta = new PageDelta();
     final DeltaWriter deltaWriter = new DeltaWriter(delta);
 
-    private final Arena arena = Arena.ofShared();
-    private final MemorySegment memory = arena.allocate(BYTES, 4096);
+    private final Slab.Part part = Slab.take();
     private final Page[] pages = new Page[ScanOptions.RUN_BLOCKS];
 
     private RunBuffer() {
@@ -44,7 +42,7 @@ final class RunBuffer {
                 return;
             }
         }
-        arena.close();
+        part.free();
     }
 
     Page page(int slot) {
@@ -52,6 +50,6 @@ final class RunBuffer {
     }
 
     MemorySegment slots(int first, int count) {
-        return memory.asSlice((long) first * Page.BYTES, (long) count * Page.BYTES);
+        return part.memory().asSlice((long) first * Page.BYTES, (long) count * Page.BYTES);
     }
 }

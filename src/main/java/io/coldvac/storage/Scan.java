@@ -30,6 +30,9 @@ final class Scan {
     /** Whether this pass is serial although the job has a core to spare, which can then do its I/O. */
     final boolean offload;
 
+    /** Whether reads go round the system's cache, so that nothing reads ahead unless the workers do. */
+    final boolean direct;
+
     final Lane spareThread;
 
     /** For each range. A run is read before this scan changes it, so its read need not wait for the scan's batches. */
@@ -63,11 +66,13 @@ final class Scan {
         boolean wal = this.ranges.stream().anyMatch(range -> store.usesWal(range.fork()));
         this.chunkRuns = chunkRuns(store, wal);
         this.shares = CHUNKS_PER_WORKER * Math.min(store.control().workerLimit(), Math.max(1, runs()));
-        this.maxHelpers = Math.min(
-                Math.min(PageStore.usefulHelpers(blocks), helperLimit),
-                Math.max(0, chunksFrom(0) - 1));
+        this.maxHelpers =
+                Math.min(Math.min(PageStore.usefulHelpers(blocks), helperLimit), Math.max(0, chunksFrom(0) - 1));
         this.early = (wal && chunkRuns == 1) ? new TreeMap<>() : null;
+        this.direct = this.ranges.stream()
+                .anyMatch(range -> range.fork().segments.direct().isInUse());
         this.offload = maxHelpers == 0
+                && !direct
                 && runs() >= MIN_RUNS_TO_OFFLOAD
                 && store.control().hasIdleWorker();
         this.spareThread = store.sink().spareThread();

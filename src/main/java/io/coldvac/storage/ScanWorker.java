@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * when it visits them. Once they wait for a device, it keeps more and more of them in flight.
  */
 final class ScanWorker {
-    private static final int OFFLOAD_READ_AHEAD = 6;
+    private static final int STEADY_READ_AHEAD = 6;
 
     /** A single slow read is more often a preempted thread than a device. */
     private static final int SLOW_READS_TO_DEEPEN = 2;
@@ -134,7 +134,7 @@ final class ScanWorker {
     }
 
     private int minReadAhead() {
-        return scan.offload ? Math.min(OFFLOAD_READ_AHEAD, scan.maxReadAhead()) : 0;
+        return scan.offload || scan.direct ? Math.min(STEADY_READ_AHEAD, scan.maxReadAhead()) : 0;
     }
 
     private void adapt(boolean slow) {

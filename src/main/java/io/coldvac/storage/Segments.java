@@ -26,6 +26,8 @@ final class Segments {
     private final IoCounters io;
     private final Map<Integer, StorageFile> open = new ConcurrentHashMap<>();
 
+    private final DirectFiles direct;
+
     Segments(
             Storage storage,
             ControlFile control,
@@ -40,6 +42,7 @@ final class Segments {
         this.segmentBlocks = control.segmentBlocks();
         this.writable = writable;
         this.io = io;
+        this.direct = new DirectFiles(storage, segment -> relation.segmentPath(type, segment), segmentBlocks, writable);
     }
 
     int segmentOf(int block) {
@@ -154,6 +157,10 @@ final class Segments {
         io.bytesWritten.add(source.byteSize());
     }
 
+    DirectFiles direct() {
+        return direct;
+    }
+
     private interface Transfer {
         void run(StorageFile file, MemorySegment memory, long position) throws IOException;
     }
@@ -164,7 +171,10 @@ final class Segments {
             long position = (long) (block % segmentBlocks) * Page.BYTES;
             long bytes = Math.min(memory.byteSize() - done, (long) segmentBlocks * Page.BYTES - position);
             try {
-                transfer.run(file(segmentOf(block)), memory.asSlice(done, bytes), position);
+                // The ordinary descriptor is opened in any case, since its sync reports only errors that came later.
+                StorageFile cached = file(segmentOf(block));
+                StorageFile bypass = direct.fileFor(block, memory);
+                transfer.run(bypass != null ? bypass : cached, memory.asSlice(done, bytes), position);
             } catch (IOException e) {
                 throw failure(action + " block " + block + " of", segmentOf(block), e);
             }
@@ -217,15 +227,18 @@ final class Segments {
     }
 
     void close() {
-        for (StorageFile file : open.values()) {
-            try {
-                file.close();
-            } catch (IOException e) {
-                // What was written has been synced, or the job has already failed.
-                System.getLogger(Segments.class.getName()).log(System.Logger.Level.DEBUG, "close failed", e);
-            }
-        }
+        direct.takeOpenFiles().forEach(Segments::closeQuietly);
+        open.values().forEach(Segments::closeQuietly);
         open.clear();
+    }
+
+    private static void closeQuietly(StorageFile file) {
+        try {
+            file.close();
+        } catch (IOException e) {
+            // What was written is synced through another descriptor or has been, or the job has already failed.
+            System.getLogger(Segments.class.getName()).log(System.Logger.Level.DEBUG, "close failed", e);
+        }
     }
 
     private ColdvacException failure(String action, int segment, IOException cause) {

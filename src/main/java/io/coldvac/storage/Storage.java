@@ -12,6 +12,19 @@ public interface Storage {
     /** Opens a regular file. A link in the last place of the path is not followed. */
     StorageFile open(Path file, boolean writable) throws IOException;
 
+    /**
+     * Opens a file for transfers that bypass the system's cache, of whole pages from and to a run's buffer. Empty if the
+     * file system cannot. While one is being written, the file must not be used through the cache.
+     */
+    default Optional<StorageFile> openDirect(Path file, boolean writable) throws IOException {
+        return Optional.empty();
+    }
+
+    /** Whether the system's cache is known to hold little of the file. */
+    default boolean isCold(Path file) {
+        return false;
+    }
+
     /** Creates a file that must not exist, with the owner and mode of the file {@code like}. */
     StorageFile create(Path file, Path like) throws IOException;
 

@@ -95,7 +95,7 @@ final class PageImages {
         int at = WalRecord.HEADER_BYTES + body.position();
         for (Image image : images) {
             PageHole hole = image.hole();
-            scratch.bytes().fill((byte) 0);
+            scratch.clear();
             MemorySegment.copy(record.bytes(), at, scratch.bytes(), 0, hole.start());
             MemorySegment.copy(record.bytes(), at + hole.start(), scratch.bytes(), hole.end(), Page.BYTES - hole.end());
             at += Page.BYTES - hole.length();

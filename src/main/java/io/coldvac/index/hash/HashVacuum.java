@@ -26,6 +26,7 @@ final class HashVacuum implements IndexVacuum {
         this.context = context;
         blocks = context.fork().blocks();
         meta = HashMeta.read(context.fork());
+        context.fork().expectScatteredReads();
         chains = new HashChains(blocks);
         unfiltered = new boolean[blocks];
     }
