@@ -73,7 +73,7 @@ final class HeapItems {
         for (int i = 0; i < last; i++) {
             int start = LinePointer.offset(pointers[i]);
             int length = LinePointer.length(pointers[i]);
-            int normal = ((pointers[i] & STATE_BITS ^ NORMAL_BITS) - 1) >> 31;
+            int normal = (((pointers[i] & STATE_BITS) ^ NORMAL_BITS) - 1) >> 31;
             int outside = start - upper | Page.BYTES - start - length | length - HeapTuple.HEADER_BYTES | -(start & 7);
             bad |= (normal & outside) | (~normal & -length);
             covered += footprint(start, length);

@@ -109,7 +109,7 @@ final class PagePlan {
     }
 
     void markDead(int offset) {
-        dead[(offset - 1) / Long.SIZE] |= 1L << offset - 1;
+        dead[(offset - 1) / Long.SIZE] |= 1L << (offset - 1);
         deadCount++;
     }
 

@@ -1,5 +1,7 @@
 package io.coldvac.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -29,9 +31,10 @@ final class DirectIo {
             }
             Set<OpenOption> all = new HashSet<>(options);
             // By name, since the compiler's warning about this supported option cannot be turned off.
-            all.add((OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+            Object direct = Class.forName("com.sun.nio.file.ExtendedOpenOption")
                     .getField("DIRECT")
-                    .get(null));
+                    .get(null);
+            all.add((OpenOption) requireNonNull(direct));
             return Optional.of(FileChannel.open(file, all));
         } catch (IOException | ReflectiveOperationException | UnsupportedOperationException | ArithmeticException e) {
             return Optional.empty();
