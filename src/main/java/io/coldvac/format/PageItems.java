@@ -30,6 +30,9 @@ public final class PageItems {
         MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, linePointers, 0, page.maxOffset());
         PageWatch pagesOwn = page.watch();
         if (pagesOwn != null) {
+            if (pagesOwn.fills.count() > 0) {
+                throw new IllegalStateException("the page has changed since it was copied");
+            }
             watch = pagesOwn;
         } else {
             watch = ownWatch;

@@ -27,6 +27,7 @@ final class PageDelta {
     private static final int HEADER_BYTES = 12;
     private static final int SECTOR_BYTES = 8 * Page.SECTOR_WORDS;
     private static final int FIRST_BYTES = 16 << 10;
+    private static final int KEPT_BYTES = 160 << 10;
     private static final VarHandle I32 = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle I64 = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -43,13 +44,16 @@ final class PageDelta {
 
     void clear() {
         length = 0;
+        if (bytes.length > KEPT_BYTES) {
+            bytes = new byte[0];
+        }
     }
 
     /** Adds one page. {@code moves} is null for an image; {@code words} has each sector's bitmap and new words. */
     void add(int block, int hash, int @Nullable [] moves, int moveCount, int sectors, long[] words, int wordCount) {
         int end = length + HEADER_BYTES + 4 * moveCount + 8 * wordCount;
         if (end > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(FIRST_BYTES, Integer.highestOneBit(end) << 1));
+            bytes = Arrays.copyOf(bytes, Math.max(FIRST_BYTES, end + end / 2));
         }
         I32.set(bytes, length, block);
         I32.set(bytes, length + 4, hash);
