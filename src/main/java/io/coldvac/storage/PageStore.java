@@ -22,9 +22,6 @@ public final class PageStore implements AutoCloseable {
     /** Starting a worker costs about as much as this many blocks. */
     private static final int MIN_BLOCKS_PER_WORKER = 128;
 
-    /** Handing a smaller batch to a spare thread would cost more than writing it. */
-    private static final int MIN_PAGES_TO_OFFLOAD = 16;
-
     private record Key(RelFileLocator locator, ForkType type) {}
 
     private final Storage storage;
@@ -195,7 +192,7 @@ public final class PageStore implements AutoCloseable {
             fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
         }
         sink.enqueue(Change.ofPages(fork, atomic, buffer, blocks.clone(), slots, true));
-        sink.flush(blocks.length >= MIN_PAGES_TO_OFFLOAD && control.hasIdleWorker());
+        sink.flush(false);
     }
 
     /** Lengthens a visibility map or a free space map with zero pages, creating it if need be. */

@@ -37,7 +37,7 @@ public final class IndexEditor {
         editor.begin(maxPages);
     }
 
-    /** A view that lasts until the next {@link #begin}, or for 64 reads. */
+    /** A view that lasts until another page is asked for. */
     public Page read(int block) {
         return editor.read(block);
     }
