@@ -1,5 +1,6 @@
 package io.coldvac;
 
+import io.coldvac.job.warmup.CompilerDirectives;
 import io.coldvac.storage.FileStorage;
 import io.coldvac.storage.Storage;
 import org.springframework.boot.SpringApplication;

@@ -7,6 +7,8 @@ public final class LinePointer {
     public static final int REDIRECT = 2;
     public static final int DEAD = 3;
 
+    static final int OFFSET_BITS = 0x7FFF;
+
     private LinePointer() {}
 
     public static int of(int offset, int state, int length) {
@@ -15,16 +17,11 @@ public final class LinePointer {
 
     /** Where the item starts in the page; for a redirect, the offset number that it leads to. */
     public static int offset(int linePointer) {
-        return linePointer & 0x7FFF;
+        return linePointer & OFFSET_BITS;
     }
 
     public static int state(int linePointer) {
         return linePointer >>> 15 & 3;
-    }
-
-    /** Whether it has an item, and that starts at a multiple of 8. */
-    public static boolean isNormalAndAligned(int linePointer) {
-        return (linePointer & (3 << 15 | 7)) == NORMAL << 15;
     }
 
     public static int length(int linePointer) {
@@ -32,6 +29,6 @@ public final class LinePointer {
     }
 
     public static int withOffset(int linePointer, int offset) {
-        return (linePointer & ~0x7FFF) | offset;
+        return (linePointer & ~OFFSET_BITS) | offset;
     }
 }

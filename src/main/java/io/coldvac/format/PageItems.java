@@ -8,6 +8,9 @@ import java.lang.foreign.MemorySegment;
  * One instance serves one thread, page after page.
  */
 public final class PageItems {
+    /** Arrays of line pointers, places or indexes are longer than their contents by this, the widest vector. */
+    public static final int SLACK = 16;
+
     /** By offset number less one. */
     public final int[] linePointers;
 
@@ -17,7 +20,7 @@ public final class PageItems {
     private PageWatch watch = ownWatch;
 
     public PageItems(int maxLinePointers) {
-        linePointers = new int[maxLinePointers];
+        linePointers = new int[maxLinePointers + SLACK];
     }
 
     /** Reads a word of an item. The mask keeps a bad line pointer in bounds, and spares the compiler a check. */
@@ -44,6 +47,21 @@ public final class PageItems {
     /** The page as it was loaded, for {@link #word}. Only the items are sure to be there. It is not to be changed. */
     public long[] words() {
         return watch.base;
+    }
+
+    /**
+     * Takes the marked line pointers out, so that the later ones move up. Lists in {@code places} where those of their
+     * items start that lie at or above {@code floor}, and returns how many it listed.
+     *
+     * @param marked a bit for each index from {@code first} to before {@code end}
+     */
+    public int drop(int first, int end, long[] marked, int floor, int[] places) {
+        return PageKernels.BEST.drop(linePointers, first, end, marked, floor, places);
+    }
+
+    /** Lists those of the first {@code count} indexes whose items start below {@code floor}, and returns how many. */
+    public int listBelow(int count, int floor, int[] indexes) {
+        return PageKernels.BEST.listBelow(linePointers, count, floor, indexes);
     }
 
     /** Makes the first {@code count} line pointers those of the page. */

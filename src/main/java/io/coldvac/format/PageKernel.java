@@ -17,6 +17,12 @@ interface PageKernel {
     /** See {@link HeaderPair#search}. */
     void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end);
 
+    /** See {@link PageItems#drop}. */
+    int drop(int[] linePointers, int first, int end, long[] marked, int floor, int[] places);
+
+    /** See {@link PageItems#listBelow}. */
+    int listBelow(int[] linePointers, int count, int floor, int[] indexes);
+
     /** The starting value of each lane, fixed by the page format. */
     static int[] seeds() {
         return new int[] {

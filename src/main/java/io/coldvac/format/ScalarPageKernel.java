@@ -53,6 +53,34 @@ final class ScalarPageKernel implements PageKernel {
         }
     }
 
+    @Override
+    public int drop(int[] linePointers, int first, int end, long[] marked, int floor, int[] places) {
+        int next = first;
+        int listed = 0;
+        for (int from = first, word = 0; from < end; from += Long.SIZE, word++) {
+            long all = Bits.lowest(end - from);
+            for (long left = marked[word] & all; left != 0; left &= left - 1) {
+                int start = LinePointer.offset(linePointers[from + Long.numberOfTrailingZeros(left)]);
+                places[listed] = start;
+                listed += (floor - 1 - start) >>> 31;
+            }
+            for (long left = ~marked[word] & all; left != 0; left &= left - 1) {
+                linePointers[next++] = linePointers[from + Long.numberOfTrailingZeros(left)];
+            }
+        }
+        return listed;
+    }
+
+    @Override
+    public int listBelow(int[] linePointers, int count, int floor, int[] indexes) {
+        int listed = 0;
+        for (int i = 0; i < count; i++) {
+            indexes[listed] = i;
+            listed += (LinePointer.offset(linePointers[i]) - floor) >>> 31;
+        }
+        return listed;
+    }
+
     private static int mix(int value) {
         return value * PRIME ^ value >>> 17;
     }

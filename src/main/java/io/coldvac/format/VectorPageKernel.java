@@ -2,13 +2,16 @@ package io.coldvac.format;
 
 import static io.coldvac.format.HeaderPair.PATTERN_WORDS;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.NE;
+import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The form on the Vector API. The only class that names that API, and loaded only where it is present. */
@@ -20,7 +23,14 @@ final class VectorPageKernel implements PageKernel {
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> PATTERN = LongVector.SPECIES_256;
 
-    /** For a processor whose vectors cannot hold a pattern. */
+    private static final VectorSpecies<Integer> POINTERS = IntVector.SPECIES_PREFERRED.length() > PageItems.SLACK
+            ? IntVector.SPECIES_512
+            : IntVector.SPECIES_PREFERRED;
+
+    /** Processors with narrower vectors have no instruction that packs chosen lanes together. */
+    private static final int FEWEST_POINTERS = 8;
+
+    /** For a processor whose vectors are too narrow. */
     private static final PageKernel NARROW = new ScalarPageKernel();
 
     private static final int ZERO_ROWS = 2;
@@ -28,7 +38,14 @@ final class VectorPageKernel implements PageKernel {
     private static final int[] SEEDS = PageKernel.seeds();
     private static final int[] CHECKSUM_MASK = new int[LANES];
 
+    private static final int[] LANE_NUMBERS = new int[PageItems.SLACK];
+    private static final int[] LANE_BITS = new int[PageItems.SLACK];
+
     static {
+        for (int lane = 0; lane < PageItems.SLACK; lane++) {
+            LANE_NUMBERS[lane] = lane;
+            LANE_BITS[lane] = 1 << lane;
+        }
         CHECKSUM_MASK[CHECKSUM_LANE] = 0xFFFF;
     }
 
@@ -111,17 +128,58 @@ final class VectorPageKernel implements PageKernel {
         LongVector other = LongVector.fromArray(PATTERN, headers.patterns, PATTERN_WORDS);
         LongVector relevant = LongVector.fromArray(PATTERN, headers.patterns, 2 * PATTERN_WORDS);
         LongVector no = LongVector.zero(PATTERN);
-        LongVector yes = LongVector.broadcast(PATTERN, 1);
+        LongVector bit = LongVector.broadcast(PATTERN, 1);
         LongVector likeOne = no;
         LongVector likeOther = no;
-        for (int done = 0; done < end - first; done++) {
-            int i = end - 1 - done;
+        for (int i = first; i < end; i++) {
             int start = Math.min((linePointers[i] >>> 3) - 1 & Page.WORDS - 1, Page.WORDS - PATTERN_WORDS);
             LongVector header = LongVector.fromArray(PATTERN, words, start).and(relevant);
-            likeOne = likeOne.add(likeOne).or(no.blend(yes, header.eq(one)));
-            likeOther = likeOther.add(likeOther).or(no.blend(yes, header.eq(other)));
+            likeOne = likeOne.lanewise(OR, bit, header.eq(one));
+            likeOther = likeOther.lanewise(OR, bit, header.eq(other));
+            bit = bit.add(bit);
         }
         likeOne.intoArray(headers.found, 0);
         likeOther.intoArray(headers.found, PATTERN_WORDS);
+    }
+
+    @Override
+    public int drop(int[] linePointers, int first, int end, long[] marked, int floor, int[] places) {
+        if (POINTERS.length() < FEWEST_POINTERS) {
+            return NARROW.drop(linePointers, first, end, marked, floor, places);
+        }
+        IntVector laneBits = IntVector.fromArray(POINTERS, LANE_BITS, 0);
+        int next = first;
+        int listed = 0;
+        for (int done = 0; done < end - first; done += POINTERS.length()) {
+            int all = (int) Bits.lowest(Math.min(POINTERS.length(), end - first - done));
+            int gone = (int) (marked[done >>> 6] >>> done) & all;
+            IntVector pointers = IntVector.fromArray(POINTERS, linePointers, first + done);
+            pointers.compress(laneBits.and(gone ^ all).compare(NE, 0)).intoArray(linePointers, next);
+            next += Integer.bitCount(gone ^ all);
+            IntVector starts = pointers.and(LinePointer.OFFSET_BITS);
+            VectorMask<Integer> wanted = laneBits.and(gone).compare(NE, 0).and(starts.compare(GE, floor));
+            starts.compress(wanted).intoArray(places, listed);
+            listed += wanted.trueCount();
+        }
+        return listed;
+    }
+
+    @Override
+    public int listBelow(int[] linePointers, int count, int floor, int[] indexes) {
+        if (POINTERS.length() < FEWEST_POINTERS) {
+            return NARROW.listBelow(linePointers, count, floor, indexes);
+        }
+        IntVector lanes = IntVector.fromArray(POINTERS, LANE_NUMBERS, 0);
+        int listed = 0;
+        for (int first = 0; first < count; first += POINTERS.length()) {
+            IntVector numbers = lanes.add(first);
+            VectorMask<Integer> wanted = IntVector.fromArray(POINTERS, linePointers, first)
+                    .and(LinePointer.OFFSET_BITS)
+                    .lt(floor)
+                    .and(numbers.lt(count));
+            numbers.compress(wanted).intoArray(indexes, listed);
+            listed += wanted.trueCount();
+        }
+        return listed;
     }
 }

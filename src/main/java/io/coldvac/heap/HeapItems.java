@@ -1,5 +1,6 @@
 package io.coldvac.heap;
 
+import io.coldvac.format.Bits;
 import io.coldvac.format.Bytes;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.HeaderPair;
@@ -140,7 +141,7 @@ final class HeapItems {
 
     /** A bit for each of the 64 items from index {@code first} on that the page has. */
     long from(int first) {
-        return -1L >>> -Math.min(Long.SIZE, last - first);
+        return Bits.lowest(last - first);
     }
 
     /** Gives the items that are marked, by index, a line pointer without a tuple. */
@@ -169,7 +170,7 @@ final class HeapItems {
         int holeCount = 0;
         int strayCount = 0;
         for (int first = 0; first < last; first += Long.SIZE) {
-            long staying = kept <= first ? 0 : -1L >>> -Math.min(Long.SIZE, kept - first);
+            long staying = kept <= first ? 0 : Bits.lowest(kept - first);
             long gone = cleared[first / Long.SIZE];
             for (long left = gone & staying; left != 0; left &= left - 1) {
                 holes[holeCount++] = Page.BYTES - (first + Long.numberOfTrailingZeros(left) + 1) * stride;

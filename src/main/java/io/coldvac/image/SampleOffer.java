@@ -14,6 +14,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class SampleOffer {
+    private static final String NAME = "sample";
+
     private static final Logger LOG = LoggerFactory.getLogger(SampleOffer.class);
 
     private final ImageStore store;
@@ -25,19 +27,19 @@ final class SampleOffer {
     }
 
     void offerIfNamed(String name) {
-        if (name.equals(SampleCluster.NAME)) {
+        if (name.equals(NAME)) {
             offer();
         }
     }
 
     synchronized void offer() {
-        if (pending && !store.exists(SampleCluster.NAME)) {
+        if (pending && !store.exists(NAME)) {
             try (Staging.Area area = store.staging().open()) {
-                Attributes attributes = SampleCluster.unpack(area.path(), ImageStore.draftData(area));
-                store.publish(SampleCluster.NAME, area, ImageRecord.stored(attributes));
+                Attributes attributes = BundledCluster.SAMPLE.unpack(area.path(), ImageStore.draftData(area));
+                store.publish(NAME, area, ImageRecord.stored(attributes));
             } catch (IOException | UncheckedIOException | ColdvacException e) {
                 // Another replica may have been first. A full volume must not keep the other images from being listed.
-                if (!store.exists(SampleCluster.NAME)) {
+                if (!store.exists(NAME)) {
                     LOG.warn("The sample image could not be stored: {}", e.toString());
                 }
             }

@@ -1,9 +1,5 @@
 package io.coldvac.job;
 
-import io.coldvac.options.OptionParser;
-import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -11,8 +7,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Takes a made-up job through the store, in a transaction that is rolled back and so locks no row that others see. */
 @Component
 final class StoreRehearsal implements Rehearsal {
-    private static final String NAME = "warm-up";
-
     private final JobStore jobs;
     private final ResultStore results;
     private final JobTransitions transitions;
@@ -26,18 +20,17 @@ final class StoreRehearsal implements Rehearsal {
     }
 
     @Override
-    public void rehearse(JobOutcome sample) {
-        String id = UUID.randomUUID().toString();
-        JobSpec spec = new JobSpec(NAME, List.of(NAME), Map.of(), false);
-        Map<String, Object> options = OptionParser.parse(Map.of("wal", "none")).canonical();
-        Job job = new Job(id, NAME, NAME, id, spec, options, 0, NAME, JobRows.now(), null, Job.Status.NEW);
+    public void rehearse(Sample sample) {
+        Job job = sample.job();
+        String lease = job.id();
         transaction.executeWithoutResult(status -> {
             status.setRollbackOnly();
             jobs.insert(job, true, null, Integer.MAX_VALUE);
-            transitions.claim(jobs.head(id).orElseThrow(), id, NAME);
-            results.save(job, id, sample);
-            transitions.finish(job, id, JobEnd.succeeded(), JobProgress.NONE);
-            results.result(jobs.find(id).orElseThrow());
+            transitions.claim(jobs.head(job.lane()).orElseThrow(), lease, job.startedBy());
+            transitions.renew(job, lease, sample.progress());
+            results.save(job, lease, sample.outcome());
+            transitions.finish(job, lease, JobEnd.succeeded(), sample.progress().ended(JobState.SUCCEEDED));
+            results.result(jobs.find(job.id()).orElseThrow());
         });
     }
 }

@@ -1,5 +1,6 @@
 package io.coldvac.storage;
 
+import io.coldvac.format.Bits;
 import io.coldvac.format.ItemMoves;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageWatch;
@@ -47,7 +48,7 @@ final class DeltaWriter {
         long found = 0;
         for (int word = firstWord; word < endWord; word = (word | Page.SECTOR_WORDS - 1) + 1) {
             int sector = word / Page.SECTOR_WORDS;
-            long within = -1L >>> -Math.min(Long.SIZE, endWord - word);
+            long within = Bits.lowest(endWord - word);
             found |= (sectors >> sector & 1) == 0 ? 0 : differing[sector] >>> word & within;
         }
         return found != 0;

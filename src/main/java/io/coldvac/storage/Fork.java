@@ -2,6 +2,7 @@ package io.coldvac.storage;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.format.Bits;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.ForkType;
 import io.coldvac.format.Page;
@@ -88,7 +89,7 @@ public final class Fork implements AutoCloseable {
     /** Reads adjacent pages of one run, which no batch after {@code sequence} has changed. */
     void readRaw(int block, MemorySegment target, long sequence) {
         int count = (int) (target.byteSize() / Page.BYTES);
-        boolean changed = (writtenIn(block / ScanOptions.RUN_BLOCKS) >>> block & -1L >>> -count) != 0;
+        boolean changed = (writtenIn(block / ScanOptions.RUN_BLOCKS) >>> block & Bits.lowest(count)) != 0;
         store.sink().read(this, block, target, changed ? sequence : -1);
     }
 

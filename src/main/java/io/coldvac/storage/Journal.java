@@ -95,8 +95,9 @@ public final class Journal implements RedoLog, Closeable {
         PageDelta delta = batch.delta();
         if (delta == null) {
             delta = new PageDelta();
+            DeltaWriter writer = new DeltaWriter(delta);
             for (int i = 0; i < batch.count(); i++) {
-                new DeltaWriter(delta).addImage(batch.block(i), batch.page(i), PageChecksum.hash(batch.page(i)));
+                writer.addImage(batch.block(i), batch.page(i), PageChecksum.hash(batch.page(i)));
             }
             batch.setDelta(delta);
         }

@@ -44,6 +44,10 @@ final class PageDelta {
 
     void clear() {
         length = 0;
+    }
+
+    /** Gives up the room of an unusually large delta, once that is cleared. */
+    void shrink() {
         if (bytes.length > KEPT_BYTES) {
             bytes = new byte[0];
         }
@@ -64,10 +68,6 @@ final class PageDelta {
         }
         MemorySegment.copy(words, 0, target, Bytes.I64, end - 8L * wordCount, wordCount);
         length = end;
-    }
-
-    private static void applyMove(int move, Page page) {
-        page.copyWithin(ItemMoves.from(move), ItemMoves.to(move), ItemMoves.length(move));
     }
 
     /** One page's description inside {@code bytes}. Reading a malformed one throws {@link IndexOutOfBoundsException}. */
@@ -116,7 +116,8 @@ final class PageDelta {
             }
             int at = start + HEADER_BYTES;
             for (int left = moves(); left > 0; left--, at += 4) {
-                applyMove((int) I32.get(bytes, at), page);
+                int move = (int) I32.get(bytes, at);
+                page.copyWithin(ItemMoves.from(move), ItemMoves.to(move), ItemMoves.length(move));
             }
             for (int sectors = sectors(); sectors != 0; sectors &= sectors - 1) {
                 int base = SECTOR_BYTES * Integer.numberOfTrailingZeros(sectors);

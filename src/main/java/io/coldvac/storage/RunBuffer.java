@@ -2,9 +2,9 @@ package io.coldvac.storage;
 
 import io.coldvac.format.Page;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
+import java.util.List;
 
 /** Memory for one run of pages and for the description of their changes. Idle ones are kept for the next job. */
 final class RunBuffer {
@@ -13,7 +13,10 @@ final class RunBuffer {
     /** Fresh memory costs a fault for each of the system's pages, which a short job would notice. */
     private static final int MOST_IDLE = 160;
 
-    private static final Deque<RunBuffer> IDLE = new ArrayDeque<>();
+    /** So many of the idle ones are likely to be taken again soon, and keep the room that large deltas needed. */
+    private static final int IN_TURNOVER = 2 * Runtime.getRuntime().availableProcessors() + 4;
+
+    private static final List<RunBuffer> IDLE = new ArrayList<>();
 
     final PageDelta delta = new PageDelta();
     final DeltaWriter deltaWriter = new DeltaWriter(delta);
@@ -29,7 +32,7 @@ final class RunBuffer {
     static RunBuffer take() {
         RunBuffer idle;
         synchronized (IDLE) {
-            idle = IDLE.pollLast();
+            idle = IDLE.isEmpty() ? null : IDLE.removeLast();
         }
         return idle != null ? idle : new RunBuffer();
     }
@@ -39,6 +42,9 @@ final class RunBuffer {
         synchronized (IDLE) {
             if (IDLE.size() < MOST_IDLE) {
                 IDLE.addLast(this);
+                if (IDLE.size() > IN_TURNOVER) {
+                    IDLE.get(IDLE.size() - 1 - IN_TURNOVER).delta.shrink();
+                }
                 return;
             }
         }

@@ -1,6 +1,9 @@
 package io.coldvac.tid;
 
-import io.coldvac.format.Tid;
+import static io.coldvac.tid.TidGroups.BITMAPS;
+import static io.coldvac.tid.TidGroups.PRESENT;
+import static io.coldvac.tid.TidGroups.STRIDE;
+
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -8,16 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A two-level bitmap. Each group of 64 blocks is one array that a single worker builds and stores in its own slot, so
  * writing takes no lock and a lookup touches two or three cache lines.
- *
- * <pre>group: which blocks are present | words per block | the present blocks' offset bitmaps, in order</pre>
  */
 public final class BitmapTidStore implements DeadTidStore {
-    private static final int PRESENT = 0;
-    private static final int STRIDE = 1;
-    private static final int BITMAPS = 2;
     private static final int ARRAY_HEADER_BYTES = 16;
-    private static final int SAMPLES = 4;
-    private static final long[] EMPTY = new long[BITMAPS];
 
     /** Beyond this size a lookup waits for memory in either form. */
     private static final long MOST_FLAT_BYTES = 16 << 20;
@@ -27,11 +23,11 @@ public final class BitmapTidStore implements DeadTidStore {
     private final long[][] groups;
     private final LongAdder bytes = new LongAdder();
     private @Nullable FlatBitmap flatCopy;
-    private long flatCopyOfBytes;
+    private boolean triedFlat;
 
     public BitmapTidStore(int heapBlocks) {
         groups = new long[Math.ceilDiv(heapBlocks, GROUP_BLOCKS)][];
-        Arrays.fill(groups, EMPTY);
+        Arrays.fill(groups, TidGroups.EMPTY);
     }
 
     @Override
@@ -41,20 +37,32 @@ public final class BitmapTidStore implements DeadTidStore {
 
     @Override
     public DeadTids reader() {
-        return new Reader();
+        int first = 0;
+        int end = groups.length;
+        while (first < end && groups[first][PRESENT] == 0) {
+            first++;
+        }
+        while (first < end && groups[end - 1][PRESENT] == 0) {
+            end--;
+        }
+        return readerOf(first, end);
+    }
+
+    private DeadTids readerOf(int firstGroup, int endGroup) {
+        return new BitmapReader(groups, firstGroup, endGroup, () -> flatCopy(firstGroup, endGroup));
     }
 
     @Override
     public boolean hasBlock(int block) {
-        return (groupOf(block)[PRESENT] >>> block & 1) != 0;
+        return (TidGroups.groupOf(groups, block)[PRESENT] >>> block & 1) != 0;
     }
 
     @Override
     public void offsets(int block, long[] offsets) {
-        long[] group = groupOf(block);
-        int stride = strideOf(group, block);
+        long[] group = TidGroups.groupOf(groups, block);
+        int stride = TidGroups.strideOf(group, block);
         Arrays.fill(offsets, 0);
-        System.arraycopy(group, baseOf(group, block, stride), offsets, 0, stride);
+        System.arraycopy(group, TidGroups.baseOf(group, block, stride), offsets, 0, stride);
     }
 
     @Override
@@ -69,148 +77,29 @@ public final class BitmapTidStore implements DeadTidStore {
 
     /** Null if the copy would be large, or mostly empty. It is made once, for all readers. */
     private synchronized @Nullable FlatBitmap flatCopy(int firstGroup, int endGroup) {
-        if (flatCopyOfBytes != bytes()) {
-            flatCopyOfBytes = bytes();
-            int words = 0;
+        if (!triedFlat) {
+            triedFlat = true;
+            int lastOffset = 0;
             for (int group = firstGroup; group < endGroup; group++) {
-                words = Math.max(words, (int) groups[group][STRIDE]);
+                lastOffset = Math.max(lastOffset, TidGroups.lastOffsetOf(groups[group]));
             }
             int blocks = (endGroup - firstGroup) * GROUP_BLOCKS;
-            boolean worthIt = FlatBitmap.bytes(blocks, words) <= Math.min(MOST_FLAT_BYTES, MOST_FLAT_GROWTH * bytes());
-            flatCopy = worthIt ? new FlatBitmap(this, firstGroup * GROUP_BLOCKS, blocks, words) : null;
+            if (FlatBitmap.bytes(blocks, lastOffset) <= Math.min(MOST_FLAT_BYTES, MOST_FLAT_GROWTH * bytes())) {
+                flatCopy = new FlatBitmap(firstGroup * GROUP_BLOCKS, blocks, lastOffset);
+                for (int group = firstGroup; group < endGroup; group++) {
+                    copyGroup(group, flatCopy);
+                }
+            }
         }
         return flatCopy;
     }
 
-    private long[] groupOf(int block) {
-        int index = block >>> 6;
-        return index < groups.length ? groups[index] : EMPTY;
-    }
-
-    /** Zero for an absent block. */
-    private static int strideOf(long[] group, int block) {
-        return (int) (group[STRIDE] & -(group[PRESENT] >>> block & 1));
-    }
-
-    private static int baseOf(long[] group, int block, int stride) {
-        return BITMAPS + Long.bitCount(group[PRESENT] & (1L << block) - 1) * stride;
-    }
-
-    private final class Reader implements DeadTids {
-        /** All dead TIDs lie in this range, which is narrow when old rows were purged or a table takes several rounds. */
-        private final long lowest;
-
-        private final long highest;
-        private final boolean narrow;
-
-        private final int firstGroup;
-        private final int endGroup;
-        private boolean askedForFlat;
-        private @Nullable FlatBitmap flat;
-
-        Reader() {
-            int first = 0;
-            int end = groups.length;
-            while (first < end && groups[first][PRESENT] == 0) {
-                first++;
-            }
-            while (first < end && groups[end - 1][PRESENT] == 0) {
-                end--;
-            }
-            firstGroup = first;
-            endGroup = end;
-            lowest = Tid.of(first * GROUP_BLOCKS, 0);
-            highest = Tid.of(end * GROUP_BLOCKS, 0) - 1;
-            narrow = end - first <= groups.length / 2;
-        }
-
-        @Override
-        public boolean contains(long tid) {
-            return bit(tid) != 0;
-        }
-
-        private int bit(long tid) {
-            return (int) (wordOf(tid) >>> tid) & 1;
-        }
-
-        @Override
-        public int lookup(long[] tids, int count, long[] dead) {
-            boolean clustered = areClustered(tids, count);
-            if (!clustered && !askedForFlat && count > SAMPLES) {
-                askedForFlat = true;
-                flat = flatCopy(firstGroup, endGroup);
-            }
-            int found = 0;
-            for (int first = 0; first < count; first += Long.SIZE) {
-                int end = Math.min(count, first + Long.SIZE);
-                long hits;
-                if (clustered) {
-                    hits = lookUpClustered(tids, first, end);
-                } else if (flat != null) {
-                    hits = flat.lookUp(tids, first, end);
-                } else {
-                    hits = lookUpScattered(tids, first, narrow ? sift(tids, first, end) : -1L >>> -(end - first));
-                }
-                dead[first / Long.SIZE] = hits;
-                found += Long.bitCount(hits);
-            }
-            return found;
-        }
-
-        /** Whether neighbours tend to share a word of the bitmap, going by a few of them. */
-        private static boolean areClustered(long[] tids, int count) {
-            int shared = 0;
-            for (int sample = 0; count > SAMPLES && sample < SAMPLES; sample++) {
-                int i = sample * (count - 1) / SAMPLES;
-                shared += (tids[i] ^ tids[i + 1]) >>> 6 == 0 ? 1 : 0;
-            }
-            return shared > SAMPLES / 2;
-        }
-
-        /** The word of the bitmap that has the TID's bit, or zero. */
-        private long wordOf(long tid) {
-            int block = Tid.block(tid);
-            long[] group = groupOf(block);
-            int stride = strideOf(group, block);
-            int word = Tid.offset(tid) >>> 6;
-            // Free of branches, because with random keys no predictor can tell a hit from a miss.
-            int inside = (word - stride) >> 31;
-            return group[baseOf(group, block, stride) + word & inside] & inside;
-        }
-
-        /** Marks the TIDs that lie within the range. */
-        private long sift(long[] tids, int first, int end) {
-            long outside = -1;
-            for (int done = 0; done < end - first; done++) {
-                int i = end - 1 - done;
-                outside = outside << 1 | (tids[i] - lowest | highest - tids[i]) >>> 63;
-            }
-            return ~outside;
-        }
-
-        private long lookUpScattered(long[] tids, int first, long candidates) {
-            long hits = 0;
-            for (long left = candidates; left != 0; left &= left - 1) {
-                int i = Long.numberOfTrailingZeros(left);
-                hits |= (long) bit(tids[first + i]) << i;
-            }
-            return hits;
-        }
-
-        /** Finds a word of the bitmap once for all the neighbours that it covers. */
-        private long lookUpClustered(long[] tids, int first, int end) {
-            long hits = 0;
-            long key = -1;
-            long word = 0;
-            for (int done = 0; done < end - first; done++) {
-                long tid = tids[end - 1 - done];
-                if ((tid & -Long.SIZE) != key) {
-                    key = tid & -Long.SIZE;
-                    word = wordOf(key);
-                }
-                hits = hits << 1 | (word >>> tid & 1);
-            }
-            return hits;
+    private void copyGroup(int index, FlatBitmap target) {
+        long[] group = groups[index];
+        int stride = (int) group[STRIDE];
+        int at = BITMAPS;
+        for (long left = group[PRESENT]; left != 0; left &= left - 1, at += stride) {
+            target.add(index * GROUP_BLOCKS + Long.numberOfTrailingZeros(left), group, at, stride);
         }
     }
 

@@ -2,8 +2,11 @@ package io.coldvac.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -35,5 +38,72 @@ class PageKernelTest {
             assertThat(kernel.differingWords(page, other, found)).isEqualTo(words == 0 ? 0 : 1 << sector);
             assertThat(found[sector]).isEqualTo(words);
         }
+    }
+
+    @Property(tries = 200, seed = "3")
+    void bothDropTheMarkedLinePointersAndListTheirPlaces(@ForAll long seed) {
+        Random random = new Random(seed);
+        int end = random.nextInt(700);
+        int first = random.nextInt(Math.min(end, 2) + 1);
+        int floor = random.nextInt(Page.BYTES);
+        int[] before = linePointers(random, end);
+        long[] marked = random.longs(Math.ceilDiv(end, Long.SIZE)).toArray();
+        BitSet gone = BitSet.valueOf(marked);
+        int[] kept = IntStream.range(0, end)
+                .filter(i -> i < first || !gone.get(i - first))
+                .map(i -> before[i])
+                .toArray();
+        int[] freed = IntStream.range(first, end)
+                .filter(i -> gone.get(i - first))
+                .map(i -> LinePointer.offset(before[i]))
+                .filter(start -> start >= floor)
+                .toArray();
+        for (PageKernel kernel : List.of(scalar, vector)) {
+            int[] pointers = before.clone();
+            int[] places = new int[before.length];
+            int listed = kernel.drop(pointers, first, end, marked, floor, places);
+            assertThat(Arrays.copyOf(pointers, kept.length)).isEqualTo(kept);
+            assertThat(Arrays.copyOf(places, listed)).isEqualTo(freed);
+        }
+    }
+
+    @Property(tries = 200, seed = "4")
+    void bothListTheItemsBelowAFloor(@ForAll long seed) {
+        Random random = new Random(seed);
+        int count = random.nextInt(700);
+        int floor = random.nextInt(Page.BYTES);
+        int[] pointers = linePointers(random, count);
+        for (PageKernel kernel : List.of(scalar, vector)) {
+            int[] indexes = new int[pointers.length];
+            int listed = kernel.listBelow(pointers, count, floor, indexes);
+            assertThat(Arrays.copyOf(indexes, listed))
+                    .isEqualTo(IntStream.range(0, count)
+                            .filter(i -> LinePointer.offset(pointers[i]) < floor)
+                            .toArray());
+        }
+    }
+
+    /** Few different words, so that every word of a pattern is often met, and often missed. */
+    @Property(tries = 200, seed = "5")
+    void bothFindTheSameHeaders(@ForAll long seed) {
+        Random random = new Random(seed);
+        long[] words = random.longs(Page.WORDS, 0, 4).toArray();
+        int first = random.nextInt(200);
+        int end = first + 1 + random.nextInt(Long.SIZE);
+        int[] pointers = random.ints(end + PageItems.SLACK).toArray();
+        HeaderPair headers = new HeaderPair();
+        Arrays.setAll(headers.patterns, i -> i < 2 * HeaderPair.PATTERN_WORDS ? random.nextInt(2) : 1);
+        scalar.search(headers, words, pointers, first, end);
+        long[] expected = headers.found.clone();
+        Arrays.fill(headers.found, -1);
+        vector.search(headers, words, pointers, first, end);
+        assertThat(headers.found).isEqualTo(expected);
+    }
+
+    /** The slack is filled too, as it is by earlier pages. */
+    private static int[] linePointers(Random random, int count) {
+        return random.ints(count + PageItems.SLACK, 0, Page.BYTES)
+                .map(start -> LinePointer.of(start, LinePointer.NORMAL, random.nextInt(Page.BYTES)))
+                .toArray();
     }
 }

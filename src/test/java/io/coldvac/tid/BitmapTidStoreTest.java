@@ -14,9 +14,15 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class BitmapTidStoreTest {
-    @Property(tries = 120, seed = "8")
-    void answersAsASetDoesAndStaysWithinItsStatedSize(
-            @ForAll long seed, @ForAll boolean dense, @ForAll boolean sorted) {
+    /** Each has a loop of its own. */
+    enum Order {
+        RANDOM,
+        SORTED,
+        CONSECUTIVE
+    }
+
+    @Property(tries = 180, seed = "8")
+    void answersAsASetDoesAndStaysWithinItsStatedSize(@ForAll long seed, @ForAll boolean dense, @ForAll Order order) {
         Random random = new Random(seed);
         int blocks = 1 + random.nextInt(400);
         DeadTidStore store = new BitmapTidStore(blocks);
@@ -37,16 +43,17 @@ class BitmapTidStoreTest {
         }
         writer.flush();
 
-        long[] tids = LongStream.concat(
-                        expected.stream().mapToLong(Long::longValue),
-                        LongStream.generate(() -> random.nextInt(9) == 0
-                                        ? random.nextLong() >>> 16
-                                        : Tid.of(random.nextInt(blocks + 70), random.nextInt(400)))
-                                .limit(sorted ? 300 : 3000))
+        LongStream present = expected.stream().mapToLong(Long::longValue);
+        LongStream others = LongStream.generate(() -> random.nextInt(9) == 0
+                ? random.nextLong() >>> 17
+                : Tid.of(random.nextInt(blocks + 70), random.nextInt(400)));
+        long[] tids = (switch (order) {
+                    case RANDOM -> LongStream.concat(present, others.limit(3000));
+                    case SORTED -> LongStream.concat(present, others.limit(300)).sorted();
+                    case CONSECUTIVE ->
+                        others.limit(30).flatMap(tid -> LongStream.range(tid, tid + 1 + random.nextInt(300)));
+                })
                 .toArray();
-        if (sorted) {
-            Arrays.sort(tids);
-        }
         long[] dead = new long[Math.ceilDiv(tids.length, Long.SIZE)];
         Arrays.fill(dead, -1);
         DeadTids reader = store.reader();

@@ -49,10 +49,7 @@ final class DataLeaf {
         }
         int end = GinPage.DATA_START;
         for (int list = 0, first = 0; list < listCount; first = listEnds[list++]) {
-            int kept = lists.selectLive(first, listEnds[list] - first);
-            if (kept > 0) {
-                end = lists.encode(page, end, kept);
-            }
+            end = lists.encodeLive(page, end, first, listEnds[list] - first);
         }
         page.setLower(end);
     }

@@ -61,13 +61,13 @@ final class EntryLeaf {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
             int count = inlineCount(header);
-            int kept = lists.selectLive(first, count);
+            int kept = count - batch.countDead(first, count);
             if (kept < count) {
                 int end = start + keyBytes(header);
                 if (!isCompressed(header)) {
                     end += batch.putLive(page, end, first, count) * IndexTuple.TID_BYTES;
-                } else if (kept > 0) {
-                    end = lists.encode(page, end, kept);
+                } else {
+                    end = lists.encodeLive(page, end, first, count);
                 }
                 IndexTuple.setOffset(page, start, kept);
                 IndexTuple.shorten(page, offset, end - start);

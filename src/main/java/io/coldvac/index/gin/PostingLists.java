@@ -40,7 +40,6 @@ final class PostingLists {
     private final byte[] input = new byte[Page.BYTES + MAX_GAP_BYTES];
 
     private final byte[] output = new byte[Page.BYTES + Integer.BYTES];
-    private final long[] survivors = new long[MAX_TIDS];
     private final TidBatch batch;
 
     PostingLists(TidBatch batch) {
@@ -79,16 +78,21 @@ final class PostingLists {
         long faults = 0;
         int at = from;
         while (at < end) {
-            long gap = bytes[at++];
-            if (gap < 0) {
-                gap &= MORE - 1;
-                int shift = 0;
-                long next;
-                do {
-                    shift += 7;
+            int four = (int) I32.get(bytes, at);
+            long gap = four & 0x7F;
+            if ((four & 0x80) == 0) {
+                at += 1;
+            } else if ((four & 0x8000) == 0) {
+                gap |= four >>> 1 & 0x3F80;
+                at += 2;
+            } else {
+                gap |= (four >>> 1 & 0x3F80) | (four >>> 2 & 0x1FC000);
+                long next = (byte) (four >>> 16);
+                at += 3;
+                for (int shift = 21; next < 0 && shift < 7 * MAX_GAP_BYTES; shift += 7) {
                     next = bytes[at++];
                     gap |= (next & (MORE - 1)) << shift;
-                } while (next < 0 && shift < 7 * (MAX_GAP_BYTES - 1));
+                }
                 faults |= next;
             }
             faults |= gap - 1;
@@ -99,32 +103,34 @@ final class PostingLists {
         batch.setCount(count);
     }
 
-    /** Picks the live ones of {@code length} TIDs in the batch for {@link #encode}, and returns their number. */
-    int selectLive(int first, int length) {
+    /**
+     * Writes the live ones of {@code count} TIDs in the batch, from {@code first} on, as a list at {@code start}. Returns
+     * its padded end, or {@code start} if none is live.
+     */
+    int encodeLive(Page page, int start, int first, int count) {
         long[] tids = batch.tids();
-        int kept = 0;
-        for (int from = first; from < first + length; from += Long.SIZE) {
-            for (long live = batch.liveBits(from, first + length); live != 0; live &= live - 1) {
-                survivors[kept++] = tids[from + Long.numberOfTrailingZeros(live)];
-            }
+        int end = first + count;
+        int head = first;
+        while (head < end && batch.isDead(head)) {
+            head++;
         }
-        return kept;
-    }
-
-    /** Writes the {@code count} TIDs last selected, one or more, as a list at {@code start}. Returns its padded end. */
-    int encode(Page page, int start, int count) {
+        if (head == end) {
+            return start;
+        }
         byte[] bytes = output;
         int length = 0;
-        long previous = dense(survivors[0]);
-        for (int i = 1; i < count; i++) {
-            long value = dense(survivors[i]);
-            long gap = value - previous;
-            previous = value;
-            length = gap < SHORT_GAP_LIMIT ? putShortGap(bytes, length, (int) gap) : putLongGap(bytes, length, gap);
+        long previous = dense(tids[head]);
+        for (int from = head + 1; from < end; from += Long.SIZE) {
+            for (long live = batch.liveBits(from, end); live != 0; live &= live - 1) {
+                long value = dense(tids[from + Long.numberOfTrailingZeros(live)]);
+                long gap = value - previous;
+                previous = value;
+                length = gap < SHORT_GAP_LIMIT ? putShortGap(bytes, length, (int) gap) : putLongGap(bytes, length, gap);
+            }
         }
         bytes[length] = 0;
         int padded = length + (length & 1);
-        page.putTid(start, survivors[0]);
+        page.putTid(start, tids[head]);
         page.putU16(start + LENGTH, length);
         MemorySegment.copy(bytes, 0, page.bytes(), ValueLayout.JAVA_BYTE, start + HEADER_BYTES, padded);
         return start + HEADER_BYTES + padded;

@@ -15,8 +15,8 @@ final class PlainTuples {
     private static final int SIZE_AND_METHOD_FLAG = 0x3FFF;
 
     private final PageItems items = new PageItems(TidBatch.MAX_TUPLES);
-    private final int[] holes = new int[TidBatch.MAX_TUPLES];
-    private final int[] strays = new int[TidBatch.MAX_TUPLES];
+    private final int[] holes = new int[TidBatch.MAX_TUPLES + PageItems.SLACK];
+    private final int[] strays = new int[TidBatch.MAX_TUPLES + PageItems.SLACK];
 
     /** The size of every item, if they have just one and fill the item space; otherwise 0. */
     private int uniformBytes;
@@ -98,14 +98,12 @@ final class PlainTuples {
         return (start - bytes) * start * (start + bytes);
     }
 
-    /** Follows a {@link #collect} that succeeded. {@code dead} is in the order of its TIDs. */
-    void delete(Page page, int firstOffset, long[] dead, PageCompactor compactor) {
-        int last = page.maxOffset();
-        int gone = listDead(firstOffset - 1, last, dead);
-        int kept = dropLinePointers(firstOffset - 1, last, dead);
+    /** Follows a {@link #collect} that succeeded. {@code dead} is in the order of its TIDs, and has {@code gone} bits. */
+    void delete(Page page, int firstOffset, long[] dead, int gone, PageCompactor compactor) {
+        int kept = page.maxOffset() - gone;
         int newUpper = page.upper() + gone * uniformBytes;
-        int moves = uniformBytes > 0 ? listHoles(gone, newUpper) : -1;
-        boolean uniform = moves >= 0 && moves == listStrays(kept, newUpper);
+        int moves = items.drop(firstOffset - 1, page.maxOffset(), dead, newUpper, holes);
+        boolean uniform = uniformBytes > 0 && moves == items.listBelow(kept, newUpper, strays);
         if (uniform) {
             items.fillHoles(page, strays, holes, moves, uniformBytes, newUpper);
         }
@@ -113,59 +111,6 @@ final class PlainTuples {
         if (!uniform) {
             compactor.compact(page);
         }
-    }
-
-    /** Puts the places of the dead items in {@link #holes}, and returns their number. */
-    private int listDead(int skipped, int last, long[] dead) {
-        int[] pointers = items.linePointers;
-        int count = 0;
-        for (int first = skipped, word = 0; first < last; first += Long.SIZE, word++) {
-            for (long left = dead[word]; left != 0; left &= left - 1) {
-                holes[count++] = LinePointer.offset(pointers[first + Long.numberOfTrailingZeros(left)]);
-            }
-        }
-        return count;
-    }
-
-    /** Returns how many stay. */
-    private int dropLinePointers(int skipped, int last, long[] dead) {
-        int[] pointers = items.linePointers;
-        int next = skipped;
-        for (int first = skipped, word = 0; first < last; first += Long.SIZE, word++) {
-            long live = ~dead[word] & -1L >>> -Math.min(Long.SIZE, last - first);
-            for (int end = next + Long.bitCount(live); next < end; next++, live &= live - 1) {
-                pointers[next] = pointers[first + Long.numberOfTrailingZeros(live)];
-            }
-        }
-        return next;
-    }
-
-    /** Keeps those of the places that are not given up. */
-    private int listHoles(int places, int newUpper) {
-        int[] found = holes;
-        int count = 0;
-        for (int i = 0; i < places; i++) {
-            int start = found[i];
-            found[count] = start;
-            count += (newUpper - 1 - start) >>> 31;
-        }
-        return count;
-    }
-
-    private int listStrays(int kept, int newUpper) {
-        int[] pointers = items.linePointers;
-        int count = 0;
-        for (int first = 0; first < kept; first += Integer.SIZE) {
-            int below = 0;
-            int end = Math.min(kept, first + Integer.SIZE);
-            for (int done = 0; done < end - first; done++) {
-                below = below << 1 | (LinePointer.offset(pointers[end - 1 - done]) - newUpper) >>> 31;
-            }
-            for (; below != 0; below &= below - 1) {
-                strays[count++] = first + Integer.numberOfTrailingZeros(below);
-            }
-        }
-        return count;
     }
 
     int uniformBytes() {

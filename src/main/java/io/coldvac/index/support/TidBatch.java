@@ -1,5 +1,6 @@
 package io.coldvac.index.support;
 
+import io.coldvac.format.Bits;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageCompactor;
@@ -33,15 +34,11 @@ public final class TidBatch {
     /** The answers for the 64 TIDs from {@code first} on, or for fewer if {@code end} comes sooner. */
     public long deadBits(int first, int end) {
         long bits = dead[first >>> 6] >>> first | dead[(first >>> 6) + 1] << 1 << ~first;
-        return bits & allBits(first, end);
+        return bits & Bits.lowest(end - first);
     }
 
     public long liveBits(int first, int end) {
-        return deadBits(first, end) ^ allBits(first, end);
-    }
-
-    private static long allBits(int first, int end) {
-        return -1L >>> -Math.min(Long.SIZE, end - first);
+        return deadBits(first, end) ^ Bits.lowest(end - first);
     }
 
     public int count() {
@@ -127,6 +124,6 @@ public final class TidBatch {
 
     /** Deletes the dead ones of the tuples just collected from {@code firstOffset} on and looked up. */
     public void deleteDeadItems(Page page, int firstOffset, PageCompactor compactor) {
-        plainTuples.delete(page, firstOffset, dead, compactor);
+        plainTuples.delete(page, firstOffset, dead, countDead(0, count), compactor);
     }
 }

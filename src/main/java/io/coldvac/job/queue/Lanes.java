@@ -10,7 +10,6 @@ import com.github.kagkarlsson.scheduler.task.ExecutionOperations;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import io.coldvac.job.Job;
-import io.coldvac.job.JobOutcome;
 import io.coldvac.job.JobProperties;
 import io.coldvac.job.JobStore;
 import io.coldvac.job.Rehearsal;
@@ -99,7 +98,7 @@ final class Lanes implements Rehearsal {
 
     /** A lane with no job has a turn like any other, and is then removed. */
     @Override
-    public void rehearse(JobOutcome sample) {
+    public void rehearse(Sample sample) {
         schedule(EMPTY_LANE, Short.MIN_VALUE, Instant.now());
         scheduler.triggerCheckForDueExecutions();
     }

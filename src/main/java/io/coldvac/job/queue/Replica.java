@@ -1,7 +1,7 @@
 package io.coldvac.job.queue;
 
 import io.coldvac.job.JobProperties;
-import io.coldvac.job.type.WarmUp;
+import io.coldvac.job.warmup.WarmUp;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -31,12 +31,17 @@ final class Replica {
 
     /** Returns false if the replica is stopping, or has not yet finished an earlier attempt at the same job. */
     synchronized boolean enter(Attempt attempt) {
-        warmUp.giveWay();
-        return !stopping && attempts.putIfAbsent(attempt.job().id(), attempt) == null;
+        if (stopping || attempts.putIfAbsent(attempt.job().id(), attempt) != null) {
+            return false;
+        }
+        warmUp.jobBegan();
+        return true;
     }
 
     void leave(Attempt attempt) {
-        attempts.remove(attempt.job().id(), attempt);
+        if (attempts.remove(attempt.job().id(), attempt)) {
+            warmUp.jobEnded();
+        }
     }
 
     Optional<Attempt> attemptAt(String jobId) {

@@ -44,7 +44,7 @@ final class VacuumJob implements JobType {
                 context.options().vacuum());
         VacuumResult result = new Vacuum(context.storage()).run(request, context.control());
         metrics.record(result);
-        return outcome(result);
+        return VacuumSummary.outcomeOf(result);
     }
 
     /** On demand, since the report of thousands of tables takes longer to render than their result takes to store. */
@@ -61,14 +61,5 @@ final class VacuumJob implements JobType {
                         summary.io(),
                         summary.elapsedMillis()))
                 + (error == null ? "" : error.toReportLine());
-    }
-
-    static JobOutcome outcome(VacuumResult result) {
-        return new JobOutcome(
-                new VacuumSummary(result.relations(), result.dryRun(), result.io(), result.elapsedMillis()),
-                null,
-                result.warnings(),
-                result.failures(),
-                result.cancelled());
     }
 }

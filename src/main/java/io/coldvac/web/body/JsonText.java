@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** From the bytes of a body to a JSON tree: byte-order marks, UTF-16, comments and trailing commas included. */
-final class JsonText {
+public final class JsonText {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(
@@ -27,7 +27,7 @@ final class JsonText {
 
     private JsonText() {}
 
-    static JsonNode parse(byte[] body, @Nullable Charset declared) {
+    public static JsonNode parse(byte[] body, @Nullable Charset declared) {
         String text = decode(body, declared);
         try {
             return MAPPER.readTree(!text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text);

@@ -1,6 +1,5 @@
 package io.coldvac.web.job;
 
-import io.coldvac.job.JobOutcome;
 import io.coldvac.job.Rehearsal;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -41,7 +40,7 @@ final class RequestRehearsal implements Rehearsal {
 
     /** A path that is refused, for want of a token or of TLS, is not tried again: that would look like an attack. */
     @Override
-    public void rehearse(JobOutcome sample) {
+    public void rehearse(Sample sample) {
         String path = paths.peek();
         if (path != null && !get(path)) {
             paths.remove();
@@ -52,7 +51,7 @@ final class RequestRehearsal implements Rehearsal {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress(address, port), TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
-            String request = "GET " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
+            String request = "GET " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n";
             socket.getOutputStream().write(request.getBytes(StandardCharsets.US_ASCII));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.US_ASCII)
                     .startsWith("HTTP/1.1 200");

@@ -4,10 +4,13 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The names under which this service expects to be reached. No name is ever looked up: a stranger answers that. */
 final class HostNames {
+    private static final Pattern PORT = Pattern.compile("\\.?(:\\d*)?$");
+
     private final Set<String> configured;
 
     HostNames(List<String> allowedHosts) {
@@ -31,7 +34,7 @@ final class HostNames {
     }
 
     private static String hostOf(String authority) {
-        return authority.toLowerCase(Locale.ROOT).replaceFirst("\\.?(:\\d*)?$", "");
+        return PORT.matcher(authority.toLowerCase(Locale.ROOT)).replaceFirst("");
     }
 
     private static boolean isLoopbackAddress(String host) {

@@ -39,7 +39,7 @@ class PostingListsTest {
         System.arraycopy(tids, 0, batch.tids(), 0, tids.length);
         batch.setCount(tids.length);
         batch.lookup(_ -> false);
-        int end = lists.encode(page, START, lists.selectLive(0, tids.length));
+        int end = lists.encodeLive(page, START, 0, tids.length);
         assertThat(decode(end)).isEqualTo(tids);
 
         int spared = random.nextInt(tids.length);
@@ -48,7 +48,7 @@ class PostingListsTest {
                 .mapToLong(i -> tids[i])
                 .toArray();
         batch.lookup(tid -> Arrays.binarySearch(survivors, tid) < 0);
-        int shorter = lists.encode(page, START, lists.selectLive(0, tids.length));
+        int shorter = lists.encodeLive(page, START, 0, tids.length);
         assertThat(shorter).isLessThanOrEqualTo(end);
         assertThat(decode(shorter)).isEqualTo(survivors);
     }

@@ -17,7 +17,7 @@ import org.openqa.selenium.Keys;
 
 class DashboardTest {
     private static final Path SAMPLE =
-            Path.of("src/main/resources/sample/cluster.tar.zst").toAbsolutePath();
+            Path.of("src/main/resources/sample/shop.tar.zst").toAbsolutePath();
     private static final String MARKUP = "<img src=x onerror=alert(1)>, & <b>";
 
     @AutoClose

@@ -17,7 +17,7 @@ class SwaggerUploadTest {
             browser.run("document.querySelector(arguments[0]).click()", operation + " button");
             browser.fill(
                     operation + " input[type=file]",
-                    Path.of("src/main/resources/sample/cluster.tar.zst")
+                    Path.of("src/main/resources/sample/shop.tar.zst")
                             .toAbsolutePath()
                             .toString());
             browser.click("Execute");

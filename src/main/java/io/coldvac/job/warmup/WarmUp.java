@@ -1,19 +1,11 @@
-package io.coldvac.job.type;
+package io.coldvac.job.warmup;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.image.SampleCluster;
-import io.coldvac.job.JobOutcome;
 import io.coldvac.job.JobProperties;
 import io.coldvac.job.Rehearsal;
-import io.coldvac.options.OptionParser;
 import io.coldvac.storage.Storage;
-import io.coldvac.vacuum.JobControl;
-import io.coldvac.vacuum.Vacuum;
-import io.coldvac.vacuum.VacuumOptions;
-import io.coldvac.vacuum.VacuumRequest;
-import io.coldvac.vacuum.VacuumResult;
+import io.coldvac.vacuum.WalMode;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -23,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
@@ -34,33 +25,35 @@ import org.springframework.stereotype.Component;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Vacuums scratch copies of the sample after the start, so that the first real job finds its code compiled. A real job
- * stops it for good, since from then on it would only compete.
+ * Vacuums scratch copies of a small cluster after the start, so that the first real job finds its code compiled. It gives
+ * way to real jobs, and goes on when they have stopped coming.
  */
 @Component
 public final class WarmUp implements DisposableBean {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
     private static final String PREFIX = "coldvac-warm-up-";
     private static final Pattern OWNER = Pattern.compile(PREFIX + "(\\d{1,18})-.*");
-    private static final String DATABASE = "shop";
-    private static final List<String> TABLES = List.of("events", "customers", "products", "stores", "orders");
-    private static final int DRY_RUNS_PER_ROUND = 16;
+    private static final int DRY_RUNS_PER_ROUND = 48;
 
-    /** More than the 200 calls after which a method is compiled. */
+    /** A service that is this busy has warmed itself. */
+    private static final int TRIES_PER_ROUND = 5;
+
+    private static final Duration QUIET = Duration.ofSeconds(10);
+
+    /** The JVM first asks whether a method is due after 256 calls. */
     private static final int REHEARSALS = 260;
 
     private static final Duration STOP_WAIT = Duration.ofSeconds(10);
 
-    /** One round for each; the compiler only prepares for branches that it has seen taken. */
-    private static final List<Map<String, Object>> ROUNDS =
-            List.of(Map.of("wal", "none"), Map.of("freeze", true), Map.of("heapVacuumWorkers", 1));
+    /** The dry runs take turns, since the compiler only prepares for branches that it has seen taken. */
+    private static final List<Map<String, Object>> DRY_RUNS =
+            List.of(Map.of(), Map.of("freeze", true), Map.of("heapVacuumWorkers", 1));
 
     private final Storage storage;
     private final ObjectProvider<Rehearsal> rehearsals;
     private final boolean enabled;
     private final Thread thread = Thread.ofPlatform().name("warm-up").daemon().unstarted(this::run);
-    private volatile @Nullable JobControl current;
-    private volatile boolean stopped;
+    private final Lull lull = new Lull(QUIET);
 
     WarmUp(Storage storage, ObjectProvider<Rehearsal> rehearsals, JobProperties settings) {
         this.rehearsals = rehearsals;
@@ -76,30 +69,20 @@ public final class WarmUp implements DisposableBean {
     }
 
     /** Returns at once. The round under way stops at its next run of pages. */
-    public void giveWay() {
-        stopped = true;
-        JobControl control = current;
-        if (control != null) {
-            control.cancel();
-        }
+    public void jobBegan() {
+        lull.jobBegan();
+    }
+
+    public void jobEnded() {
+        lull.jobEnded();
     }
 
     @Override
     public void destroy() throws InterruptedException {
-        giveWay();
+        lull.close();
         if (thread.isAlive() && !thread.join(STOP_WAIT)) {
             LOG.warn("The warm-up did not stop in time; the next start removes its files");
         }
-    }
-
-    private VacuumResult vacuum(VacuumRequest request) {
-        JobControl control = new JobControl();
-        current = control;
-        if (stopped) {
-            control.cancel();
-        }
-        control.checkCancelled();
-        return new Vacuum(storage).run(request, control);
     }
 
     private void run() {
@@ -108,44 +91,53 @@ public final class WarmUp implements DisposableBean {
             Path temporary = Path.of(requireNonNull(System.getProperty("java.io.tmpdir")))
                     .toRealPath();
             removeLeftovers(temporary);
-            for (int i = 0; i < ROUNDS.size(); i++) {
-                if (stopped) {
-                    return;
-                }
-                JobOutcome outcome =
-                        round(temporary, OptionParser.parse(ROUNDS.get(i)).vacuum());
-                if (i == 0) {
-                    rehearse(outcome);
-                }
+            if (inALull(temporary, 0, WalMode.NONE) && inALull(temporary, REHEARSALS, WalMode.FULL)) {
+                // Otherwise each of the first collections, in the middle of a job, would copy all that the start made.
+                System.gc();
+                LOG.info(
+                        "Warmed up in {} ms",
+                        Duration.ofNanos(System.nanoTime() - startNanos).toMillis());
             }
-            LOG.info(
-                    "Warmed up in {} ms",
-                    Duration.ofNanos(System.nanoTime() - startNanos).toMillis());
         } catch (IOException | RuntimeException e) {
-            if (!stopped) {
-                LOG.warn("The warm-up failed, so the first job will be slower: {}", e.toString());
+            LOG.warn("The warm-up failed, so the first job will be slower: {}", e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns whether a round got to its end. */
+    private boolean inALull(Path temporary, int rehearsalCount, WalMode wal) throws IOException, InterruptedException {
+        for (int tries = 0; tries < TRIES_PER_ROUND && lull.await(); tries++) {
+            try {
+                round(temporary, DRY_RUNS_PER_ROUND, rehearsalCount, wal);
+            } catch (RuntimeException e) {
+                if (!lull.isBroken()) {
+                    throw e;
+                }
+            }
+            if (!lull.isBroken()) {
+                return true;
             }
         }
+        return false;
     }
 
-    void rehearse(JobOutcome sample) {
-        List<Rehearsal> parts = rehearsals.stream().toList();
-        for (int i = 0; i < REHEARSALS && !stopped; i++) {
-            parts.forEach(part -> part.rehearse(sample));
-        }
-    }
-
-    JobOutcome round(Path temporary, VacuumOptions options) throws IOException {
+    void round(Path temporary, int dryRuns, int rehearsalCount, WalMode wal) throws IOException {
         Path scratch = Files.createTempDirectory(
                 temporary, PREFIX + ProcessHandle.current().pid() + "-");
         try {
-            ClusterLocation location = ClusterLocation.of(SampleCluster.unpack(scratch));
-            // Dry runs leave the bloat in place, so they can be repeated without the cost of another copy.
-            VacuumOptions dry = options.toBuilder().dryRun(true).build();
-            for (int i = 0; i < DRY_RUNS_PER_ROUND; i++) {
-                vacuum(new VacuumRequest(location, DATABASE, TABLES, dry));
+            Practice practice = new Practice(storage, scratch, lull::nextControl);
+            for (int i = 0; i < dryRuns; i++) {
+                practice.dryRun(DRY_RUNS.get(i % DRY_RUNS.size()));
             }
-            return VacuumJob.outcome(vacuum(new VacuumRequest(location, DATABASE, List.of(), options)));
+            List<Rehearsal> parts = rehearsals.stream().toList();
+            CompilerDirectives.compileAllThatIsDue(() -> {
+                for (int i = 0; i < rehearsalCount; i++) {
+                    Rehearsal.Sample sample = practice.tinyJob();
+                    parts.forEach(part -> part.rehearse(sample));
+                }
+            });
+            practice.write(Map.of("wal", wal.name()));
         } finally {
             FileSystemUtils.deleteRecursively(scratch);
         }

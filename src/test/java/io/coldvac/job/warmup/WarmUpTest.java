@@ -1,10 +1,10 @@
-package io.coldvac.job.type;
+package io.coldvac.job.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.coldvac.testing.Scratch;
-import io.coldvac.vacuum.VacuumOptions;
+import io.coldvac.vacuum.WalMode;
 import io.coldvac.web.ApiClient;
 import io.coldvac.web.TestService;
 import java.io.IOException;
@@ -30,7 +30,7 @@ class WarmUpTest {
         List<String> metrics = counters(api);
         try (Scratch scratch = Scratch.create()) {
             WarmUp warmUp = service.freshBean(WarmUp.class);
-            warmUp.rehearse(warmUp.round(scratch.path(), VacuumOptions.builder().build()));
+            warmUp.round(scratch.path(), 3, 2, WalMode.FULL);
 
             assertThat(scratch.path()).isEmptyDirectory();
         }
