@@ -87,17 +87,22 @@ class PageKernelTest {
     @Property(tries = 200, seed = "5")
     void bothFindTheSameHeaders(@ForAll long seed) {
         Random random = new Random(seed);
-        long[] words = random.longs(Page.WORDS, 0, 4).toArray();
+        long[] pool = random.longs(2).toArray();
+        long[] words = random.ints(Page.WORDS, 0, 2).mapToLong(i -> pool[i]).toArray();
         int first = random.nextInt(200);
         int end = first + 1 + random.nextInt(Long.SIZE);
-        int[] pointers = random.ints(end + PageItems.SLACK).toArray();
+        int[] pointers = random.ints(end, 3, Page.WORDS - 2)
+                .map(word -> LinePointer.of(8 * word, LinePointer.NORMAL, 24))
+                .toArray();
         HeaderPair headers = new HeaderPair();
-        Arrays.setAll(headers.patterns, i -> i < 2 * HeaderPair.PATTERN_WORDS ? random.nextInt(2) : 1);
+        for (int which = 0; which < 2; which++) {
+            headers.set(which, pool[which], pool[random.nextInt(2)] & HeapTuple.MASK_BITS);
+        }
         scalar.search(headers, words, pointers, first, end);
-        long[] expected = headers.found.clone();
+        long[] expected = {headers.matches(0), headers.matches(1)};
         Arrays.fill(headers.found, -1);
         vector.search(headers, words, pointers, first, end);
-        assertThat(headers.found).isEqualTo(expected);
+        assertThat(expected).containsExactly(headers.matches(0), headers.matches(1));
     }
 
     /** The slack is filled too, as it is by earlier pages. */

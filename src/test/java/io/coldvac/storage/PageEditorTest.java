@@ -25,7 +25,7 @@ class PageEditorTest {
     private static final Cluster STOPPED = withTable();
 
     private static Cluster withTable() {
-        CLUSTER.start().sql("create unlogged table t as select g::bigint from generate_series(1, 100000) g");
+        CLUSTER.start().sql("create unlogged table t (a bigint); insert into t select generate_series(1, 100000)");
         return Cluster.admit(STORAGE, Engine.location(CLUSTER.stop()));
     }
 
@@ -48,7 +48,8 @@ class PageEditorTest {
                     int first = random.nextInt(expected.length - 40);
                     editor.prefetch(IntStream.range(first, first + 40).toArray());
                     for (int step = 0; step < 300; step++) {
-                        int block = random.nextInt(4) == 0 ? first + random.nextInt(40) : random.nextInt(expected.length);
+                        int block =
+                                random.nextInt(4) == 0 ? first + random.nextInt(40) : random.nextInt(expected.length);
                         assertThat(editor.read(block).i64(NUMBER)).isEqualTo(expected[block]);
                         if (random.nextBoolean()) {
                             expected[block] = random.nextLong();
