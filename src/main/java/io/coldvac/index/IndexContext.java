@@ -9,5 +9,7 @@ import io.coldvac.storage.PageStore;
  *
  * @param fork the index's main fork, open for as long as the context is used
  * @param horizonXid no snapshot anywhere can see a transaction before this one as running
+ * @param maxHelpers how many workers may join the leader in a structural pass
  */
-public record IndexContext(PageStore store, Fork fork, PgVersion version, int horizonXid, long nextFullXid) {}
+public record IndexContext(
+        PageStore store, Fork fork, PgVersion version, int horizonXid, long nextFullXid, int maxHelpers) {}

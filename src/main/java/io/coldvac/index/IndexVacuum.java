@@ -2,6 +2,7 @@ package io.coldvac.index;
 
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
+import java.util.function.Supplier;
 
 /**
  * The vacuum of one index. Each round is {@link #beginRound}, a parallel scan of the whole fork with one
@@ -17,8 +18,11 @@ public interface IndexVacuum {
     /** Removes dead entries page by page. Called from any thread. */
     PageVisitor visitor(DeadTids dead);
 
-    /** The work that spans pages. Once it returns, no entry for a dead TID is left: heap slots are freed next. */
-    void finishRound(DeadTids dead);
+    /**
+     * The work that spans pages. Once it returns, no entry for a dead TID is left: heap slots are freed next.
+     * {@code dead} gives a reader for one thread.
+     */
+    void finishRound(Supplier<DeadTids> dead);
 
     /** Updates the metapage. Called only if a round ran. */
     IndexStats cleanup();

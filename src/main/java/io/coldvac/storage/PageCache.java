@@ -18,7 +18,7 @@ final class PageCache {
     private static final int FEWEST_PAGES = 3 * Batch.MAX_ATOMIC_PAGES;
 
     /** While reads wait for a device. */
-    private static final int MOST_PAGES = 512;
+    static final int MOST_PAGES = 512;
 
     private static final int MOST_READS_IN_FLIGHT = 48;
     private static final int WINDOW_PAGES = 16;
@@ -66,10 +66,10 @@ final class PageCache {
         }
     }
 
-    PageCache(PageStore store, Fork fork) {
-        this.store = store;
-        this.fork = fork;
-        this.sequenceAtStart = fork.lastSequence();
+    PageCache(EditPass pass) {
+        this.store = pass.store;
+        this.fork = pass.fork;
+        this.sequenceAtStart = pass.sequenceAtStart;
     }
 
     void announce(int[] blocks) {

@@ -2,33 +2,38 @@ package io.coldvac.storage;
 
 import io.coldvac.format.Page;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * Random access to one fork, for one thread, with changes that span pages. Consecutive changes share a batch while
  * they fit, and a page that ends up as it was is not written.
  */
 public final class PageEditor implements AutoCloseable {
-    private final PageStore store;
-    private final Fork fork;
+    /** The cache at its largest, its window and the originals. */
+    static final long MOST_BYTES = (long) PageCache.MOST_PAGES * Page.BYTES + 2 * RunBuffer.BYTES;
+
+    private final EditPass pass;
     private final PageCache cache;
 
     /** The open batch: its pages, and in the same slots what they were before it. */
     private final PageCache.Entry[] edited = new PageCache.Entry[Batch.MAX_ATOMIC_PAGES];
 
     private final RunBuffer originals = RunBuffer.take();
+    private final Map<Integer, Consumer<Page>> sharedChanges = new TreeMap<>();
     private int count;
     private boolean closed;
 
-    PageEditor(PageStore store, Fork fork) {
-        this.store = store;
-        this.fork = fork;
-        this.cache = new PageCache(store, fork);
+    PageEditor(EditPass pass) {
+        this.pass = pass;
+        this.cache = new PageCache(pass);
     }
 
     /** Ends the last atomic change, and starts one of at most {@code maxPages}. */
     public void begin(int maxPages) {
-        if (count + maxPages > Batch.MAX_ATOMIC_PAGES) {
+        if (count + sharedChanges.size() + maxPages > Batch.MAX_ATOMIC_PAGES) {
             finish();
         }
     }
@@ -49,10 +54,19 @@ public final class PageEditor implements AutoCloseable {
 
     /** As {@link #edit}, but the page starts as zeros and its old bytes are not read, so they may be damaged. */
     public Page replace(int block) {
-        Objects.checkIndex(block, fork.blocks());
+        Objects.checkIndex(block, pass.fork.blocks());
         PageCache.Entry entry = cache.blank(block);
         (entry.isPinned() ? originals.page(entry.slot) : join(entry)).clear();
         return entry.page;
+    }
+
+    /**
+     * Changes a page that other parts of the pass change too, as part of the current change. That is done only when the
+     * batch is committed, so its outcome must not depend on the order of the parts. The pass may use the page in no
+     * other way.
+     */
+    public void editShared(int block, Consumer<Page> change) {
+        sharedChanges.merge(block, change, Consumer::andThen);
     }
 
     /** Adds the page to the open batch, and returns the place for its original. */
@@ -72,6 +86,34 @@ public final class PageEditor implements AutoCloseable {
 
     /** Commits all changes so far. */
     public void finish() {
+        int changed = sharedChanges.isEmpty() ? enqueue() : enqueueWithSharedPages();
+        if (changed > 0) {
+            pass.store.sink().flush(false);
+        }
+        cache.charge(changed);
+    }
+
+    /** Other parts see the new pages only once the batch has its place before theirs, and never if a change throws. */
+    private int enqueueWithSharedPages() {
+        synchronized (pass) {
+            Map<Integer, Page> pages = new TreeMap<>();
+            sharedChanges.forEach((block, change) -> {
+                Page before = pass.committed(block);
+                PageCache.Entry entry = cache.blank(block);
+                entry.page.copyFrom(before);
+                join(entry).copyFrom(before);
+                change.accept(entry.page);
+                pages.put(block, entry.page);
+            });
+            sharedChanges.clear();
+            int changed = enqueue();
+            pages.forEach((block, page) -> pass.committed(block).copyFrom(page));
+            return changed;
+        }
+    }
+
+    /** Closes the open batch, and returns how many of its pages differ. */
+    private int enqueue() {
         long[] blocksAndSlots = new long[count];
         int changed = 0;
         for (int slot = 0; slot < count; slot++) {
@@ -91,9 +133,9 @@ public final class PageEditor implements AutoCloseable {
                 pages[i] = entry.page;
                 cache.noteCommitted(entry.block);
             }
-            store.put(fork, true, blocks, pages);
+            pass.store.enqueue(pass.fork, true, blocks, pages);
         }
-        cache.charge(changed);
+        return changed;
     }
 
     /** Drops what {@link #finish} has not committed. */

@@ -172,11 +172,17 @@ public final class PageStore implements AutoCloseable {
     }
 
     public PageEditor edit(Fork fork) {
-        return new PageEditor(this, fork);
+        return new PageEditor(new EditPass(this, fork));
     }
 
     /** Commits copies of at most one run's worth of whole pages as one batch. The old pages are not read. */
     public void put(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
+        enqueue(fork, atomic, blocks, pages);
+        sink.flush(false);
+    }
+
+    /** As {@link #put}, but it only takes the batch's place in the order. A flush has to follow. */
+    void enqueue(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
         Objects.checkIndex(blocks.length - 1, atomic ? Batch.MAX_ATOMIC_PAGES : ScanOptions.RUN_BLOCKS);
         Arrays.stream(blocks).forEach(block -> Objects.checkIndex(block, fork.blocks()));
         RunBuffer buffer = buffers.acquire();
@@ -192,7 +198,6 @@ public final class PageStore implements AutoCloseable {
             fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
         }
         sink.enqueue(Change.ofPages(fork, atomic, buffer, blocks.clone(), slots, true));
-        sink.flush(false);
     }
 
     /** Lengthens a visibility map or a free space map with zero pages, creating it if need be. */

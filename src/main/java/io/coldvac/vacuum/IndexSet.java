@@ -88,8 +88,8 @@ final class IndexSet {
                 Fork fork = forks.open(member.index.file(), ForkType.MAIN);
                 MapFork freeSpace =
                         new MapFork(job.store(), forks.open(member.index.file(), ForkType.FREE_SPACE_MAP), warnings);
-                IndexContext context =
-                        new IndexContext(job.store(), fork, control.version(), horizonXid, control.nextFullXid());
+                IndexContext context = new IndexContext(
+                        job.store(), fork, control.version(), horizonXid, control.nextFullXid(), maxHelpers);
                 member.parts = new Parts(fork, freeSpace, naming(fork, () -> method.vacuum(context)));
                 scannable.add(member);
             }
@@ -120,7 +120,7 @@ final class IndexSet {
                     .withProgress(blocks -> tracker.indexed(number, blocks)));
         }
         int launched = job.store().scan(ranges, maxHelpers);
-        forEach(due, member -> member.parts().vacuum().finishRound(dead.reader()));
+        forEach(due, member -> member.parts().vacuum().finishRound(dead::reader));
         return launched;
     }
 

@@ -120,8 +120,8 @@ final class CheckRun implements AutoCloseable {
         }
         ControlFile controlFile = cluster.control();
         int horizon = cluster.horizon().xidFor(table);
-        return method.map(known ->
-                known.reader(new IndexContext(store, fork, controlFile.version(), horizon, controlFile.nextFullXid())));
+        return method.map(known -> known.reader(
+                new IndexContext(store, fork, controlFile.version(), horizon, controlFile.nextFullXid(), 0)));
     }
 
     void warn(String warning) {

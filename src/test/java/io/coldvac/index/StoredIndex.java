@@ -95,7 +95,7 @@ final class StoredIndex {
             for (LongPredicate isDead : rounds) {
                 vacuum.beginRound();
                 store.scan(ScanRange.whole(fork, () -> vacuum.visitor(isDead::test)));
-                vacuum.finishRound(isDead::test);
+                vacuum.finishRound(() -> isDead::test);
             }
             IndexStats stats = vacuum.cleanup();
             store.settle();
@@ -104,7 +104,7 @@ final class StoredIndex {
     }
 
     private IndexContext context(PageStore store, Fork fork, int horizon) {
-        return new IndexContext(store, fork, control.version(), horizon, control.nextFullXid());
+        return new IndexContext(store, fork, control.version(), horizon, control.nextFullXid(), Integer.MAX_VALUE);
     }
 
     private static WorkControl workers(int threads) {

@@ -12,6 +12,7 @@ import io.coldvac.index.support.VacuumVisitor;
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
 import java.util.BitSet;
+import java.util.function.Supplier;
 
 /** The vacuum of one bloom index. It takes one byte of memory for each page. */
 final class BloomVacuum implements IndexVacuum {
@@ -50,7 +51,7 @@ final class BloomVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {}
+    public void finishRound(Supplier<DeadTids> dead) {}
 
     @Override
     public IndexStats cleanup() {

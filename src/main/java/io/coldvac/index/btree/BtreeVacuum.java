@@ -12,9 +12,14 @@ import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.Recycling;
 import io.coldvac.index.support.TupleCounts;
 import io.coldvac.index.support.VacuumVisitor;
+import io.coldvac.storage.EditPass;
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The vacuum of one B-tree. It takes five bytes of memory for each page. */
 final class BtreeVacuum implements IndexVacuum {
@@ -28,7 +33,7 @@ final class BtreeVacuum implements IndexVacuum {
     private final PageKinds<BtreeKind> kinds;
     private final Downlinks downlinks;
     private final TupleCounts tuples = new TupleCounts();
-    private int newlyDeleted;
+    private final AtomicInteger newlyDeleted = new AtomicInteger();
 
     BtreeVacuum(IndexContext context) {
         this.context = context;
@@ -57,12 +62,30 @@ final class BtreeVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {
-        if (!kinds.setOf(BtreeKind.EMPTY, BtreeKind.ALL_DEAD, BtreeKind.HALF_DEAD)
-                .isEmpty()) {
-            IndexEditor.run(
-                    context, editor -> newlyDeleted += new PageDeletion(editor, kinds, downlinks, recycling).run());
+    public void finishRound(Supplier<DeadTids> dead) {
+        if (kinds.count(BtreeKind.HALF_DEAD) > 0) {
+            IndexEditor.run(context, editor -> delete(editor, PageDeletion::finishHalfDead));
         }
+        BitSet leaves = kinds.setOf(BtreeKind.EMPTY, BtreeKind.ALL_DEAD);
+        if (!leaves.isEmpty()) {
+            dropInnerLeaves(leaves);
+            IndexEditor.run(context, editor -> delete(editor, PageDeletion::dropTheRest));
+        }
+    }
+
+    private void dropInnerLeaves(BitSet leaves) {
+        int[] parents = downlinks.parentsOf(leaves);
+        int each = (int) Math.max(1, (long) parents.length * EditPass.PART_PAGES / leaves.cardinality());
+        IndexEditor.runInParts(context, Math.ceilDiv(parents.length, each), (editor, part) -> {
+            int[] own = Arrays.copyOfRange(parents, part * each, Math.min(parents.length, (part + 1) * each));
+            delete(editor, deletion -> deletion.dropInnerLeaves(own, leaves));
+        });
+    }
+
+    private void delete(IndexEditor editor, Consumer<PageDeletion> step) {
+        PageDeletion deletion = new PageDeletion(editor, kinds, downlinks, recycling);
+        step.accept(deletion);
+        newlyDeleted.addAndGet(deletion.pagesDeleted());
     }
 
     @Override
@@ -73,7 +96,7 @@ final class BtreeVacuum implements IndexVacuum {
         }
         BitSet reusable = kinds.setOf(BtreeKind.REUSABLE, BtreeKind.NEW);
         return new IndexStats(
-                tuples.removed(), tuples.remaining(), newlyDeleted, waiting + reusable.cardinality(), reusable);
+                tuples.removed(), tuples.remaining(), newlyDeleted.get(), waiting + reusable.cardinality(), reusable);
     }
 
     private final class Visitor extends VacuumVisitor {

@@ -13,6 +13,7 @@ import io.coldvac.storage.Batch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -40,17 +41,35 @@ final class PageDeletion {
         this.recycling = recycling;
     }
 
-    /** Returns the number of pages deleted. */
-    int run() {
+    int pagesDeleted() {
+        return deleted;
+    }
+
+    void finishHalfDead() {
         for (int leaf : kinds.blocksOf(BtreeKind.HALF_DEAD)) {
             finishHalfDead(leaf);
         }
+    }
+
+    /**
+     * Drops those of the leaves that have a child of the same parent on either side. That touches no page but the
+     * parents and their children, so other parents can be done at the same time.
+     */
+    void dropInnerLeaves(int[] parents, BitSet leaves) {
+        for (int parent : parents) {
+            int[] children = childrenOf(parent, leaves, 1);
+            IntPredicate inner =
+                    child -> leaves.get(child) && downlinks.parentOf(BtreePage.left(editor.read(child))) == parent;
+            dropChildren(parent, children, inner, 1);
+        }
+    }
+
+    void dropTheRest() {
         BitSet tops = kinds.setOf(BtreeKind.EMPTY, BtreeKind.ALL_DEAD);
         for (int height = 1; !tops.isEmpty() && maxBranches(height) > 0; height++) {
             tops = dropBranches(tops, height);
         }
         editor.editEach(kinds.blocksOf(BtreeKind.ALL_DEAD), page -> BtreeLeaf.removeAll(page, compactor));
-        return deleted;
     }
 
     /** How many neighbouring branches fit one atomic change, with a sibling at each end of each level. */
@@ -66,14 +85,9 @@ final class PageDeletion {
     private BitSet dropBranches(BitSet tops, int height) {
         BitSet grown = new BitSet();
         for (int parent : downlinks.parentsOf(tops)) {
-            Page page = editor.read(parent);
-            if (BtreePage.level(page) != height) {
-                throw editor.corrupt(parent, "a downlink leads to a page that is not one level lower");
-            }
-            boolean mayBeDeleted = BtreePage.mayBeDeleted(page);
-            int[] children = editor.read(parent, BtreePage::children);
-            editor.prefetch(Downlinks.withNeighbours(children, tops).toArray());
-            int left = children.length - dropChildren(parent, children, tops, height);
+            int[] children = childrenOf(parent, tops, height);
+            boolean mayBeDeleted = BtreePage.mayBeDeleted(editor.read(parent));
+            int left = children.length - dropChildren(parent, children, tops::get, height);
             if (left == 1 && tops.get(children[children.length - 1]) && mayBeDeleted) {
                 grown.set(parent);
             }
@@ -81,12 +95,22 @@ final class PageDeletion {
         return grown;
     }
 
+    /** Also announces those that dropping {@code tops} will need. */
+    private int[] childrenOf(int parent, BitSet tops, int height) {
+        if (BtreePage.level(editor.read(parent)) != height) {
+            throw editor.corrupt(parent, "a downlink leads to a page that is not one level lower");
+        }
+        int[] children = editor.read(parent, BtreePage::children);
+        editor.prefetch(Downlinks.withNeighbours(children, tops).toArray());
+        return children;
+    }
+
     /** Returns how many children were dropped. */
-    private int dropChildren(int parent, int[] children, BitSet tops, int height) {
+    private int dropChildren(int parent, int[] children, IntPredicate tops, int height) {
         int dropped = 0;
         List<int[]> run = new ArrayList<>();
         for (int i = 0; i < children.length; i++) {
-            boolean goes = i + 1 < children.length && tops.get(children[i]);
+            boolean goes = i + 1 < children.length && tops.test(children[i]);
             int[] branch = goes ? branchUnder(children[i], height) : new int[0];
             goes = goes && canPassKeysTo(branch, children[i + 1]);
             if (!run.isEmpty() && (!goes || run.size() == maxBranches(height) || !adjoins(run.getLast(), branch))) {

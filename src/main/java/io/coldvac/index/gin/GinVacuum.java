@@ -16,6 +16,7 @@ import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
 import java.util.BitSet;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /** The vacuum of one GIN index. It takes five bytes of memory for each page. */
 final class GinVacuum implements IndexVacuum {
@@ -56,9 +57,9 @@ final class GinVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {
+    public void finishRound(Supplier<DeadTids> dead) {
         if (kinds.count(GinKind.PENDING_WITH_DEAD) > 0) {
-            IndexEditor.run(context, editor -> newlyDeleted += new PendingList(editor, kinds, dead).filter(meta));
+            IndexEditor.run(context, editor -> newlyDeleted += new PendingList(editor, kinds, dead.get()).filter(meta));
             meta = GinMeta.read(context.fork());
         }
         IndexEditor.run(

@@ -17,6 +17,7 @@ import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one GiST index. It takes five bytes of memory for each page. */
@@ -69,7 +70,7 @@ final class GistVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {
+    public void finishRound(Supplier<DeadTids> dead) {
         BitSet leaves = kinds.setOf(Kind.EMPTY, Kind.ALL_DEAD);
         IndexEditor.run(context, editor -> {
             PageCompactor compactor = new PageCompactor();

@@ -2,16 +2,14 @@ package io.coldvac.index.hash;
 
 import io.coldvac.format.Page;
 import io.coldvac.format.PageCompactor;
-import io.coldvac.index.IndexReader;
 import io.coldvac.index.support.IndexEditor;
 import io.coldvac.index.support.Pages;
 import io.coldvac.index.support.TidBatch;
 import io.coldvac.tid.DeadTids;
 import java.util.Arrays;
-import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
-/** The structural pass over a hash index. It reads only the buckets that it changes. */
+/** One part of the structural pass over a hash index. It reads only the buckets that it changes. */
 final class BucketSqueeze {
     /** A page, its two neighbours, the page that takes its entries, a bitmap and the metapage. */
     private static final int PAGES_CHANGED = 6;
@@ -44,12 +42,17 @@ final class BucketSqueeze {
         return copiesRemoved;
     }
 
-    void run() {
-        // Every chain is checked before the first is changed.
-        IntStream.Builder upcoming = IntStream.builder();
-        forEachChainWithWork((chain, _) -> Arrays.stream(chain).forEach(upcoming));
-        editor.prefetch(upcoming.build().toArray());
-        forEachChainWithWork(this::vacuumBucket);
+    void squeeze(int[] buckets) {
+        int[][] pages = new int[buckets.length][];
+        Arrays.setAll(pages, i -> chains.checked(meta.bucketBlock(buckets[i])));
+        editor.prefetch(Arrays.stream(pages).flatMapToInt(Arrays::stream).toArray());
+        for (int i = 0; i < buckets.length; i++) {
+            vacuumBucket(pages[i], buckets[i]);
+        }
+    }
+
+    /** Follows the squeeze of all buckets, and finds work only on pages that none of them reaches. */
+    void filterTheRest() {
         for (int block = 0; block < unfiltered.length; block++) {
             if (unfiltered[block]) {
                 editor.begin(1);
@@ -58,33 +61,8 @@ final class BucketSqueeze {
         }
     }
 
-    private void forEachChainWithWork(ObjIntConsumer<int[]> action) {
-        chains.rewind();
-        IndexReader.Faults refuse = (block, what) -> {
-            throw editor.corrupt(block, what);
-        };
-        for (int bucket = 0; bucket <= meta.maxBucket(); bucket++) {
-            int[] chain = chains.follow(meta.bucketBlock(bucket), refuse);
-            if (hasCopies(chain) || pagesNeeded(chain) < chain.length || unfiltered[chain[chain.length - 1]]) {
-                action.accept(chain, bucket);
-            }
-        }
-    }
-
-    private boolean hasCopies(int[] chain) {
-        return chains.kinds().get(chain[0]) == HashChains.Kind.BUCKET_AFTER_SPLIT;
-    }
-
-    private int pagesNeeded(int[] chain) {
-        long entries = 0;
-        for (int block : chain) {
-            entries += chains.count(block);
-        }
-        return (int) Math.max(1, Math.ceilDiv(entries, HashPage.CAPACITY));
-    }
-
     private void vacuumBucket(int[] chain, int bucket) {
-        if (hasCopies(chain)) {
+        if (chains.hasCopies(chain)) {
             removeCopies(chain, bucket);
         }
         int length = 1;
@@ -96,7 +74,7 @@ final class BucketSqueeze {
                 chain[length++] = chain[i];
             }
         }
-        int needed = pagesNeeded(Arrays.copyOf(chain, length));
+        int needed = chains.pagesNeeded(Arrays.copyOf(chain, length));
         for (int front = 0; length > needed; ) {
             if (chains.count(chain[front]) == HashPage.CAPACITY) {
                 front++;
@@ -169,7 +147,7 @@ final class BucketSqueeze {
         if (bit < 0) {
             throw editor.corrupt(block, "an overflow page lies among the buckets");
         }
-        editor.edit(meta.bitmapBlock(bit), bitmap -> {
+        editor.editShared(meta.bitmapBlock(bit), bitmap -> {
             int at = Page.HEADER_BYTES + meta.bitInPage(bit) / 8;
             int mask = 1 << (bit % 8);
             Pages.require(
@@ -178,9 +156,11 @@ final class BucketSqueeze {
             bitmap.putU8(at, bitmap.u8(at) & ~mask);
             Pages.coverData(bitmap, Page.HEADER_BYTES + meta.bitmapBytes());
         });
-        if (Integer.compareUnsigned(bit, HashMeta.firstFree(editor.read(Pages.METAPAGE))) < 0) {
-            HashMeta.setFirstFree(editor.edit(Pages.METAPAGE), bit);
-        }
+        editor.editShared(Pages.METAPAGE, page -> {
+            if (Integer.compareUnsigned(bit, HashMeta.firstFree(page)) < 0) {
+                HashMeta.setFirstFree(page, bit);
+            }
+        });
     }
 
     private void checkBucket(int block, int bucket) {

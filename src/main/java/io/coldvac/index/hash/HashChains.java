@@ -6,6 +6,7 @@ import io.coldvac.index.support.PageKinds;
 import io.coldvac.index.support.Pages;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** What the scan saw of each page of a hash index, in seven bytes. */
 final class HashChains {
@@ -61,6 +62,24 @@ final class HashChains {
 
     void setCount(int block, int count) {
         counts[block] = (short) count;
+    }
+
+    boolean hasCopies(int[] chain) {
+        return kinds.get(chain[0]) == Kind.BUCKET_AFTER_SPLIT;
+    }
+
+    int pagesNeeded(int[] chain) {
+        long entries = 0;
+        for (int block : chain) {
+            entries += count(block);
+        }
+        return (int) Math.max(1, Math.ceilDiv(entries, HashPage.CAPACITY));
+    }
+
+    /** A chain in which {@link #follow} has found no fault. Safe from any thread. */
+    int[] checked(int bucketBlock) {
+        return IntStream.iterate(bucketBlock, block -> block != Pages.INVALID_BLOCK, block -> nexts[block])
+                .toArray();
     }
 
     /** Lets every chain be followed once more. */

@@ -11,6 +11,9 @@ import io.coldvac.index.support.TupleCounts;
 import io.coldvac.index.support.VacuumVisitor;
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** The vacuum of one hash index. It takes eight bytes of memory for each page. */
 final class HashVacuum implements IndexVacuum {
@@ -20,7 +23,7 @@ final class HashVacuum implements IndexVacuum {
     private final HashChains chains;
     private final boolean[] unfiltered;
     private final TupleCounts tuples = new TupleCounts();
-    private int freed;
+    private final AtomicInteger freed = new AtomicInteger();
 
     HashVacuum(IndexContext context) {
         this.context = context;
@@ -47,13 +50,18 @@ final class HashVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {
-        IndexEditor.run(context, editor -> {
-            BucketSqueeze squeeze = new BucketSqueeze(editor, meta, chains, unfiltered, dead);
-            squeeze.run();
-            freed += squeeze.pagesFreed();
+    public void finishRound(Supplier<DeadTids> dead) {
+        List<int[]> parts = SqueezePlan.parts(meta, chains, unfiltered, (block, what) -> {
+            throw context.fork().corrupt(block, what);
+        });
+        IndexEditor.runInParts(context, parts.size(), (editor, part) -> {
+            BucketSqueeze squeeze = new BucketSqueeze(editor, meta, chains, unfiltered, dead.get());
+            squeeze.squeeze(parts.get(part));
+            freed.addAndGet(squeeze.pagesFreed());
             tuples.add(0, -squeeze.copiesRemoved());
         });
+        IndexEditor.run(
+                context, editor -> new BucketSqueeze(editor, meta, chains, unfiltered, dead.get()).filterTheRest());
     }
 
     /** Free overflow pages are kept in the index's own bitmaps, not in a free space map. */
@@ -63,7 +71,7 @@ final class HashVacuum implements IndexVacuum {
         long free = chains.kinds().setOf(HashChains.Kind.UNUSED).stream()
                 .filter(block -> meta.bitOf(block) >= 0)
                 .count();
-        return new IndexStats(tuples.removed(), tuples.remaining(), freed, (int) free, null);
+        return new IndexStats(tuples.removed(), tuples.remaining(), freed.get(), (int) free, null);
     }
 
     private final class Visitor extends VacuumVisitor {

@@ -13,6 +13,7 @@ import io.coldvac.index.support.VacuumVisitor;
 import io.coldvac.storage.PageVisitor;
 import io.coldvac.tid.DeadTids;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one SP-GiST index. It takes one byte of memory for each page. */
@@ -50,7 +51,7 @@ final class SpGistVacuum implements IndexVacuum {
     }
 
     @Override
-    public void finishRound(DeadTids dead) {}
+    public void finishRound(Supplier<DeadTids> dead) {}
 
     @Override
     public IndexStats cleanup() {

@@ -4,10 +4,12 @@ import io.coldvac.error.ColdvacException;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.Page;
 import io.coldvac.index.IndexContext;
+import io.coldvac.storage.EditPass;
 import io.coldvac.storage.Fork;
 import io.coldvac.storage.PageEditor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 
 /** A {@link PageEditor} for the structural pass, which names file and block when a page turns out to be damaged. */
 public final class IndexEditor {
@@ -25,6 +27,16 @@ public final class IndexEditor {
             pass.accept(new IndexEditor(editor, context.fork()));
             editor.finish();
         }
+    }
+
+    /** The same for an {@link EditPass}. */
+    public static void runInParts(IndexContext context, int parts, ObjIntConsumer<IndexEditor> work) {
+        EditPass.run(
+                context.store(),
+                context.fork(),
+                context.maxHelpers(),
+                parts,
+                (editor, part) -> work.accept(new IndexEditor(editor, context.fork()), part));
     }
 
     /** The metapage is written only if {@code change} makes a difference. */
@@ -56,8 +68,17 @@ public final class IndexEditor {
     }
 
     public void edit(int block, Consumer<Page> change) {
+        apply(change, block, editor.edit(block));
+    }
+
+    /** See {@link PageEditor#editShared}. */
+    public void editShared(int block, Consumer<Page> change) {
+        editor.editShared(block, page -> apply(change, block, page));
+    }
+
+    private void apply(Consumer<Page> change, int block, Page page) {
         try {
-            change.accept(editor.edit(block));
+            change.accept(page);
         } catch (CorruptPageException e) {
             throw Pages.named(fork, block, e);
         }

@@ -9,7 +9,7 @@ public final class TupleCounts {
         remaining = 0;
     }
 
-    public void add(long moreRemoved, long moreRemaining) {
+    public synchronized void add(long moreRemoved, long moreRemaining) {
         removed += moreRemoved;
         remaining += moreRemaining;
     }
