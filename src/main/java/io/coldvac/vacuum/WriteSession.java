@@ -34,7 +34,7 @@ public final class WriteSession implements AutoCloseable {
     private static final int JOURNAL_BYTES_PER_BUFFER_BYTE = 16;
 
     /** In memory, reusing a journal file costs nothing, while every new page of one has to be allocated and freed. */
-    private static final int JOURNAL_BYTES_IN_MEMORY = 512 << 10;
+    private static final int JOURNAL_BYTES_IN_MEMORY = 1 << 20;
 
     private final Storage storage;
     private final ClusterLocation location;
