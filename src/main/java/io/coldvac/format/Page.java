@@ -300,6 +300,16 @@ public final class Page {
     /** Keeps the page as it is now and notes each later move, so that the journal need not hold the moved bytes. */
     public void startWatch(PageWatch newWatch) {
         getWords(0, newWatch.base, 0, WORDS);
+        attach(newWatch);
+    }
+
+    /** The same, in one pass with {@link PageChecksum#hash}, which it returns. */
+    public int hashAndStartWatch(PageWatch newWatch) {
+        attach(newWatch);
+        return PageKernels.BEST.hashAndCopy(this, newWatch.base);
+    }
+
+    private void attach(PageWatch newWatch) {
         newWatch.fills.clear();
         newWatch.moves.clear();
         watch = newWatch;

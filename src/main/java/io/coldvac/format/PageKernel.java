@@ -14,6 +14,12 @@ interface PageKernel {
     /** See {@link Page#differingWords}. */
     int differingWords(Page page, long[] other, long[] words);
 
+    /** The hash, in a pass that also copies the page to {@code words}. */
+    default int hashAndCopy(Page page, long[] words) {
+        page.getWords(0, words, 0, Page.WORDS);
+        return hash(page);
+    }
+
     /** See {@link HeaderPair#search}. */
     void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end);
 

@@ -20,6 +20,7 @@ final class VectorPageKernel implements PageKernel {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED.length() > LANES / VECTORS
             ? IntVector.SPECIES_256
             : IntVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Integer> HALF_ROW = IntVector.SPECIES_512;
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> PATTERN = LongVector.SPECIES_256;
 
@@ -89,6 +90,37 @@ final class VectorPageKernel implements PageKernel {
             d = d.mul(prime).lanewise(XOR, d.lanewise(LSHR, 17));
         }
         return a.lanewise(XOR, b).lanewise(XOR, c).lanewise(XOR, d).reduceLanes(XOR);
+    }
+
+    @Override
+    public int hashAndCopy(Page page, long[] words) {
+        return WORDS.vectorByteSize() == ROW_BYTES / 2
+                ? hashAndCopyByHalfRows(page.bytes(), words, page.checksum())
+                : PageKernel.super.hashAndCopy(page, words);
+    }
+
+    /** Narrower vectors would need more code than the compiler inlines. */
+    private static int hashAndCopyByHalfRows(MemorySegment bytes, long[] words, int storedChecksum) {
+        IntVector prime = IntVector.broadcast(HALF_ROW, PRIME);
+        IntVector a = IntVector.fromArray(HALF_ROW, CHECKSUM_MASK, 0)
+                .and(storedChecksum)
+                .lanewise(XOR, IntVector.fromArray(HALF_ROW, SEEDS, 0));
+        IntVector b = IntVector.fromArray(HALF_ROW, SEEDS, LANES / 2);
+        for (int word = 0; word < Page.WORDS; word += 2 * WORDS.length()) {
+            LongVector left = LongVector.fromMemorySegment(WORDS, bytes, 8L * word, LITTLE_ENDIAN);
+            LongVector right = LongVector.fromMemorySegment(WORDS, bytes, 8L * word + ROW_BYTES / 2, LITTLE_ENDIAN);
+            left.intoArray(words, word);
+            right.intoArray(words, word + WORDS.length());
+            a = a.lanewise(XOR, left.reinterpretAsInts());
+            b = b.lanewise(XOR, right.reinterpretAsInts());
+            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
+            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
+        }
+        for (int row = 0; row < ZERO_ROWS; row++) {
+            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
+            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
+        }
+        return a.lanewise(XOR, b).reduceLanes(XOR);
     }
 
     @Override

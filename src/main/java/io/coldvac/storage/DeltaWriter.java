@@ -16,8 +16,10 @@ final class DeltaWriter {
 
     private static final long[] ZEROS = new long[Page.WORDS];
 
+    /** To be started on a page before it changes. */
+    final PageWatch watch = new PageWatch();
+
     private final PageDelta delta;
-    private final PageWatch watch = new PageWatch();
     private final MemorySegment base = MemorySegment.ofArray(watch.base);
     private final int[] safeMoves = new int[ItemMoves.CAPACITY];
     private final long[] differing = new long[Page.SECTORS];
@@ -27,11 +29,7 @@ final class DeltaWriter {
         this.delta = delta;
     }
 
-    void watch(Page page) {
-        page.startWatch(watch);
-    }
-
-    /** Adds the change of the page since {@link #watch}. */
+    /** Adds the change of the page since {@link #watch} was started. */
     void addChange(int block, Page page, int hash) {
         boolean filled = watch.fills.count() > 0;
         int moveCount = filled ? watch.fills.count() : listSafeMoves(page);

@@ -7,6 +7,7 @@ import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.ForkType;
 import io.coldvac.format.Page;
 import io.coldvac.format.PageChecksum;
+import io.coldvac.format.PageWatch;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -95,8 +96,22 @@ public final class Fork implements AutoCloseable {
 
     /** Throws unless the page is all zero, or has a good checksum and header. */
     void check(int block, Page page) {
+        check(block, page, store.hasChecksums() ? PageChecksum.hash(page) : 0);
+    }
+
+    /** The same, and starts the watch. */
+    void checkAndWatch(int block, Page page, PageWatch watch) {
+        if (store.hasChecksums()) {
+            check(block, page, page.hashAndStartWatch(watch));
+        } else {
+            page.startWatch(watch);
+            check(block, page);
+        }
+    }
+
+    private void check(int block, Page page, int hash) {
         if (store.hasChecksums() && !page.isNew()) {
-            int computed = PageChecksum.compute(page, block);
+            int computed = PageChecksum.fold(hash, block);
             if (computed != page.checksum()) {
                 throw damage(
                         ErrorCode.CHECKSUM_MISMATCH,

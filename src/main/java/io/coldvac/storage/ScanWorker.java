@@ -177,13 +177,15 @@ final class ScanWorker {
     private static boolean visitPage(
             Fork fork, PageVisitor visitor, int block, Page page, @Nullable RunBuffer recorder) {
         try {
-            fork.check(block, page);
+            if (recorder != null) {
+                fork.checkAndWatch(block, page, recorder.deltaWriter.watch);
+            } else {
+                fork.check(block, page);
+            }
         } catch (ColdvacException damage) {
+            page.endWatch();
             visitor.damaged(block, damage);
             return false;
-        }
-        if (recorder != null) {
-            recorder.deltaWriter.watch(page);
         }
         try {
             return visitor.visit(block, page);

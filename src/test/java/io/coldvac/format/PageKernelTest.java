@@ -21,6 +21,12 @@ class PageKernelTest {
         assertThat(vector.hash(page)).isEqualTo(expected);
         page.setChecksum(page.checksum() + 1);
         assertThat(List.of(scalar.hash(page), vector.hash(page))).containsOnly(expected);
+        long[] words = page.bytes().toArray(Bytes.I64);
+        for (PageKernel kernel : List.of(scalar, vector)) {
+            long[] copy = new long[Page.WORDS];
+            assertThat(kernel.hashAndCopy(page, copy)).isEqualTo(expected);
+            assertThat(copy).isEqualTo(words);
+        }
     }
 
     @Property(tries = 100, seed = "2")

@@ -23,7 +23,7 @@ class PageDeltaTest {
         Page changed = RandomPages.copy(old);
         PageDelta delta = new PageDelta();
         DeltaWriter writer = new DeltaWriter(delta);
-        writer.watch(changed);
+        changed.startWatch(writer.watch);
         if (uniform && random.nextBoolean()) {
             fillSomeHoles(random, changed);
         }
@@ -81,7 +81,7 @@ class PageDeltaTest {
         PageDelta delta = new PageDelta();
         DeltaWriter writer = new DeltaWriter(delta);
         writer.addImage(1, page, PageChecksum.hash(page));
-        writer.watch(page);
+        page.startWatch(writer.watch);
         writer.addChange(2, page, PageChecksum.hash(page));
 
         PageDelta.Entry image = new PageDelta.Entry(delta.bytes(), 0);
