@@ -20,7 +20,7 @@ final class CacheBypass {
     private static final long QUICK_NANOS = 1_000_000;
 
     private final PageStore store;
-    private @Nullable Boolean quickDevice;
+    private volatile @Nullable Boolean quickDevice;
 
     CacheBypass(PageStore store) {
         this.store = store;
@@ -52,8 +52,8 @@ final class CacheBypass {
                 && !range.fork().prefersCache()
                 && store.options().ioConcurrency() > 1
                 && store.options().ioCombineBlocks() >= ScanOptions.RUN_BLOCKS
-                && files.isCold(range.start())
-                && files.isCold(range.end() - 1)
+                && !Boolean.FALSE.equals(quickDevice)
+                && files.areCold(range.start(), range.end() - 1)
                 && hasQuickDevice(range);
     }
 

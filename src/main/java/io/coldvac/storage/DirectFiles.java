@@ -30,8 +30,11 @@ final class DirectFiles {
         this.writable = writable;
     }
 
-    boolean isCold(int block) {
-        return storage.isCold(paths.apply(block / segmentBlocks));
+    /** Judges by the files of the two blocks. */
+    boolean areCold(int firstBlock, int lastBlock) {
+        int first = firstBlock / segmentBlocks;
+        int last = lastBlock / segmentBlocks;
+        return storage.isCold(paths.apply(first)) && (last == first || storage.isCold(paths.apply(last)));
     }
 
     /** How long a read takes, or the longest time if it cannot be made. */
