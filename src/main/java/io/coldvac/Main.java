@@ -3,6 +3,7 @@ package io.coldvac;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
+import io.coldvac.format.KernelPractice;
 import java.util.Optional;
 
 /** The jar's entry point: it runs one command, or starts the service. */
@@ -13,6 +14,7 @@ public final class Main {
 
     public static void main(String[] args) {
         loadVectorApi();
+        KernelPractice.start();
         Optional<String[]> settings = Cli.serviceArguments(args);
         if (settings.isPresent()) {
             ColdvacApplication.run(settings.get());

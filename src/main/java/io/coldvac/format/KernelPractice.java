@@ -1,0 +1,56 @@
+package io.coldvac.format;
+
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Gets the vector kernel compiled while the process starts. Until then it is emulated, a hundred times slower, and
+ * workers that run into it hold up the very compiler that they wait for.
+ */
+public final class KernelPractice {
+    /** The optimising compiler takes a loop after 600 calls, or later if it is busy. */
+    private static final int ROUNDS = 1500;
+
+    private static final int ITEMS = 300;
+
+    private KernelPractice() {}
+
+    /** Returns at once. */
+    public static void start() {
+        Thread.ofPlatform().name("kernel-practice").daemon().start(KernelPractice::run);
+    }
+
+    private static void run() {
+        if (!PageChecksum.isVectorized()) {
+            return;
+        }
+        // Memory of the kind that scans use, since compiled code is discarded when it meets another.
+        try (Arena arena = Arena.ofShared()) {
+            Page page = new Page(arena.allocate(Page.BYTES, Long.SIZE));
+            SplittableRandom random = new SplittableRandom(0);
+            long[] words = new long[Page.WORDS];
+            for (int round = 0; round < ROUNDS; round++) {
+                practise(PageKernels.BEST, page, words, random);
+            }
+        }
+    }
+
+    /** With varied sizes and contents, since the compiler only prepares for branches that it has seen taken. */
+    private static void practise(PageKernel kernel, Page page, long[] words, SplittableRandom random) {
+        kernel.hashAndCopy(page, words);
+        page.putI64(Long.BYTES * random.nextInt(Page.WORDS), random.nextLong());
+        kernel.hash(page);
+        kernel.differingWords(page, words, new long[Page.SECTORS]);
+
+        int[] linePointers = new int[ITEMS + PageItems.SLACK];
+        Arrays.setAll(linePointers, _ -> random.nextInt(Page.BYTES));
+        int first = random.nextInt(2);
+        int end = random.nextInt(1, ITEMS);
+        kernel.search(new HeaderPair(), words, linePointers, first, Math.min(end, Long.SIZE));
+        long[] marked = random.longs(Math.ceilDiv(ITEMS, Long.SIZE)).toArray();
+        int[] listed = new int[linePointers.length];
+        kernel.drop(linePointers, first, end, marked, Page.BYTES / 2, listed);
+        kernel.listBelow(linePointers, end, Page.BYTES / 2, listed);
+    }
+}
