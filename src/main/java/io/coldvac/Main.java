@@ -14,9 +14,9 @@ public final class Main {
 
     public static void main(String[] args) {
         loadVectorApi();
-        KernelPractice.start();
         Optional<String[]> settings = Cli.serviceArguments(args);
         if (settings.isPresent()) {
+            KernelPractice.start();
             ColdvacApplication.run(settings.get());
         } else {
             System.exit(Cli.run(args));

@@ -86,13 +86,13 @@ class ArchitectureTest {
 
     /** All others have to load in a JVM that lacks the incubator module. */
     @Test
-    void oneClassUsesTheVectorApi() {
+    void onlyTheVectorKernelUsesTheVectorApi() {
         assertThat(PRODUCT.stream()
                         .filter(type -> type.getDirectDependenciesFromSelf().stream()
                                 .anyMatch(use ->
                                         use.getTargetClass().getPackageName().equals("jdk.incubator.vector")))
                         .map(JavaClass::getSimpleName))
-                .containsExactly("VectorPageKernel");
+                .containsExactlyInAnyOrder("VectorPageKernel", "VectorHash");
     }
 
     /** NullAway passes over a package that is not. */

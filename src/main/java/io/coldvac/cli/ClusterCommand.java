@@ -4,6 +4,7 @@ import io.coldvac.budget.BudgetLimits;
 import io.coldvac.budget.ResourceBudget;
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.error.ColdvacException;
+import io.coldvac.format.KernelPractice;
 import io.coldvac.options.JobOptions;
 import io.coldvac.options.Measure;
 import io.coldvac.options.Options;
@@ -87,6 +88,7 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
+        KernelPractice.start();
         try (CleanStop _ = new CleanStop(terminal(), control::cancel)) {
             return attempt().print(terminal(), json, quiet);
         }

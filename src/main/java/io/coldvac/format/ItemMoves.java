@@ -4,8 +4,6 @@ package io.coldvac.format;
 public final class ItemMoves {
     public static final int CAPACITY = Page.BYTES / 8;
 
-    private static final int MOST_BYTES_BY_WORDS = 48;
-
     private final int[] moves = new int[CAPACITY];
     private int count;
 
@@ -34,29 +32,6 @@ public final class ItemMoves {
     /** Makes a move in a copy of a page. */
     public static void apply(int move, long[] words) {
         System.arraycopy(words, from(move) >> 3, words, to(move) >> 3, length(move) >> 3);
-    }
-
-    /** Makes moves that all have this length, and of which none reads or writes what another writes. */
-    void applyIndependent(long[] words, int length) {
-        int mask = words.length - 1;
-        if (length > MOST_BYTES_BY_WORDS) {
-            for (int i = 0; i < count; i++) {
-                apply(moves[i], words);
-            }
-            return;
-        }
-        // Two words of every item at a time: a call or an inner loop for each would cost more than the copy.
-        for (int done = 0; done < length >> 3; done += 2) {
-            int first = Math.max(0, Math.min(done, (length >> 3) - 2));
-            int second = Math.min(first + 1, (length >> 3) - 1);
-            for (int i = 0; i < count; i++) {
-                int from = moves[i];
-                int to = from >>> 10;
-                long value = words[from + second & mask];
-                words[to + first & mask] = words[from + first & mask];
-                words[to + second & mask] = value;
-            }
-        }
     }
 
     public void clear() {

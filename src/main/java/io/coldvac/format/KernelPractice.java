@@ -3,6 +3,7 @@ package io.coldvac.format;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Gets the vector kernel compiled while the process starts. Until then it is emulated, a hundred times slower, and
@@ -13,12 +14,15 @@ public final class KernelPractice {
     private static final int ROUNDS = 1500;
 
     private static final int ITEMS = 300;
+    private static final AtomicBoolean STARTED = new AtomicBoolean();
 
     private KernelPractice() {}
 
-    /** Returns at once. */
+    /** Returns at once. Only the first call counts. */
     public static void start() {
-        Thread.ofPlatform().name("kernel-practice").daemon().start(KernelPractice::run);
+        if (!STARTED.getAndSet(true)) {
+            Thread.ofPlatform().name("kernel-practice").daemon().start(KernelPractice::run);
+        }
     }
 
     private static void run() {
@@ -42,6 +46,11 @@ public final class KernelPractice {
         page.putI64(Long.BYTES * random.nextInt(Page.WORDS), random.nextLong());
         kernel.hash(page);
         kernel.differingWords(page, words, new long[Page.SECTORS]);
+        kernel.hashAndCompare(page, words, new long[Page.SECTORS]);
+        int[] moves = new int[random.nextInt(Long.SIZE)];
+        int itemBytes = Long.BYTES * random.nextInt(1, 10);
+        Arrays.setAll(moves, i -> ItemMoves.pack(0, (i + 1) * itemBytes, itemBytes));
+        kernel.moveItems(words, moves, moves.length, itemBytes / Long.BYTES);
 
         int[] linePointers = new int[ITEMS + PageItems.SLACK];
         Arrays.setAll(linePointers, _ -> random.nextInt(Page.BYTES));

@@ -26,7 +26,7 @@ public final class Page {
     public static final int FULL = 0x0002;
     public static final int ALL_VISIBLE = 0x0004;
 
-    static final int CHECKSUM = 8;
+    public static final int CHECKSUM = 8;
     private static final int FLAGS = 10;
     private static final int LOWER = 12;
     private static final int UPPER = 14;
@@ -260,11 +260,16 @@ public final class Page {
     }
 
     /**
-     * Compares the page with a copy of another. Bit n of the result says that their n-th sectors differ, and then bit m
-     * of {@code words[n]} that the m-th words of those do.
+     * Compares the page with a copy of another. Bit m of {@code words[n]} says that the m-th words of their n-th sectors
+     * differ.
      */
-    public int differingWords(long[] other, long[] words) {
-        return PageKernels.BEST.differingWords(this, other, words);
+    public void differingWords(long[] other, long[] words) {
+        PageKernels.BEST.differingWords(this, other, words);
+    }
+
+    /** The same, in one pass with {@link PageChecksum#hash}, which it returns. */
+    public int hashAndCompare(long[] other, long[] words) {
+        return PageKernels.BEST.hashAndCompare(this, other, words);
     }
 
     /** Makes this an all-zero page. */

@@ -88,7 +88,7 @@ public final class PageItems {
         if (count > 0) {
             watch.fillSourceStart = page.upper();
             watch.fillSourceEnd = newUpper;
-            watch.fills.applyIndependent(watch.base, room);
+            PageKernels.BEST.moveItems(watch.base, moves, count, room >> 3);
             MemorySegment.copy(
                     watch.base, newUpper >> 3, page.bytes(), Bytes.I64, newUpper, (page.special() - newUpper) >> 3);
         }

@@ -12,13 +12,22 @@ interface PageKernel {
     int hash(Page page);
 
     /** See {@link Page#differingWords}. */
-    int differingWords(Page page, long[] other, long[] words);
+    void differingWords(Page page, long[] other, long[] words);
 
     /** The hash, in a pass that also copies the page to {@code words}. */
     default int hashAndCopy(Page page, long[] words) {
         page.getWords(0, words, 0, Page.WORDS);
         return hash(page);
     }
+
+    /** The hash, in a pass that also does {@link #differingWords}. */
+    default int hashAndCompare(Page page, long[] other, long[] words) {
+        differingWords(page, other, words);
+        return hash(page);
+    }
+
+    /** Makes moves in a copy of a page. All have one length, and none reads or writes what another writes. */
+    void moveItems(long[] words, int[] moves, int count, int itemWords);
 
     /** See {@link HeaderPair#search}. */
     void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end);

@@ -3,6 +3,7 @@ package io.coldvac.format;
 /** The plain form: the fallback, and the reference for the vector form. */
 final class ScalarPageKernel implements PageKernel {
     private static final int[] SEEDS = PageKernel.seeds();
+    private static final int MOST_WORDS_BY_PAIRS = 6;
 
     @Override
     public int hash(Page page) {
@@ -22,8 +23,7 @@ final class ScalarPageKernel implements PageKernel {
     }
 
     @Override
-    public int differingWords(Page page, long[] other, long[] words) {
-        int sectors = 0;
+    public void differingWords(Page page, long[] other, long[] words) {
         for (int sector = 0; sector < Page.SECTORS; sector++) {
             long mask = 0;
             for (int word = sector * Page.SECTOR_WORDS; word < (sector + 1) * Page.SECTOR_WORDS; word++) {
@@ -31,9 +31,30 @@ final class ScalarPageKernel implements PageKernel {
                 mask |= (difference | -difference) >>> 63 << word;
             }
             words[sector] = mask;
-            sectors |= mask == 0 ? 0 : 1 << sector;
         }
-        return sectors;
+    }
+
+    @Override
+    public void moveItems(long[] words, int[] moves, int count, int itemWords) {
+        int mask = words.length - 1;
+        if (itemWords > MOST_WORDS_BY_PAIRS) {
+            for (int i = 0; i < count; i++) {
+                ItemMoves.apply(moves[i], words);
+            }
+            return;
+        }
+        // Two words of every item at a time: a call or an inner loop for each would cost more than the copy.
+        for (int done = 0; done < itemWords; done += 2) {
+            int first = Math.max(0, Math.min(done, itemWords - 2));
+            int second = Math.min(first + 1, itemWords - 1);
+            for (int i = 0; i < count; i++) {
+                int from = moves[i];
+                int to = from >>> 10;
+                long value = words[from + second & mask];
+                words[to + first & mask] = words[from + first & mask];
+                words[to + second & mask] = value;
+            }
+        }
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.coldvac.format;
 import static io.coldvac.format.HeaderPair.PATTERN_WORDS;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.GE;
-import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
@@ -14,14 +13,11 @@ import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The form on the Vector API. The only class that names that API, and loaded only where it is present. */
+/** The form on the Vector API. Only it and {@link VectorHash} name that API, and they load only where it is present. */
 final class VectorPageKernel implements PageKernel {
-    private static final int VECTORS = 4;
-    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED.length() > LANES / VECTORS
-            ? IntVector.SPECIES_256
-            : IntVector.SPECIES_PREFERRED;
-    private static final VectorSpecies<Integer> HALF_ROW = IntVector.SPECIES_512;
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Long> TWO_WORDS = LongVector.SPECIES_128;
+    private static final VectorSpecies<Long> FOUR_WORDS = LongVector.SPECIES_256;
     private static final VectorSpecies<Long> PATTERN = LongVector.SPECIES_256;
 
     private static final VectorSpecies<Integer> POINTERS = IntVector.SPECIES_PREFERRED.length() > PageItems.SLACK
@@ -34,11 +30,6 @@ final class VectorPageKernel implements PageKernel {
     /** For a processor whose vectors are too narrow. */
     private static final PageKernel NARROW = new ScalarPageKernel();
 
-    private static final int ZERO_ROWS = 2;
-    private static final int WIDTH = INTS.length();
-    private static final int[] SEEDS = PageKernel.seeds();
-    private static final int[] CHECKSUM_MASK = new int[LANES];
-
     private static final int[] LANE_NUMBERS = new int[PageItems.SLACK];
     private static final int[] LANE_BITS = new int[PageItems.SLACK];
 
@@ -47,86 +38,62 @@ final class VectorPageKernel implements PageKernel {
             LANE_NUMBERS[lane] = lane;
             LANE_BITS[lane] = 1 << lane;
         }
-        CHECKSUM_MASK[CHECKSUM_LANE] = 0xFFFF;
     }
 
     @Override
     public int hash(Page page) {
-        int hash = 0;
-        for (int lane = 0; lane < LANES; lane += VECTORS * WIDTH) {
-            hash ^= hashLanes(page.bytes(), lane, page.checksum());
-        }
-        return hash;
-    }
-
-    /**
-     * Four vectors at a time hide the multiplication's latency. With helper methods, or any more code than this, the
-     * compiler runs out of room for inlining and puts the vectors on the heap, which is five times slower.
-     */
-    private static int hashLanes(MemorySegment bytes, int lane, int storedChecksum) {
-        IntVector prime = IntVector.broadcast(INTS, PRIME);
-        // Mixing starts with an exclusive or, so this cancels the stored checksum.
-        IntVector a = IntVector.fromArray(INTS, CHECKSUM_MASK, lane)
-                .and(storedChecksum)
-                .lanewise(XOR, IntVector.fromArray(INTS, SEEDS, lane));
-        IntVector b = IntVector.fromArray(INTS, SEEDS, lane + WIDTH);
-        IntVector c = IntVector.fromArray(INTS, SEEDS, lane + 2 * WIDTH);
-        IntVector d = IntVector.fromArray(INTS, SEEDS, lane + 3 * WIDTH);
-        // A branch inside this loop sends the compiler into a cycle of compiling and discarding.
-        for (long at = 4L * lane; at < Page.BYTES; at += ROW_BYTES) {
-            a = a.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at, LITTLE_ENDIAN));
-            b = b.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 4L * WIDTH, LITTLE_ENDIAN));
-            c = c.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 8L * WIDTH, LITTLE_ENDIAN));
-            d = d.lanewise(XOR, IntVector.fromMemorySegment(INTS, bytes, at + 12L * WIDTH, LITTLE_ENDIAN));
-            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
-            c = c.mul(prime).lanewise(XOR, c.lanewise(LSHR, 17));
-            d = d.mul(prime).lanewise(XOR, d.lanewise(LSHR, 17));
-        }
-        for (int row = 0; row < ZERO_ROWS; row++) {
-            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
-            c = c.mul(prime).lanewise(XOR, c.lanewise(LSHR, 17));
-            d = d.mul(prime).lanewise(XOR, d.lanewise(LSHR, 17));
-        }
-        return a.lanewise(XOR, b).lanewise(XOR, c).lanewise(XOR, d).reduceLanes(XOR);
+        return VectorHash.of(page);
     }
 
     @Override
     public int hashAndCopy(Page page, long[] words) {
-        return WORDS.vectorByteSize() == ROW_BYTES / 2
-                ? hashAndCopyByHalfRows(page.bytes(), words, page.checksum())
+        return VectorHash.BY_HALF_ROWS
+                ? VectorHash.copying(page.bytes(), words, page.checksum())
                 : PageKernel.super.hashAndCopy(page, words);
     }
 
-    /** Narrower vectors would need more code than the compiler inlines. */
-    private static int hashAndCopyByHalfRows(MemorySegment bytes, long[] words, int storedChecksum) {
-        IntVector prime = IntVector.broadcast(HALF_ROW, PRIME);
-        IntVector a = IntVector.fromArray(HALF_ROW, CHECKSUM_MASK, 0)
-                .and(storedChecksum)
-                .lanewise(XOR, IntVector.fromArray(HALF_ROW, SEEDS, 0));
-        IntVector b = IntVector.fromArray(HALF_ROW, SEEDS, LANES / 2);
-        for (int word = 0; word < Page.WORDS; word += 2 * WORDS.length()) {
-            LongVector left = LongVector.fromMemorySegment(WORDS, bytes, 8L * word, LITTLE_ENDIAN);
-            LongVector right = LongVector.fromMemorySegment(WORDS, bytes, 8L * word + ROW_BYTES / 2, LITTLE_ENDIAN);
-            left.intoArray(words, word);
-            right.intoArray(words, word + WORDS.length());
-            a = a.lanewise(XOR, left.reinterpretAsInts());
-            b = b.lanewise(XOR, right.reinterpretAsInts());
-            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
-        }
-        for (int row = 0; row < ZERO_ROWS; row++) {
-            a = a.mul(prime).lanewise(XOR, a.lanewise(LSHR, 17));
-            b = b.mul(prime).lanewise(XOR, b.lanewise(LSHR, 17));
-        }
-        return a.lanewise(XOR, b).reduceLanes(XOR);
+    @Override
+    public int hashAndCompare(Page page, long[] other, long[] words) {
+        return VectorHash.BY_HALF_ROWS
+                ? VectorHash.comparing(page.bytes(), other, words, page.checksum())
+                : PageKernel.super.hashAndCompare(page, other, words);
     }
 
     @Override
-    public int differingWords(Page page, long[] other, long[] words) {
+    public void moveItems(long[] words, int[] moves, int count, int itemWords) {
+        if (itemWords < TWO_WORDS.length()
+                || itemWords > 2 * FOUR_WORDS.length()
+                || WORDS.length() < FOUR_WORDS.length()) {
+            NARROW.moveItems(words, moves, count, itemWords);
+        } else if (itemWords < FOUR_WORDS.length()) {
+            for (int done = 0; done < itemWords; done += TWO_WORDS.length()) {
+                moveTwoWords(words, moves, count, Math.min(done, itemWords - TWO_WORDS.length()));
+            }
+        } else {
+            for (int done = 0; done < itemWords; done += FOUR_WORDS.length()) {
+                moveFourWords(words, moves, count, Math.min(done, itemWords - FOUR_WORDS.length()));
+            }
+        }
+    }
+
+    /** Each width has its own loop, since the compiler makes vector instructions only of a constant one. */
+    private static void moveTwoWords(long[] words, int[] moves, int count, int first) {
+        for (int i = 0; i < count; i++) {
+            LongVector.fromArray(TWO_WORDS, words, (ItemMoves.from(moves[i]) >> 3) + first)
+                    .intoArray(words, (ItemMoves.to(moves[i]) >> 3) + first);
+        }
+    }
+
+    private static void moveFourWords(long[] words, int[] moves, int count, int first) {
+        for (int i = 0; i < count; i++) {
+            LongVector.fromArray(FOUR_WORDS, words, (ItemMoves.from(moves[i]) >> 3) + first)
+                    .intoArray(words, (ItemMoves.to(moves[i]) >> 3) + first);
+        }
+    }
+
+    @Override
+    public void differingWords(Page page, long[] other, long[] words) {
         MemorySegment bytes = page.bytes();
-        int sectors = 0;
         for (int sector = 0; sector < Page.SECTORS; sector++) {
             int first = sector * Page.SECTOR_WORDS;
             LongVector differences = LongVector.zero(WORDS);
@@ -135,19 +102,17 @@ final class VectorPageKernel implements PageKernel {
                         .lanewise(XOR, LongVector.fromArray(WORDS, other, first + word))
                         .or(differences);
             }
+            long mask = 0;
             if (differences.compare(NE, 0).anyTrue()) {
-                long mask = 0;
                 for (int word = 0; word < Page.SECTOR_WORDS; word += WORDS.length()) {
                     mask |= LongVector.fromMemorySegment(WORDS, bytes, 8L * (first + word), LITTLE_ENDIAN)
                                     .compare(NE, LongVector.fromArray(WORDS, other, first + word))
                                     .toLong()
                             << word;
                 }
-                words[sector] = mask;
-                sectors |= 1 << sector;
             }
+            words[sector] = mask;
         }
-        return sectors;
     }
 
     @Override

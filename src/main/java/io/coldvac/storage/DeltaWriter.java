@@ -3,6 +3,7 @@ package io.coldvac.storage;
 import io.coldvac.format.Bits;
 import io.coldvac.format.ItemMoves;
 import io.coldvac.format.Page;
+import io.coldvac.format.PageChecksum;
 import io.coldvac.format.PageWatch;
 import java.lang.foreign.MemorySegment;
 
@@ -29,32 +30,44 @@ final class DeltaWriter {
         this.delta = delta;
     }
 
-    /** Adds the change of the page since {@link #watch} was started. */
-    void addChange(int block, Page page, int hash) {
+    /** Adds the change of the page since {@link #watch} was started, after setting its checksum if it is to have one. */
+    void addChange(int block, Page page, boolean checksum) {
         boolean filled = watch.fills.count() > 0;
         int moveCount = filled ? watch.fills.count() : listSafeMoves(page);
-        int sectors = page.differingWords(watch.base, differing);
-        if (filled && differs(sectors, watch.fillSourceStart >> 3, watch.fillSourceEnd >> 3)) {
+        int hash = page.hashAndCompare(watch.base, differing);
+        if (checksum) {
+            page.setChecksum(PageChecksum.fold(hash, block));
+            differing[0] |= 1L << (Page.CHECKSUM >> 3);
+        }
+        if (filled && differs(watch.fillSourceStart >> 3, watch.fillSourceEnd >> 3)) {
             addImage(block, page, hash);
         } else {
             int[] moves = filled ? watch.fills.array() : safeMoves;
+            int sectors = differingSectors();
             delta.add(block, hash, moves, moveCount, sectors, sectorWords, listWords(page, sectors));
         }
     }
 
-    private boolean differs(int sectors, int firstWord, int endWord) {
+    private boolean differs(int firstWord, int endWord) {
         long found = 0;
         for (int word = firstWord; word < endWord; word = (word | Page.SECTOR_WORDS - 1) + 1) {
-            int sector = word / Page.SECTOR_WORDS;
-            long within = Bits.lowest(endWord - word);
-            found |= (sectors >> sector & 1) == 0 ? 0 : differing[sector] >>> word & within;
+            found |= differing[word / Page.SECTOR_WORDS] >>> word & Bits.lowest(endWord - word);
         }
         return found != 0;
     }
 
     void addImage(int block, Page page, int hash) {
-        int sectors = page.differingWords(ZEROS, differing);
+        page.differingWords(ZEROS, differing);
+        int sectors = differingSectors();
         delta.add(block, hash, null, 0, sectors, sectorWords, listWords(page, sectors));
+    }
+
+    private int differingSectors() {
+        int sectors = 0;
+        for (int sector = 0; sector < Page.SECTORS; sector++) {
+            sectors |= (int) ((differing[sector] | -differing[sector]) >>> 63) << sector;
+        }
+        return sectors;
     }
 
     /** Also makes them in the old page, as a replay would. */

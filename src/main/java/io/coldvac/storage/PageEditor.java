@@ -144,6 +144,7 @@ public final class PageEditor implements AutoCloseable {
         if (!closed) {
             closed = true;
             count = 0;
+            sharedChanges.clear();
             cache.close();
             originals.giveBack();
         }

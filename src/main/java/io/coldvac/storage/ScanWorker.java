@@ -200,12 +200,11 @@ final class ScanWorker {
     }
 
     private void describe(int block, Page page, RunBuffer buffer, boolean writtenBefore) {
-        int hash = store.seal(block, page);
         if (writtenBefore) {
             // A crash could leave sectors of three versions, and a delta mends only a mixture of two.
-            buffer.deltaWriter.addImage(block, page, hash);
+            buffer.deltaWriter.addImage(block, page, store.seal(block, page));
         } else {
-            buffer.deltaWriter.addChange(block, page, hash);
+            buffer.deltaWriter.addChange(block, page, store.hasChecksums());
         }
     }
 

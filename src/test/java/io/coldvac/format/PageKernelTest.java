@@ -2,10 +2,13 @@ package io.coldvac.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -39,10 +42,37 @@ class PageKernelTest {
         for (int word = 0; word < Page.SECTOR_WORDS; word++) {
             other[sector * Page.SECTOR_WORDS + word] ^= (words >>> word & 1) << random.nextInt(Long.SIZE);
         }
+        long[] expected = new long[Page.SECTORS];
+        expected[sector] = words;
         for (PageKernel kernel : List.of(scalar, vector)) {
-            long[] found = new long[Page.SECTORS];
-            assertThat(kernel.differingWords(page, other, found)).isEqualTo(words == 0 ? 0 : 1 << sector);
-            assertThat(found[sector]).isEqualTo(words);
+            long[] found = random.longs(Page.SECTORS).toArray();
+            kernel.differingWords(page, other, found);
+            assertThat(found).isEqualTo(expected);
+            Arrays.fill(found, -1);
+            assertThat(kernel.hashAndCompare(page, other, found)).isEqualTo(scalar.hash(page));
+            assertThat(found).isEqualTo(expected);
+        }
+    }
+
+    @Property(tries = 200, seed = "6")
+    void bothMoveItemsOfAnySizeAndTouchNothingElse(@ForAll long seed) {
+        Random random = new Random(seed);
+        int itemWords = random.nextInt(1, 13);
+        List<Integer> places = IntStream.rangeClosed(1, Page.WORDS / itemWords)
+                .mapToObj(item -> Page.WORDS - item * itemWords)
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(places, random);
+        long[] before = random.longs(Page.WORDS).toArray();
+        long[] expected = before.clone();
+        int[] moves = new int[random.nextInt(places.size() / 2 + 1)];
+        for (int i = 0; i < moves.length; i++) {
+            moves[i] = ItemMoves.pack(8 * places.get(2 * i), 8 * places.get(2 * i + 1), 8 * itemWords);
+            System.arraycopy(before, places.get(2 * i), expected, places.get(2 * i + 1), itemWords);
+        }
+        for (PageKernel kernel : List.of(scalar, vector)) {
+            long[] words = before.clone();
+            kernel.moveItems(words, moves, moves.length, itemWords);
+            assertThat(words).isEqualTo(expected);
         }
     }
 

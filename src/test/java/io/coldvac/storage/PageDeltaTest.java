@@ -35,7 +35,9 @@ class PageDeltaTest {
         for (int i = random.nextBoolean() ? 0 : random.nextInt(30); i > 0; i--) {
             changed.putU8(Page.HEADER_BYTES + random.nextInt(Page.BYTES - Page.HEADER_BYTES), random.nextInt());
         }
-        writer.addChange(7, changed, PageChecksum.hash(changed));
+        boolean checksums = random.nextBoolean();
+        writer.addChange(7, changed, checksums);
+        assertThat(changed.checksum()).isEqualTo(checksums ? PageChecksum.compute(changed, 7) : old.checksum());
 
         Page torn = RandomPages.copy(old);
         for (int sector = 0; sector < 16; sector++) {
@@ -82,7 +84,7 @@ class PageDeltaTest {
         DeltaWriter writer = new DeltaWriter(delta);
         writer.addImage(1, page, PageChecksum.hash(page));
         page.startWatch(writer.watch);
-        writer.addChange(2, page, PageChecksum.hash(page));
+        writer.addChange(2, page, false);
 
         PageDelta.Entry image = new PageDelta.Entry(delta.bytes(), 0);
         Page target = RandomPages.noise(random);

@@ -60,8 +60,7 @@ record BloomLayout(int tupleBytes) {
     void collect(Page page, TidBatch batch) {
         int count = page.u16(COUNT);
         Pages.require(page.lower() == start(count), "pd_lower does not fit the number of tuples");
-        batch.setCount(0);
-        batch.appendArray(page, start(0), count, tupleBytes);
+        batch.collectArray(page, start(0), count, tupleBytes);
     }
 
     /** Removes the {@code deadCount} tuples that the batch knows to be dead. A page without survivors is deleted. */

@@ -37,7 +37,7 @@ final class BtreeLeaf {
             } else {
                 checkPosting(offset, header);
                 int start = LinePointer.offset(linePointer) + IndexTuple.block(header);
-                batch.appendArray(page, start, tidCount(header), IndexTuple.TID_BYTES);
+                batch.appendArray(page, start, tidCount(header));
             }
         }
     }

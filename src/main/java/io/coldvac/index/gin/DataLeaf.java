@@ -24,7 +24,7 @@ final class DataLeaf {
         if (!GinPage.has(page, GinPage.COMPRESSED)) {
             Pages.require(arrayEnd(page) <= GinPage.SPECIAL, "the page claims more entries than fit on it");
             batch.setCount(0);
-            batch.appendArray(page, GinPage.DATA_START, GinPage.count(page), IndexTuple.TID_BYTES);
+            batch.appendArray(page, GinPage.DATA_START, GinPage.count(page));
             return;
         }
         int end = page.lower();

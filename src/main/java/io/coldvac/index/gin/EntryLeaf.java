@@ -48,7 +48,7 @@ final class EntryLeaf {
         if (isCompressed(header)) {
             lists.decode(page, start + keyBytes, start + size);
         } else {
-            batch.appendArray(page, start + keyBytes, count, IndexTuple.TID_BYTES);
+            batch.appendArray(page, start + keyBytes, count);
         }
         if (batch.count() - first != count) {
             throw IndexTuple.malformed(offset, "another number of TIDs than it claims");

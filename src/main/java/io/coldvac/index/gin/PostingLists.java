@@ -137,7 +137,10 @@ final class PostingLists {
     }
 
     private static int putShortGap(byte[] bytes, int at, int gap) {
-        int spread = (gap & 0x7F) | (gap << 1 & 0x7F00) | (gap << 2 & 0x7F0000) | (gap << 3 & 0x7F000000);
+        // Each addition doubles all that lies above a group of seven bits, which frees the bit for the byte's flag.
+        int spread = gap + (gap & -0x80);
+        spread += spread & -0x8000;
+        spread += spread & -0x800000;
         int lastByte = (31 - Integer.numberOfLeadingZeros(spread)) >> 3;
         I32.set(bytes, at, spread | 0x808080 >> (24 - 8 * lastByte));
         return at + lastByte + 1;

@@ -51,13 +51,11 @@ final class BucketSqueeze {
         }
     }
 
-    /** Follows the squeeze of all buckets, and finds work only on pages that none of them reaches. */
-    void filterTheRest() {
-        for (int block = 0; block < unfiltered.length; block++) {
-            if (unfiltered[block]) {
-                editor.begin(1);
-                edit(block);
-            }
+    /** For the pages that keep dead entries after the squeeze, because no bucket reaches them. */
+    void filter(int[] blocks) {
+        for (int block : blocks) {
+            editor.begin(1);
+            edit(block);
         }
     }
 

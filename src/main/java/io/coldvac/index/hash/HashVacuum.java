@@ -14,6 +14,7 @@ import io.coldvac.tid.DeadTids;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The vacuum of one hash index. It takes eight bytes of memory for each page. */
 final class HashVacuum implements IndexVacuum {
@@ -60,8 +61,13 @@ final class HashVacuum implements IndexVacuum {
             freed.addAndGet(squeeze.pagesFreed());
             tuples.add(0, -squeeze.copiesRemoved());
         });
-        IndexEditor.run(
-                context, editor -> new BucketSqueeze(editor, meta, chains, unfiltered, dead.get()).filterTheRest());
+        int[] unreached =
+                IntStream.range(0, blocks).filter(block -> unfiltered[block]).toArray();
+        if (unreached.length > 0) {
+            IndexEditor.run(
+                    context,
+                    editor -> new BucketSqueeze(editor, meta, chains, unfiltered, dead.get()).filter(unreached));
+        }
     }
 
     /** Free overflow pages are kept in the index's own bitmaps, not in a free space map. */

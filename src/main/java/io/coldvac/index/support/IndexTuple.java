@@ -41,6 +41,13 @@ public final class IndexTuple {
         return (header & 0xFFFF) << 32 | (header & 0xFFFF0000L) | (header >>> 32 & 0xFFFF);
     }
 
+    /** Replaces words by their TIDs. Alone, this loop becomes vector instructions. */
+    static void toTids(long[] words, int first, int end) {
+        for (int i = first; i < end; i++) {
+            words[i] = tid(words[i]);
+        }
+    }
+
     public static int block(long header) {
         return Integer.rotateLeft((int) header, 16);
     }

@@ -35,10 +35,7 @@ final class PlainTuples {
         }
         int otherSizes = gatherHeaders(skipped, last, tids);
         int mismatches = uniformBytes > 0 ? otherSizes : compareSizes(skipped, last, tids);
-        // Alone, this loop becomes vector instructions.
-        for (int i = 0; i < last - skipped; i++) {
-            tids[i] = IndexTuple.tid(tids[i]);
-        }
+        IndexTuple.toTids(tids, 0, last - skipped);
         return (mismatches & sizeMask) == 0;
     }
 

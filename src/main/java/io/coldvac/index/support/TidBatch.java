@@ -89,13 +89,25 @@ public final class TidBatch {
     }
 
     /** Appends an array of ItemPointers. The special space behind it lets each be read as a whole word. */
-    public void appendArray(Page page, int start, int length, int strideBytes) {
+    public void appendArray(Page page, int start, int length) {
         int first = count;
         checkRoom(first + length);
+        // With a constant stride the compiler checks the bounds once.
         for (int i = 0; i < length; i++) {
-            tids[first + i] = IndexTuple.tid(page.i64(start + i * strideBytes));
+            tids[first + i] = page.i64(start + i * IndexTuple.TID_BYTES);
         }
         count = first + length;
+        IndexTuple.toTids(tids, first, count);
+    }
+
+    /** Takes the TIDs that an array of tuples of one size begin with. */
+    public void collectArray(Page page, int start, int length, int tupleBytes) {
+        checkRoom(length);
+        for (int i = 0; i < length; i++) {
+            tids[i] = page.i64(start + i * tupleBytes);
+        }
+        count = length;
+        IndexTuple.toTids(tids, 0, count);
     }
 
     /** Writes the live ones of {@code length} TIDs from {@code first} on as ItemPointers, and returns their number. */
