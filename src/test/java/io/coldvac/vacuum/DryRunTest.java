@@ -9,6 +9,7 @@ import io.coldvac.storage.FileStorage;
 import io.coldvac.storage.ForwardingStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.StorageFile;
+import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package io.coldvac.vacuum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.format.Page;
+import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.coldvac.vacuum;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
 import java.util.ArrayList;

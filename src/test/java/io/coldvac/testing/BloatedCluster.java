@@ -1,16 +1,14 @@
-package io.coldvac.vacuum;
+package io.coldvac.testing;
 
-import io.coldvac.testing.Postgres;
-import io.coldvac.testing.TestCluster;
 import java.nio.file.Path;
 
 /** A stopped cluster whose table {@code t} has dead rows throughout, an empty tail and three kinds of index. Its dead items do not fit in 64 kB. */
-final class BloatedCluster {
-    static final long DEAD_ROWS = 40_000;
+public final class BloatedCluster {
+    public static final long DEAD_ROWS = 40_000;
 
     private BloatedCluster() {}
 
-    static TestCluster create(String... settings) {
+    public static TestCluster create(String... settings) {
         TestCluster cluster =
                 TestCluster.create(Postgres.newest(), true, settings).start();
         cluster.sql("""
@@ -25,7 +23,7 @@ final class BloatedCluster {
     }
 
     /** The table's main fork. The server is started to ask. */
-    static Path heapFile(TestCluster cluster) {
+    public static Path heapFile(TestCluster cluster) {
         Path file = cluster.dataDirectory()
                 .resolve(cluster.start().sql("select pg_relation_filepath('t')").strip());
         cluster.stop();

@@ -1,0 +1,85 @@
+package io.coldvac.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.format.Page;
+import io.coldvac.storage.ScanOptions;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.WorkControl;
+import io.coldvac.testing.BloatedCluster;
+import io.coldvac.testing.ColdStorage;
+import io.coldvac.testing.TestCluster;
+import io.coldvac.vacuum.JobControl;
+import io.coldvac.vacuum.Recovery;
+import io.coldvac.vacuum.Vacuum;
+import io.coldvac.vacuum.VacuumOptions;
+import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.WalMode;
+import io.coldvac.verify.CheckRequest;
+import io.coldvac.verify.Verifier;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Power cuts in a job that writes round the system's cache, which the specimen's tables are too small for. Such a write
+ * is as unsafe as any other until it is synced, since the device has a cache too.
+ */
+class CacheBypassCrashTest {
+    private static final int POINTS = Effort.ALL_FAULTS ? 40 : 4;
+    private static final List<String> TABLES = List.of("t");
+    private static final CheckRequest SCOPE =
+            new CheckRequest(SimulatedStorage.LOCATION, "postgres", TABLES, ScanOptions.DEFAULT);
+
+    @AutoClose
+    private static final TestCluster BLOATED = BloatedCluster.create();
+
+    @ParameterizedTest
+    @EnumSource(WalMode.class)
+    void recoveryLosesNothingAndSuccessIsDurable(WalMode wal) {
+        SplittableRandom random = new SplittableRandom(Effort.SEED);
+        SimulatedStorage storage =
+                SimulatedStorage.load(BLOATED.dataDirectory()).inMemory(false);
+        Census before = Census.take(storage, SCOPE);
+        List<RandomMoment> moments = Stream.generate(() -> new RandomMoment(storage, random.split()))
+                .limit(POINTS)
+                .toList();
+        ColdStorage cold =
+                new ColdStorage(storage.observe(0, operation -> moments.forEach(moment -> moment.before(operation))));
+
+        vacuum(cold, wal);
+
+        assertThat(cold.directBytes()).isGreaterThan(1000L * Page.BYTES);
+        SimulatedStorage finished = storage.afterPowerCut(Loss.ALL, random);
+        Census after = soundCensus(finished);
+        assertThat(after.rows()).isEqualTo(before.rows());
+        assertThat(Census.take(storage, SCOPE).indexesShortOf(after))
+                .as("indexes whose dead entries came back")
+                .isEmpty();
+        for (RandomMoment moment : moments) {
+            SimulatedStorage injured = moment.afterPowerCut().orElseThrow();
+            Recovery.recover(injured, SimulatedStorage.LOCATION);
+            Census recovered = soundCensus(injured.afterPowerCut(Loss.ALL, random));
+            assertThat(recovered.rows()).isEqualTo(before.rows());
+            assertThat(recovered.indexesShortOf(after))
+                    .as("indexes that lost an entry of a live row")
+                    .isEmpty();
+        }
+    }
+
+    private static void vacuum(Storage storage, WalMode wal) {
+        VacuumOptions options = VacuumOptions.builder().wal(wal).parallel(2).build();
+        VacuumRequest request = new VacuumRequest(SimulatedStorage.LOCATION, "postgres", TABLES, options);
+        assertThat(new Vacuum(storage).run(request, new JobControl()).failures())
+                .isEmpty();
+    }
+
+    private static Census soundCensus(Storage storage) {
+        assertThat(new Verifier(storage).run(SCOPE, new WorkControl()).findings())
+                .isEmpty();
+        return Census.take(storage, SCOPE);
+    }
+}
