@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
 import io.coldvac.format.KernelPractice;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The jar's entry point: it runs one command, or starts the service. */
@@ -16,7 +17,7 @@ public final class Main {
         loadVectorApi();
         Optional<String[]> settings = Cli.serviceArguments(args);
         if (settings.isPresent()) {
-            KernelPractice.start();
+            KernelPractice.start(Duration.ZERO);
             ColdvacApplication.run(settings.get());
         } else {
             System.exit(Cli.run(args));

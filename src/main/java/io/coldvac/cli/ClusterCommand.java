@@ -12,6 +12,7 @@ import io.coldvac.options.Setting;
 import io.coldvac.storage.FileStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,9 @@ abstract class ClusterCommand implements Callable<Integer> {
             Options.MAX_BYTES_PER_SECOND);
 
     private static final Measure TIMEOUT = Measure.time("s", "1ms", "365d");
+
+    /** A command that ends sooner would spend more on compiling the vector kernel than that saves. */
+    private static final Duration SHORT_RUN = Duration.ofSeconds(5);
 
     final Storage storage = new FileStorage();
     final JobControl control = new JobControl();
@@ -88,7 +92,7 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        KernelPractice.start();
+        KernelPractice.start(SHORT_RUN);
         try (CleanStop _ = new CleanStop(terminal(), control::cancel)) {
             return attempt().print(terminal(), json, quiet);
         }

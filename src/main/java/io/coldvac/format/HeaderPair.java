@@ -25,7 +25,7 @@ public final class HeaderPair {
 
     /** Looks at up to 64 items, by their indexes. The answer for one that is not a well-formed tuple means nothing. */
     public void search(PageItems items, int first, int end) {
-        PageKernels.BEST.search(this, items.words(), items.linePointers, first, end);
+        PageKernels.inUse().search(this, items.words(), items.linePointers, first, end);
     }
 
     /** The items of the last search that have one of the headers, the first in the lowest bit. */

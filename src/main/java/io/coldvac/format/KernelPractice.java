@@ -1,13 +1,14 @@
 package io.coldvac.format;
 
 import java.lang.foreign.Arena;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Gets the vector kernel compiled while the process starts. Until then it is emulated, a hundred times slower, and
- * workers that run into it hold up the very compiler that they wait for.
+ * Gets the vector kernel compiled, and has the plain one serve until then. Before that the vector kernel is emulated, a
+ * hundred times slower, and workers that run into it hold up the very compiler that they wait for.
  */
 public final class KernelPractice {
     /** The optimising compiler takes a loop after 600 calls, or later if it is busy. */
@@ -18,30 +19,40 @@ public final class KernelPractice {
 
     private KernelPractice() {}
 
-    /** Returns at once. Only the first call counts. */
-    public static void start() {
+    /** Returns at once. Only the first call counts. The compiling takes a few seconds of a processor, after the delay. */
+    public static void start(Duration delay) {
         if (!STARTED.getAndSet(true)) {
-            Thread.ofPlatform().name("kernel-practice").daemon().start(KernelPractice::run);
+            PageKernels.use(PageKernels.PLAIN);
+            Thread.ofPlatform().name("kernel-practice").daemon().start(() -> run(delay));
         }
     }
 
-    private static void run() {
-        if (!PageChecksum.isVectorized()) {
+    private static void run(Duration delay) {
+        try {
+            Thread.sleep(delay);
+        } catch (InterruptedException e) {
             return;
         }
+        if (PageChecksum.isVectorized()) {
+            practise(PageKernels.best());
+            PageKernels.use(PageKernels.best());
+        }
+    }
+
+    private static void practise(PageKernel kernel) {
         // Memory of the kind that scans use, since compiled code is discarded when it meets another.
         try (Arena arena = Arena.ofShared()) {
             Page page = new Page(arena.allocate(Page.BYTES, Long.SIZE));
             SplittableRandom random = new SplittableRandom(0);
             long[] words = new long[Page.WORDS];
             for (int round = 0; round < ROUNDS; round++) {
-                practise(PageKernels.BEST, page, words, random);
+                round(kernel, page, words, random);
             }
         }
     }
 
     /** With varied sizes and contents, since the compiler only prepares for branches that it has seen taken. */
-    private static void practise(PageKernel kernel, Page page, long[] words, SplittableRandom random) {
+    private static void round(PageKernel kernel, Page page, long[] words, SplittableRandom random) {
         kernel.hashAndCopy(page, words);
         page.putI64(Long.BYTES * random.nextInt(Page.WORDS), random.nextLong());
         kernel.hash(page);

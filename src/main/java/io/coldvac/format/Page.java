@@ -264,12 +264,12 @@ public final class Page {
      * differ.
      */
     public void differingWords(long[] other, long[] words) {
-        PageKernels.BEST.differingWords(this, other, words);
+        PageKernels.inUse().differingWords(this, other, words);
     }
 
     /** The same, in one pass with {@link PageChecksum#hash}, which it returns. */
     public int hashAndCompare(long[] other, long[] words) {
-        return PageKernels.BEST.hashAndCompare(this, other, words);
+        return PageKernels.inUse().hashAndCompare(this, other, words);
     }
 
     /** Makes this an all-zero page. */
@@ -311,7 +311,7 @@ public final class Page {
     /** The same, in one pass with {@link PageChecksum#hash}, which it returns. */
     public int hashAndStartWatch(PageWatch newWatch) {
         attach(newWatch);
-        return PageKernels.BEST.hashAndCopy(this, newWatch.base);
+        return PageKernels.inUse().hashAndCopy(this, newWatch.base);
     }
 
     private void attach(PageWatch newWatch) {

@@ -11,7 +11,7 @@ public final class PageChecksum {
 
     /** All 32 bits behind the checksum. They do not depend on the checksum field. */
     public static int hash(Page page) {
-        return PageKernels.BEST.hash(page);
+        return PageKernels.inUse().hash(page);
     }
 
     public static int fold(int hash, int block) {
@@ -19,6 +19,6 @@ public final class PageChecksum {
     }
 
     public static boolean isVectorized() {
-        return !(PageKernels.BEST instanceof ScalarPageKernel);
+        return !(PageKernels.best() instanceof ScalarPageKernel);
     }
 }

@@ -56,12 +56,12 @@ public final class PageItems {
      * @param marked a bit for each index from {@code first} to before {@code end}
      */
     public int drop(int first, int end, long[] marked, int floor, int[] places) {
-        return PageKernels.BEST.drop(linePointers, first, end, marked, floor, places);
+        return PageKernels.inUse().drop(linePointers, first, end, marked, floor, places);
     }
 
     /** Lists those of the first {@code count} indexes whose items start below {@code floor}, and returns how many. */
     public int listBelow(int count, int floor, int[] indexes) {
-        return PageKernels.BEST.listBelow(linePointers, count, floor, indexes);
+        return PageKernels.inUse().listBelow(linePointers, count, floor, indexes);
     }
 
     /** Makes the first {@code count} line pointers those of the page. */
@@ -88,7 +88,7 @@ public final class PageItems {
         if (count > 0) {
             watch.fillSourceStart = page.upper();
             watch.fillSourceEnd = newUpper;
-            PageKernels.BEST.moveItems(watch.base, moves, count, room >> 3);
+            PageKernels.inUse().moveItems(watch.base, moves, count, room >> 3);
             MemorySegment.copy(
                     watch.base, newUpper >> 3, page.bytes(), Bytes.I64, newUpper, (page.special() - newUpper) >> 3);
         }

@@ -1,37 +1,68 @@
 package io.coldvac.format;
 
-/** The plain form: the fallback, and the reference for the vector form. */
+import static io.coldvac.format.HeaderPair.MASKS;
+import static io.coldvac.format.HeaderPair.PATTERN_WORDS;
+import static io.coldvac.format.HeaderPair.XIDS;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** The plain form, which takes a fraction of the time to compile and needs no incubator module. */
 final class ScalarPageKernel implements PageKernel {
     private static final int[] SEEDS = PageKernel.seeds();
     private static final int MOST_WORDS_BY_PAIRS = 6;
+    private static final int PAGE_INTS = Page.BYTES / Integer.BYTES;
+
+    /** Each thread's scratch: loops over arrays become vector instructions, and loops over native memory do not. */
+    private final ThreadLocal<int[]> rows = ThreadLocal.withInitial(() -> new int[PAGE_INTS + 2 * LANES]);
+
+    private final ThreadLocal<long[]> copies = ThreadLocal.withInitial(() -> new long[Page.WORDS]);
 
     @Override
     public int hash(Page page) {
-        int[] sums = SEEDS.clone();
+        int[] sums = rows.get();
+        MemorySegment.copy(page.bytes(), Bytes.I32, 0, sums, 0, PAGE_INTS);
+        // The hash ends with two rows of zeros.
+        Arrays.fill(sums, PAGE_INTS, sums.length, 0);
         // Mixing starts with an exclusive or, so this cancels the stored checksum.
         sums[CHECKSUM_LANE] ^= page.checksum();
-        for (int row = 0; row < Page.BYTES; row += ROW_BYTES) {
-            for (int lane = 0; lane < LANES; lane++) {
-                sums[lane] = mix(sums[lane] ^ page.i32(row + 4 * lane));
-            }
+        for (int lane = 0; lane < LANES; lane++) {
+            sums[lane] ^= SEEDS[lane];
         }
+        mixRows(sums);
         int hash = 0;
-        for (int sum : sums) {
-            hash ^= mix(mix(sum));
+        for (int i = sums.length - LANES; i < sums.length; i++) {
+            hash ^= mix(sums[i]);
         }
         return hash;
     }
 
+    /** Mixes each row into the next. As one long loop, and alone, this becomes vector instructions. */
+    private static void mixRows(int[] sums) {
+        for (int i = 0; i < PAGE_INTS + LANES; i++) {
+            sums[i + LANES] ^= mix(sums[i]);
+        }
+    }
+
     @Override
     public void differingWords(Page page, long[] other, long[] words) {
+        long[] own = copies.get();
+        page.getWords(0, own, 0, Page.WORDS);
         for (int sector = 0; sector < Page.SECTORS; sector++) {
-            long mask = 0;
-            for (int word = sector * Page.SECTOR_WORDS; word < (sector + 1) * Page.SECTOR_WORDS; word++) {
-                long difference = page.i64(8 * word) ^ other[word];
-                mask |= (difference | -difference) >>> 63 << word;
-            }
-            words[sector] = mask;
+            int first = sector * Page.SECTOR_WORDS;
+            int end = first + Page.SECTOR_WORDS;
+            boolean same = Arrays.equals(own, first, end, other, first, end);
+            words[sector] = same ? 0 : differingInSector(own, other, first);
         }
+    }
+
+    private static long differingInSector(long[] one, long[] other, int first) {
+        long mask = 0;
+        for (int word = first; word < first + Page.SECTOR_WORDS; word++) {
+            long difference = one[word] ^ other[word];
+            mask = mask >>> 1 | ((difference | -difference) & Long.MIN_VALUE);
+        }
+        return mask;
     }
 
     @Override
@@ -59,19 +90,21 @@ final class ScalarPageKernel implements PageKernel {
 
     @Override
     public void search(HeaderPair headers, long[] words, int[] linePointers, int first, int end) {
-        for (int pattern = 0; pattern < headers.found.length; pattern += HeaderPair.PATTERN_WORDS) {
-            long xids = headers.patterns[pattern + HeaderPair.XIDS];
-            long masks = headers.patterns[pattern + HeaderPair.MASKS];
-            long matches = 0;
-            for (int done = 0; done < end - first; done++) {
-                int i = end - 1 - done;
-                long difference = (HeapTuple.xids(words, linePointers[i]) ^ xids)
-                        | (HeapTuple.masks(words, linePointers[i]) ^ masks);
-                matches = matches << 1 | Long.numberOfLeadingZeros(difference) >>> 6;
-            }
-            headers.found[pattern + HeaderPair.XIDS] = matches;
-            headers.found[pattern + HeaderPair.MASKS] = matches;
+        long oneXids = headers.patterns[XIDS];
+        long oneMasks = headers.patterns[MASKS];
+        long otherXids = headers.patterns[PATTERN_WORDS + XIDS];
+        long otherMasks = headers.patterns[PATTERN_WORDS + MASKS];
+        long likeOne = 0;
+        long likeOther = 0;
+        for (int done = 0; done < end - first; done++) {
+            int linePointer = linePointers[end - 1 - done];
+            long xids = HeapTuple.xids(words, linePointer);
+            long masks = HeapTuple.masks(words, linePointer);
+            likeOne = likeOne << 1 | Long.numberOfLeadingZeros((xids ^ oneXids) | (masks ^ oneMasks)) >>> 6;
+            likeOther = likeOther << 1 | Long.numberOfLeadingZeros((xids ^ otherXids) | (masks ^ otherMasks)) >>> 6;
         }
+        Arrays.fill(headers.found, 0, PATTERN_WORDS, likeOne);
+        Arrays.fill(headers.found, PATTERN_WORDS, 2 * PATTERN_WORDS, likeOther);
     }
 
     @Override

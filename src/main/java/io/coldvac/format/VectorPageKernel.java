@@ -27,8 +27,8 @@ final class VectorPageKernel implements PageKernel {
     /** Processors with narrower vectors have no instruction that packs chosen lanes together. */
     private static final int FEWEST_POINTERS = 8;
 
-    /** For a processor whose vectors are too narrow. */
-    private static final PageKernel NARROW = new ScalarPageKernel();
+    /** For a processor whose vectors are too narrow, and for items that do not suit them. */
+    private static final PageKernel NARROW = PageKernels.PLAIN;
 
     private static final int[] LANE_NUMBERS = new int[PageItems.SLACK];
     private static final int[] LANE_BITS = new int[PageItems.SLACK];

@@ -63,23 +63,27 @@ class CommandLineIT {
     }
 
     @Test
-    void startsNoSpringAndUsesTheVectorApi() {
-        String classes = withoutEnvironment(Command.of(
-                        java(),
-                        "-Xlog:class+load",
-                        "-jar",
-                        "coldvac.jar",
-                        "verify",
-                        cluster.dataDirectory(),
-                        "-d",
-                        "postgres"))
-                .output();
+    void startsNoSpring() {
+        String classes =
+                coldvac("verify", "-Xlog:class+load").with("-d", "postgres").output();
 
         assertThat(classes.lines()
                         .filter(line -> line.contains(" org.springframework.") && !line.contains(".boot.loader.")))
                 .isEmpty();
-        assertThat(classes.lines().filter(line -> line.contains(" jdk.incubator.vector.")))
-                .isNotEmpty();
+    }
+
+    @Test
+    void aLongRunLoadsTheVectorApiWithoutAFlag() throws IOException {
+        Process vacuum = startSlowVacuum("-Xlog:class+load");
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .untilAsserted(() -> assertThat(Files.readString(elsewhere.resolve("log")))
+                            .contains(" jdk.incubator.vector."));
+        } finally {
+            vacuum.destroy();
+            vacuum.onExit().join();
+        }
+        assertSound();
     }
 
     @Test
@@ -102,8 +106,8 @@ class CommandLineIT {
         assertSound();
     }
 
-    private Process startSlowVacuum() throws IOException {
-        Process process = coldvac("vacuum")
+    private Process startSlowVacuum(String... jvmFlags) throws IOException {
+        Process process = coldvac("vacuum", jvmFlags)
                 .with("--max-bytes-per-second", "100kB")
                 .builder()
                 .redirectErrorStream(true)
@@ -121,8 +125,10 @@ class CommandLineIT {
         assertThat(cluster.start().sql("select count(*) from \"größe\"")).isEqualTo("25000");
     }
 
-    private Command coldvac(String command) {
-        return withoutEnvironment(Command.of(java(), "-jar", "coldvac.jar", command, cluster.dataDirectory()));
+    private Command coldvac(String command, String... jvmFlags) {
+        return withoutEnvironment(Command.of(java())
+                .with((Object[]) jvmFlags)
+                .with("-jar", "coldvac.jar", command, cluster.dataDirectory()));
     }
 
     private Command withoutEnvironment(Command command) {
