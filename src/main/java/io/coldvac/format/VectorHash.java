@@ -112,11 +112,11 @@ final class VectorHash {
         for (int word = 0; word < Page.WORDS; word += 2 * WORDS.length()) {
             LongVector left = LongVector.fromMemorySegment(WORDS, bytes, 8L * word, LITTLE_ENDIAN);
             LongVector right = LongVector.fromMemorySegment(WORDS, bytes, 8L * word + ROW_BYTES / 2, LITTLE_ENDIAN);
-            differing = differing >>> 16
-                    | left.compare(NE, LongVector.fromArray(WORDS, other, word)).toLong() << 48
-                    | right.compare(NE, LongVector.fromArray(WORDS, other, word + WORDS.length()))
-                                    .toLong()
-                            << 56;
+            long low =
+                    left.compare(NE, LongVector.fromArray(WORDS, other, word)).toLong();
+            long high = right.compare(NE, LongVector.fromArray(WORDS, other, word + WORDS.length()))
+                    .toLong();
+            differing = differing >>> 16 | low << 48 | high << 56;
             // The sector's last row leaves its whole answer.
             words[word >>> 6] = differing;
             a = a.lanewise(XOR, left.reinterpretAsInts());
