@@ -36,7 +36,7 @@ final class DeltaWriter {
         int moveCount = filled ? watch.fills.count() : listSafeMoves(page);
         int hash = page.hashAndCompare(watch.base, differing);
         if (checksum) {
-            page.setChecksum(PageChecksum.fold(hash, block));
+            seal(block, page, hash);
             differing[0] |= 1L << (Page.CHECKSUM >> 3);
         }
         if (filled && differs(watch.fillSourceStart >> 3, watch.fillSourceEnd >> 3)) {
@@ -46,6 +46,19 @@ final class DeltaWriter {
             int sectors = differingSectors();
             delta.add(block, hash, moves, moveCount, sectors, sectorWords, listWords(page, sectors));
         }
+    }
+
+    /** As {@link #addChange}, but the description needs nothing of the old page. */
+    void addWhole(int block, Page page, boolean checksum) {
+        int hash = PageChecksum.hash(page);
+        if (checksum) {
+            seal(block, page, hash);
+        }
+        addImage(block, page, hash);
+    }
+
+    private static void seal(int block, Page page, int hash) {
+        page.setChecksum(PageChecksum.fold(hash, block));
     }
 
     private boolean differs(int firstWord, int endWord) {

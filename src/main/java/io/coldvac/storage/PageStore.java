@@ -3,7 +3,6 @@ package io.coldvac.storage;
 import io.coldvac.format.ControlFile;
 import io.coldvac.format.ForkType;
 import io.coldvac.format.Page;
-import io.coldvac.format.PageChecksum;
 import io.coldvac.format.RelFileLocator;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -193,7 +192,7 @@ public final class PageStore implements AutoCloseable {
             Page copy = buffer.page(slot);
             copy.copyFrom(pages[slot]);
             if (sink.wantsDeltas(fork)) {
-                buffer.deltaWriter.addImage(block, copy, seal(block, copy));
+                buffer.deltaWriter.addWhole(block, copy, checksums);
             }
             fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
         }
@@ -253,15 +252,6 @@ public final class PageStore implements AutoCloseable {
     private void commit(Change change) {
         sink.enqueue(change);
         sink.flush(false);
-    }
-
-    /** Sets the checksum of a page that is final, and returns the hash by which the journal knows it. */
-    int seal(int block, Page page) {
-        int hash = PageChecksum.hash(page);
-        if (checksums) {
-            page.setChecksum(PageChecksum.fold(hash, block));
-        }
-        return hash;
     }
 
     void releaseBuffer(Change change) {

@@ -202,7 +202,7 @@ final class ScanWorker {
     private void describe(int block, Page page, RunBuffer buffer, boolean writtenBefore) {
         if (writtenBefore) {
             // A crash could leave sectors of three versions, and a delta mends only a mixture of two.
-            buffer.deltaWriter.addImage(block, page, store.seal(block, page));
+            buffer.deltaWriter.addWhole(block, page, store.hasChecksums());
         } else {
             buffer.deltaWriter.addChange(block, page, store.hasChecksums());
         }
