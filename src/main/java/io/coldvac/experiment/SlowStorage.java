@@ -1,5 +1,6 @@
 package io.coldvac.experiment;
 
+import io.coldvac.storage.ForwardingFile;
 import io.coldvac.storage.ForwardingStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.StorageFile;
@@ -46,44 +47,28 @@ final class SlowStorage extends ForwardingStorage {
         }
     }
 
-    private final class SlowFile implements StorageFile {
-        private final StorageFile file;
+    private final class SlowFile extends ForwardingFile {
 
         SlowFile(StorageFile file) {
-            this.file = file;
-        }
-
-        @Override
-        public long size() throws IOException {
-            return file.size();
+            super(file);
         }
 
         @Override
         public void read(MemorySegment target, long position) throws IOException {
             pause();
-            file.read(target, position);
+            super.read(target, position);
         }
 
         @Override
         public void write(MemorySegment source, long position) throws IOException {
             pause();
-            file.write(source, position);
-        }
-
-        @Override
-        public void setLength(long length) throws IOException {
-            file.setLength(length);
+            super.write(source, position);
         }
 
         @Override
         public void sync() throws IOException {
             pause();
-            file.sync();
-        }
-
-        @Override
-        public void close() throws IOException {
-            file.close();
+            super.sync();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.coldvac.testing;
 
+import io.coldvac.storage.ForwardingFile;
 import io.coldvac.storage.ForwardingStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.StorageFile;
@@ -64,23 +65,22 @@ public final class ColdStorage extends ForwardingStorage {
         void run() throws IOException;
     }
 
-    private final class Watched implements StorageFile {
+    private final class Watched extends ForwardingFile {
         private final Path path;
-        private final StorageFile file;
         private final boolean direct;
 
         Watched(Path path, StorageFile file, boolean direct) {
+            super(file);
             this.path = path;
-            this.file = file;
             this.direct = direct;
         }
 
         @Override
         public void read(MemorySegment target, long position) throws IOException {
             if (!direct) {
-                watch(cachedTransfers, directWrites, () -> file.read(target, position));
+                watch(cachedTransfers, directWrites, () -> super.read(target, position));
             } else if (probed.getAndSet(true)) {
-                file.read(target, position);
+                super.read(target, position);
             }
         }
 
@@ -88,9 +88,9 @@ public final class ColdStorage extends ForwardingStorage {
         public void write(MemorySegment source, long position) throws IOException {
             if (direct) {
                 directBytes.add(source.byteSize());
-                watch(directWrites, cachedTransfers, () -> file.write(source, position));
+                watch(directWrites, cachedTransfers, () -> super.write(source, position));
             } else {
-                watch(cachedTransfers, directWrites, () -> file.write(source, position));
+                watch(cachedTransfers, directWrites, () -> super.write(source, position));
             }
         }
 
@@ -103,26 +103,6 @@ public final class ColdStorage extends ForwardingStorage {
             }
             transfer.run();
             running.decrementAndGet();
-        }
-
-        @Override
-        public long size() throws IOException {
-            return file.size();
-        }
-
-        @Override
-        public void setLength(long length) throws IOException {
-            file.setLength(length);
-        }
-
-        @Override
-        public void sync() throws IOException {
-            file.sync();
-        }
-
-        @Override
-        public void close() throws IOException {
-            file.close();
         }
     }
 }

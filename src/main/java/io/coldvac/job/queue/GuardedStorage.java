@@ -1,5 +1,6 @@
 package io.coldvac.job.queue;
 
+import io.coldvac.storage.ForwardingFile;
 import io.coldvac.storage.ForwardingStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.StorageFile;
@@ -45,37 +46,18 @@ final class GuardedStorage extends ForwardingStorage {
 
     @Override
     protected StorageFile wrap(StorageFile file) {
-        return new StorageFile() {
-            @Override
-            public long size() throws IOException {
-                return file.size();
-            }
-
-            @Override
-            public void read(MemorySegment target, long position) throws IOException {
-                file.read(target, position);
-            }
+        return new ForwardingFile(file) {
 
             @Override
             public void write(MemorySegment source, long position) throws IOException {
                 guard.run();
-                file.write(source, position);
+                super.write(source, position);
             }
 
             @Override
             public void setLength(long length) throws IOException {
                 guard.run();
-                file.setLength(length);
-            }
-
-            @Override
-            public void sync() throws IOException {
-                file.sync();
-            }
-
-            @Override
-            public void close() throws IOException {
-                file.close();
+                super.setLength(length);
             }
         };
     }
