@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
 /** The real file system. */
@@ -24,6 +26,16 @@ public final class FileStorage implements Storage {
     private static final Set<String> MEMORY_FILE_SYSTEMS = Set.of("tmpfs", "ramfs");
     private static final int TYPE_BITS = 0xF000;
     private static final int PERMISSION_BITS = 0xFFF;
+    private static final int GROUP_BITS = 0x38;
+
+    /** A class of its own, so that the system is asked only when a store needs to know. */
+    private static final class Descriptors {
+        /** More would not make a job quicker. */
+        private static final int MOST = 2048;
+
+        /** The other half of the process's limit is for logs, sockets, the JVM and each store's own few. */
+        static final Semaphore SPARE = new Semaphore(Math.clamp(Libc.openFileLimit() / 2, 0, MOST));
+    }
 
     @Override
     public StorageFile open(Path file, boolean writable) throws IOException {
@@ -90,13 +102,26 @@ public final class FileStorage implements Storage {
     private static void copyOwnerAndMode(Path from, Path to) throws IOException {
         Map<String, Object> wanted = Files.readAttributes(from, "unix:uid,gid,mode");
         Map<String, Object> actual = Files.readAttributes(to, "unix:uid,gid,mode", LinkOption.NOFOLLOW_LINKS);
-        for (String name : List.of("uid", "gid")) {
-            if (number(wanted, name) != number(actual, name)) {
-                Files.setAttribute(to, "unix:" + name, number(wanted, name), LinkOption.NOFOLLOW_LINKS);
-            }
+        if (number(wanted, "uid") != number(actual, "uid")) {
+            Files.setAttribute(to, "unix:uid", number(wanted, "uid"), LinkOption.NOFOLLOW_LINKS);
         }
-        if (number(wanted, "mode") != number(actual, "mode")) {
-            Files.setAttribute(to, "unix:mode", number(wanted, "mode") & PERMISSION_BITS, LinkOption.NOFOLLOW_LINKS);
+        int mode = number(wanted, "mode");
+        if (number(wanted, "gid") != number(actual, "gid") && !trySetGroup(to, number(wanted, "gid"))) {
+            // What one group may read is not for another.
+            mode &= ~GROUP_BITS;
+        }
+        if (mode != number(actual, "mode")) {
+            Files.setAttribute(to, "unix:mode", mode & PERMISSION_BITS, LinkOption.NOFOLLOW_LINKS);
+        }
+    }
+
+    /** An owner can give a file only to a group that it is in. PostgreSQL asks for the owner alone. */
+    private static boolean trySetGroup(Path file, int group) throws IOException {
+        try {
+            Files.setAttribute(file, "unix:gid", group, LinkOption.NOFOLLOW_LINKS);
+            return true;
+        } catch (FileSystemException e) {
+            return false;
         }
     }
 
@@ -180,6 +205,11 @@ public final class FileStorage implements Storage {
             // Only speed depends on the answer.
             return false;
         }
+    }
+
+    @Override
+    public Semaphore spareDescriptors() {
+        return Descriptors.SPARE;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 
 /** Passes every call on, as the base of a storage that adds something to a few of them. */
 public abstract class ForwardingStorage implements Storage {
@@ -90,6 +91,11 @@ public abstract class ForwardingStorage implements Storage {
     @Override
     public boolean isInMemory(Path directory) {
         return target.isInMemory(directory);
+    }
+
+    @Override
+    public Semaphore spareDescriptors() {
+        return target.spareDescriptors();
     }
 
     @Override

@@ -28,6 +28,7 @@ final class Libc {
     private static final int LOCK_NO_WAIT = 4;
     private static final int WOULD_BLOCK = LINUX ? 11 : 35;
     private static final int NO_SPACE = 28;
+    private static final int OPEN_FILES_RESOURCE = LINUX ? 7 : 8;
 
     private static final int DISCARD = 4;
     private static final int HUGE_PAGES = 14;
@@ -37,6 +38,7 @@ final class Libc {
     private static final MethodHandle OPEN = function("open", ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
     private static final MethodHandle FLOCK = function("flock", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
     private static final MethodHandle CLOSE = function("close", ValueLayout.JAVA_INT);
+    private static final MethodHandle GETRLIMIT = function("getrlimit", ValueLayout.JAVA_INT, ValueLayout.ADDRESS);
     private static final @Nullable MethodHandle SYNCFS =
             syncfsReportsErrors() ? function("syncfs", ValueLayout.JAVA_INT) : null;
 
@@ -75,6 +77,17 @@ final class Libc {
             throw failure("syncfs", result);
         }
         return true;
+    }
+
+    /** What {@code ulimit -n} is for this process, or 0 if the system does not say. */
+    static long openFileLimit() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment softAndHard = arena.allocate(ValueLayout.JAVA_LONG, 2);
+            call(GETRLIMIT, OPEN_FILES_RESOURCE, softAndHard);
+            return softAndHard.get(ValueLayout.JAVA_LONG, 0) & Long.MAX_VALUE;
+        } catch (IOException e) {
+            return 0;
+        }
     }
 
     /** For memory that holds only zeros. Its small pages are discarded, so that the next access can get a huge one. */

@@ -15,15 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's access to the pages of a cluster. Any thread may use it; each fork has one writer at a time. */
 public final class PageStore implements AutoCloseable {
-    /** Written files stay open until they are synced; this keeps a job well within a process's limit on those. */
+    /** Written forks are kept until they are synced. One sync for many is far quicker than one for each. */
     private static final int MOST_UNSYNCED_FORKS = 1500;
+
+    /** When descriptors are scarce, a sync of the whole store is worth its time if it frees this many forks. */
+    private static final int FEWEST_UNSYNCED_FORKS = OpenFiles.OWN_DESCRIPTORS / 2;
 
     /** Starting a worker costs about as much as this many blocks. */
     private static final int MIN_BLOCKS_PER_WORKER = 128;
 
     private record Key(RelFileLocator locator, ForkType type) {}
 
-    private final Storage storage;
+    private final OpenFiles files;
     private final ControlFile controlFile;
     private final boolean checksums;
     private final long checkpointLsn;
@@ -40,7 +43,7 @@ public final class PageStore implements AutoCloseable {
             ScanOptions options,
             WorkControl control,
             Function<PageStore, ChangeSink> sinks) {
-        this.storage = storage;
+        this.files = new OpenFiles(storage);
         this.controlFile = controlFile;
         this.checksums = controlFile.hasChecksums();
         this.checkpointLsn = controlFile.checkpointLsn();
@@ -76,7 +79,7 @@ public final class PageStore implements AutoCloseable {
         Logs logs = new Logs(journal, wal, control.io());
         boolean inMemory = storage.isInMemory(dataDirectory);
         return new PageStore(
-                storage, controlFile, options, control, store -> new Committer(store, storage, logs, inMemory));
+                storage, controlFile, options, control, store -> new Committer(store, store.files, logs, inMemory));
     }
 
     /** Checks the fork's files. A missing visibility map or free space map has no blocks. */
@@ -102,7 +105,7 @@ public final class PageStore implements AutoCloseable {
     }
 
     private Fork openFiles(RelationFile relation, ForkType type) {
-        Segments segments = new Segments(storage, controlFile, relation, type, sink.writes(), control.io());
+        Segments segments = new Segments(files, controlFile, relation, type, sink.writes(), control.io());
         try {
             Fork fork = new Fork(this, relation, type, segments);
             if (fork.blocks() > 0) {
@@ -126,7 +129,10 @@ public final class PageStore implements AutoCloseable {
 
     private void closeSyncedForks() {
         synchronized (forks) {
-            if (forks.size() < MOST_UNSYNCED_FORKS) {
+            if (forks.size() < MOST_UNSYNCED_FORKS && !files.areScarce()) {
+                return;
+            }
+            if (forks.values().stream().filter(fork -> fork.users == 0).count() < FEWEST_UNSYNCED_FORKS) {
                 return;
             }
         }

@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 
 /** The engine's only way to files, so that tests can put delays, faults and crashes behind it. */
 public interface Storage {
@@ -25,7 +26,7 @@ public interface Storage {
         return false;
     }
 
-    /** Creates a file that must not exist, with the owner and mode of the file {@code like}. */
+    /** Creates a file that must not exist, with the owner, the mode and, if it may, the group of the file {@code like}. */
     StorageFile create(Path file, Path like) throws IOException;
 
     /** Creates a directory that must not exist, with the owner and mode of its parent. */
@@ -61,6 +62,9 @@ public interface Storage {
 
     /** Takes a lock that lasts until it is closed or the process ends. Empty if a conflicting one is held. */
     Optional<Closeable> tryLock(Path file, boolean exclusive) throws IOException;
+
+    /** The descriptors that all jobs together may borrow for relation files. The caller gives back what it takes. */
+    Semaphore spareDescriptors();
 
     /** Reads a small file whole, or its first {@code maxBytes}. */
     default byte[] readBytes(Path file, int maxBytes) throws IOException {

@@ -127,7 +127,7 @@ class IoErrorTest {
         injector.aftermath.afterPowerCut().ifPresent(judge::recoverAndJudge);
     }
 
-    private static List<ColdvacException> failuresOf(Scenario scenario, SimulatedStorage storage) {
+    static List<ColdvacException> failuresOf(Scenario scenario, SimulatedStorage storage) {
         try {
             return scenario.run(storage).failures();
         } catch (ColdvacException e) {

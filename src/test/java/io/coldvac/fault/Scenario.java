@@ -41,13 +41,16 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
         return Specimen.of(postgres);
     }
 
-    /** Half of the jobs also find their tables in many segments. */
+    /** Half of the jobs also find their tables in many segments, and have too few descriptors for them. */
     boolean isSegmented() {
         return !threaded;
     }
 
     SimulatedStorage storage() {
-        return (isSegmented() ? specimen().segmented() : specimen().storage()).inMemory(!threaded);
+        return (isSegmented()
+                        ? specimen().segmented().withoutSpareDescriptors()
+                        : specimen().storage())
+                .inMemory(!threaded);
     }
 
     SplittableRandom random() {

@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
@@ -52,6 +53,7 @@ public final class SimulatedStorage implements Storage {
     private long freeBytes = CAPACITY_BYTES;
     private int sharedLocks;
     private boolean exclusiveLock;
+    private Semaphore spareDescriptors = new Semaphore(1000);
 
     private SimulatedStorage(DirectoryNode root) {
         this.root = root;
@@ -124,6 +126,12 @@ public final class SimulatedStorage implements Storage {
     /** With false the engine commits on threads of its own, as it does on a disk. */
     synchronized SimulatedStorage inMemory(boolean value) {
         inMemory = value;
+        return this;
+    }
+
+    /** From now on each store has only its own few descriptors. */
+    synchronized SimulatedStorage withoutSpareDescriptors() {
+        spareDescriptors = new Semaphore(0);
         return this;
     }
 
@@ -286,6 +294,11 @@ public final class SimulatedStorage implements Storage {
     @Override
     public synchronized boolean isInMemory(Path directory) {
         return inMemory;
+    }
+
+    @Override
+    public synchronized Semaphore spareDescriptors() {
+        return spareDescriptors;
     }
 
     @Override
