@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cluster {
     private final Storage storage;
+    private final ClusterLocation location;
     private final ControlFile control;
     private final ClusterLayout layout;
     private final @Nullable SliceManifest slice;
@@ -36,6 +37,7 @@ public final class Cluster {
 
     private Cluster(Storage storage, ClusterLocation location, ControlFile control) {
         this.storage = storage;
+        this.location = location;
         this.control = control;
         layout = ClusterLayout.resolve(storage, location, control.version());
         slice = SliceManifest.read(storage, layout.dataDirectory()).orElse(null);
@@ -75,14 +77,14 @@ public final class Cluster {
 
     public synchronized Settings settings() {
         if (settings == null) {
-            settings = new Settings(storage, layout);
+            settings = Settings.read(storage, location, control.version());
         }
         return settings;
     }
 
     public synchronized Horizon horizon() {
         if (horizon == null) {
-            long deferred = control.version().atLeast(16) ? 0 : settings().integer("vacuum_defer_cleanup_age", 0);
+            long deferred = control.version().atLeast(16) ? 0 : settings().integer(Settings.DEFER_CLEANUP_AGE, 0);
             horizon = new Horizon(control, ReplicationSlot.readAll(storage, layout, control.version()), deferred);
         }
         return horizon;

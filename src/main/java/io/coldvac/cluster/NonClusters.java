@@ -105,11 +105,10 @@ final class NonClusters {
         if (!SmallFiles.is(FileStatus.Type.FILE, storage, file)) {
             return List.of();
         }
-        return SmallFiles.text(storage, file, MAX_CONFIG_BYTES)
-                .lines()
-                .flatMap(line -> ConfigLine.parse(line).stream())
+        return ConfigLine.parse(
+                        SmallFiles.bytes(storage, file, MAX_CONFIG_BYTES).array())
                 .filter(line ->
-                        line.name().equals("data_directory") && line.value().matches("\\p{Print}+"))
+                        line.name().equals("data_directory") && line.value().matches("\\P{Cc}+"))
                 .map(line -> directory.resolve(line.value()))
                 .toList();
     }

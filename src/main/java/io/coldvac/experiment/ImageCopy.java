@@ -6,6 +6,7 @@ import io.coldvac.cluster.Cluster;
 import io.coldvac.cluster.ClusterLayout;
 import io.coldvac.cluster.Database;
 import io.coldvac.cluster.Index;
+import io.coldvac.cluster.Settings;
 import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
@@ -17,6 +18,7 @@ import io.coldvac.storage.WorkControl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +39,13 @@ final class ImageCopy {
 
     private final Set<Path> omitted = new HashSet<>();
     private final ClusterLayout layout;
+    private final long deferCleanupAge;
     private long bytes;
 
     ImageCopy(Storage storage, Cluster cluster, List<Table> wanted) throws IOException {
         this.storage = storage;
         layout = cluster.layout();
+        deferCleanupAge = cluster.settings().integer(Settings.DEFER_CLEANUP_AGE, 0);
         // A slice is no larger than it has to be, and has to stay whole.
         if (cluster.slice().isEmpty()) {
             for (Database database : cluster.databases()) {
@@ -73,6 +77,12 @@ final class ImageCopy {
                 Files.copy(entry.getValue(), place);
             }
         }
+        // The copy lacks whatever configuration lies outside the image, and must have the same horizon all the same.
+        Files.writeString(
+                target.resolve("postgresql.auto.conf"),
+                "\n" + Settings.DEFER_CLEANUP_AGE + " = " + deferCleanupAge + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
         Trees.syncAll(storage, target);
     }
 

@@ -26,8 +26,6 @@ public final class ReplicationSigns {
             "(local\\s+replication\\s+all|host\\s+replication\\s+all\\s+(127\\.0\\.0\\.1/32|::1/128))\\s.*");
 
     private static final Pattern REPLICATION_RULE = Pattern.compile("(local|host\\w*)\\s+(\\S+,)?replication[,\\s].*");
-    private static final Pattern ARCHIVE_OPTION =
-            Pattern.compile("archive[_-]mode=(on|always|true|yes|1)\\b", Pattern.CASE_INSENSITIVE);
 
     private final Storage storage;
     private final Cluster cluster;
@@ -59,8 +57,6 @@ public final class ReplicationSigns {
         if (settings.bool("archive_mode", false)
                 || settings.text("archive_mode").orElse("").equalsIgnoreCase("always")) {
             signs.add("archive_mode is on");
-        } else if (ARCHIVE_OPTION.matcher(text("postmaster.opts")).find()) {
-            signs.add("archive_mode was on at the last start (postmaster.opts)");
         }
         if (settings.bool("summarize_wal", false)) {
             signs.add("summarize_wal is on, for incremental backups");

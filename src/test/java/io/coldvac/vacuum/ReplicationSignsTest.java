@@ -85,7 +85,7 @@ class ReplicationSignsTest {
             Files.writeString(
                     cluster.dataDirectory().resolve("postmaster.opts"), "postgres \"-c\" \"archive_mode=on\"");
 
-            assertThat(signs(cluster)).singleElement().asString().contains("archive_mode", "postmaster.opts");
+            assertThat(signs(cluster)).singleElement().asString().contains("archive_mode");
         }
     }
 }
