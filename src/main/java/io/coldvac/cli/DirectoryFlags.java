@@ -34,8 +34,8 @@ final class DirectoryFlags {
     @Option(
             names = "--allow-links-into",
             paramLabel = "DIR",
-            description = "Follow tablespace and pg_wal links that lead into DIR. In a copied directory they may"
-                    + " still point at the original, so by default only links within DATA_DIR are followed.")
+            description = "Vouch that the links which lead into DIR are this cluster's own. In a copied directory they"
+                    + " still point at the original; where that shows, they are refused all the same.")
     private List<Path> roots = new ArrayList<>();
 
     @Option(

@@ -37,9 +37,7 @@ record Outcome(@Nullable Object result, Supplier<String> text, List<String> warn
                 .forEach(warning -> terminal.say("warning: " + warning));
         for (ColdvacException failure : failures) {
             terminal.say("error: " + failure.getMessage());
-            if (failure.code() == ErrorCode.LINK_NOT_ALLOWED) {
-                terminal.say("hint: --allow-links-into DIR adds a root, and --link LINK=DIR maps a link.");
-            } else if (failure.code() == ErrorCode.INTERNAL_ERROR) {
+            if (failure.code() == ErrorCode.INTERNAL_ERROR) {
                 failure.printStackTrace(terminal.err());
             }
         }

@@ -7,6 +7,7 @@ import io.coldvac.format.PgVersion;
 import io.coldvac.storage.Fence;
 import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
+import io.coldvac.wal.LaterWal;
 import io.coldvac.wal.ShutdownCheckpoint;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -129,13 +130,13 @@ public final class Admission {
         return major;
     }
 
-    private static Refusal fenced(Path directory) {
+    private Refusal fenced(Path directory) {
         return new Refusal(
                 ClusterState.FENCED,
                 ErrorCode.RECOVERY_NEEDED,
                 "A coldvac job is at work on this directory, or was cut off. Wait for it to end, or else finish its"
                         + " writes and lift its fence:"
-                        + Remedies.script(List.of("coldvac recover " + Remedies.quote(directory))));
+                        + Remedies.script(List.of("coldvac recover " + Remedies.quote(directory) + location.flags())));
     }
 
     private void examineContents(ClusterLayout layout, ControlFile found) {
@@ -188,6 +189,9 @@ public final class Admission {
         }
         ShutdownCheckpoint checkpoint = ShutdownCheckpoint.read(storage, layout.walDirectory(), found);
         String segment = "pg_wal/" + checkpoint.segment();
+        if (checkpoint.isIntact()) {
+            LaterWal.refuse(storage, layout.walDirectory(), found);
+        }
         switch (checkpoint.status()) {
             case VALID -> {}
             case RESET ->

@@ -33,11 +33,12 @@ public final class ClusterLayout {
         this.tablespaces = Collections.unmodifiableMap(tablespaces);
     }
 
-    /** Throws if pg_wal or a tablespace lies neither under a root nor where the location maps it. */
+    /** Throws if pg_wal or a tablespace is not known to be this cluster's own. */
     public static ClusterLayout resolve(Storage storage, ClusterLocation location, PgVersion version) {
         LinkPolicy policy = new LinkPolicy(storage, location);
         Path tablespaceLinks = policy.follow(policy.dataDirectory().resolve(TABLESPACES));
         Map<String, Path> places = new LinkedHashMap<>();
+        Map<String, Path> mapped;
         places.put(WAL, policy.dataDirectory().resolve(WAL));
         try {
             if (storage.status(tablespaceLinks).isPresent()) {
@@ -45,15 +46,24 @@ public final class ClusterLayout {
                         .filter(ClusterLayout::isOid)
                         .forEach(oid -> places.put(TABLESPACES + "/" + oid, tablespaceLinks.resolve(oid)));
             }
-            places.putAll(mappedPlaces(storage, location, places));
+            mapped = mappedPlaces(storage, location, places);
         } catch (IOException e) {
             throw ColdvacException.io("read", tablespaceLinks, e);
         }
-        Path wal = policy.follow(Objects.requireNonNull(places.remove(WAL)));
+        places.putAll(mapped);
+        places.replaceAll(
+                (name, place) -> mapped.containsKey(name) ? policy.accept(name, place) : policy.follow(place));
+        Path wal = Objects.requireNonNull(places.remove(WAL));
         Map<Integer, Path> tablespaces = new LinkedHashMap<>();
-        places.forEach((name, place) -> tablespaces.put(
-                Integer.parseUnsignedInt(name.substring(TABLESPACES.length() + 1)), policy.follow(place)));
+        places.forEach((name, place) ->
+                tablespaces.put(Integer.parseUnsignedInt(name.substring(TABLESPACES.length() + 1)), place));
         return new ClusterLayout(policy, version, wal, tablespaces);
+    }
+
+    /** Throws unless the control file is this cluster's own. It needs no version, so it can come before all else. */
+    public static void requireOwnControlFile(Storage storage, ClusterLocation location) {
+        LinkPolicy policy = new LinkPolicy(storage, location);
+        policy.follow(policy.dataDirectory().resolve("global"));
     }
 
     private static boolean isOid(String name) {
@@ -77,14 +87,25 @@ public final class ClusterLayout {
                 nameOfKey.put(withoutLastSlash(storage.readLink(link.getValue()).toString()), name);
             }
         }
+        TablespaceMap.read(storage, location.dataDirectory()).forEach((name, place) -> {
+            if (isOid(name.substring(TABLESPACES.length() + 1))) {
+                nameOfKey.put(name, name);
+                nameOfKey.put(name.substring(TABLESPACES.length() + 1), name);
+                nameOfKey.put(place.toString(), name);
+            }
+        });
         Map<String, Path> mapped = new HashMap<>();
         for (Map.Entry<String, Path> mapping : location.links().entrySet()) {
             String name = nameOfKey.get(withoutLastSlash(mapping.getKey()));
+            if (name == null && confirms(storage, location.dataDirectory(), mapping.getKey(), mapping.getValue())) {
+                continue;
+            }
             if (name == null) {
                 throw new ColdvacException(
                         ErrorCode.INVALID_REQUEST,
                         mapping.getKey() + " is mapped, but the cluster has no such link. It has "
-                                + String.join(", ", links.keySet()) + ".");
+                                + String.join(", ", links.keySet())
+                                + ". Any other link can only be named with the place that it leads to.");
             }
             if (storage.status(mapping.getValue()).isEmpty()) {
                 throw new ColdvacException(
@@ -94,6 +115,16 @@ public final class ClusterLayout {
             mapped.put(name, mapping.getValue().toAbsolutePath());
         }
         return mapped;
+    }
+
+    /** Other links cannot be moved, since the fence and the status logs are written through them as they are. */
+    private static boolean confirms(Storage storage, Path dataDirectory, String link, Path place) {
+        try {
+            return link.matches("\\w[\\w.]*(/\\w[\\w.]*)*/?")
+                    && storage.realPath(dataDirectory.resolve(link)).equals(storage.realPath(place));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private static String withoutLastSlash(String path) {
@@ -134,11 +165,20 @@ public final class ClusterLayout {
 
     /** Any other file or directory of the cluster, such as {@code pg_xact}. */
     public Path inside(String relativePath) {
-        return follow(dataDirectory().resolve(relativePath));
+        return followOwn(dataDirectory().resolve(relativePath));
     }
 
-    Path follow(Path path) {
+    Path followOwn(Path path) {
         return policy.follow(path);
+    }
+
+    Path accept(String link, Path place) {
+        return policy.accept(link, place);
+    }
+
+    /** For a file that is only read and need not be the cluster's own. Throws if it lies outside the roots. */
+    Path follow(Path path) {
+        return policy.followWithinRoots(path);
     }
 
     private Path unchecked(int tablespace, int database) {

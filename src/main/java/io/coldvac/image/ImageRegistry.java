@@ -91,7 +91,7 @@ public final class ImageRegistry {
         Path data = admit(path);
         Map<String, Path> places = new TreeMap<>();
         links.forEach((link, place) -> places.put(link, admit(place)));
-        ClusterLocation location = new ClusterLocation(data, roots.resolved(), places);
+        ClusterLocation location = store.attached(data, places);
         admission.checkAcceptable(location, data.toString());
         Image image;
         try (Staging.Area area = store.staging().open()) {

@@ -10,8 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
@@ -26,6 +29,7 @@ final class ImageStore {
     private final AttachRoots roots;
     private final Staging staging;
     private final Path images;
+    private final Supplier<List<ClusterLocation>> locations = this::readLocations;
 
     ImageStore(Storage storage, AttachRoots roots, Staging staging, ImageProperties settings) throws IOException {
         this.storage = storage;
@@ -128,6 +132,23 @@ final class ImageStore {
         return Trees.createPrivate(area.path().resolve("draft"));
     }
 
+    /** Where an attached directory is, among the others that are attached. */
+    ClusterLocation attached(Path dataDirectory, Map<String, Path> links) {
+        return new ClusterLocation(dataDirectory, roots.resolved(), links, true, locations);
+    }
+
+    private List<ClusterLocation> readLocations() {
+        List<ClusterLocation> found = new ArrayList<>();
+        for (String name : names()) {
+            try {
+                find(name).ifPresent(image -> found.add(image.location()));
+            } catch (ColdvacException unreadable) {
+                // No job runs on that image, and it says so itself when it is asked for.
+            }
+        }
+        return found;
+    }
+
     private Image toImage(String name, ImageRecord record) {
         String path = record.path();
         return new Image(
@@ -137,7 +158,7 @@ final class ImageStore {
                 Instant.parse(record.createdAt()),
                 path == null
                         ? ClusterLocation.of(images.resolve(name).resolve(DATA))
-                        : new ClusterLocation(Path.of(path), roots.resolved(), record.linkedPlaces()),
+                        : attached(Path.of(path), record.linkedPlaces()),
                 record.attributes());
     }
 }

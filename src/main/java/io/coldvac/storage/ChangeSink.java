@@ -43,6 +43,11 @@ interface ChangeSink {
         return false;
     }
 
+    /** Whether a file that could not be written without changing another copy is refused. */
+    default boolean refusesSharedFiles() {
+        return writes();
+    }
+
     /** Hears that a fork has lost its last user, and returns whether its files may be closed now. */
     default boolean release(Fork fork) {
         return isDurable(fork);

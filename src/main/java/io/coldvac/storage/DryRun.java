@@ -61,6 +61,12 @@ final class DryRun implements ChangeSink {
         return true;
     }
 
+    /** A dry run foretells the real run's refusals too. */
+    @Override
+    public boolean refusesSharedFiles() {
+        return true;
+    }
+
     /** A fork with changes has to stay open, or they would be forgotten while it is in use. */
     @Override
     public boolean isDurable(Fork fork) {

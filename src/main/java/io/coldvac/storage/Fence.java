@@ -40,6 +40,11 @@ public final class Fence {
         return new FenceFiles(storage, dataDirectory).hasWorkDirectory() || isUp(storage, dataDirectory);
     }
 
+    /** Throws what {@link #raise} would for a control file that another copy shares. It writes nothing. */
+    public static void rehearse(Storage storage, Path dataDirectory) {
+        new FenceFiles(storage, dataDirectory).requireUnsharedControl();
+    }
+
     /** Fences a cluster whose control file is still {@code admitted}. If that fails, the directory is as it was. */
     public static Fence raise(Storage storage, Path dataDirectory, ControlFile admitted, boolean usesWal) {
         if (isUp(storage, dataDirectory)) {

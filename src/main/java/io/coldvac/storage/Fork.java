@@ -35,7 +35,7 @@ public final class Fork implements AutoCloseable {
         this.relation = relation;
         this.type = type;
         this.segments = segments;
-        this.blocks = segments.measure();
+        this.blocks = segments.measure(store.sink().refusesSharedFiles());
         this.written = new AtomicLongArray(runsOf(blocks));
     }
 

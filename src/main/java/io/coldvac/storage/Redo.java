@@ -190,7 +190,7 @@ public final class Redo implements Closeable {
         return file;
     }
 
-    static void requireUnshared(Path path, FileStatus status) {
+    public static void requireUnshared(Path path, FileStatus status) {
         if (status.type() == FileStatus.Type.FILE && status.hardLinks() > 1) {
             String message = path + " has " + status.hardLinks() + " hard links, so writing it would change another"
                     + " copy of the cluster too. Work on a real copy, or remove the other links.";

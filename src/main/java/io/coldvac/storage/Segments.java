@@ -59,12 +59,12 @@ final class Segments {
     }
 
     /** Checks the files and returns the fork's length in blocks. */
-    int measure() {
+    int measure(boolean refuseShared) {
         long blocks = 0;
         for (int segment = 0; ; segment++) {
-            long size = sizeOf(segment);
+            long size = sizeOf(segment, refuseShared);
             if (size < 0) {
-                if (segment == 0 ? type == ForkType.MAIN : sizeOf(segment + 1) > 0) {
+                if (segment == 0 ? type == ForkType.MAIN : sizeOf(segment + 1, false) > 0) {
                     throw failure("open", segment, new NoSuchFileException(name(segment)));
                 }
                 return (int) blocks;
@@ -107,7 +107,7 @@ final class Segments {
     }
 
     /** -1 if the file does not exist. */
-    private long sizeOf(int segment) {
+    private long sizeOf(int segment, boolean refuseShared) {
         FileStatus status;
         try {
             status = storage.status(relation.segmentPath(type, segment)).orElse(null);
@@ -120,7 +120,7 @@ final class Segments {
         if (status.type() != FileStatus.Type.FILE) {
             throw refusal(ErrorCode.LINK_NOT_ALLOWED, segment, "is not a regular file. Put a real copy in its place");
         }
-        if (writable && status.hardLinks() > 1) {
+        if (refuseShared && status.hardLinks() > 1) {
             throw refusal(
                     ErrorCode.HARD_LINKED_FILE,
                     segment,
@@ -189,7 +189,7 @@ final class Segments {
             int segment = segmentOf(block);
             try {
                 if (block == from || block % segmentBlocks == 0) {
-                    if (sizeOf(segment) < 0) {
+                    if (sizeOf(segment, true) < 0) {
                         open.put(segment, storage.create(relation.segmentPath(type, segment), relation.path()));
                     }
                     // The length comes first, so that no failure leaves part of a page.

@@ -40,6 +40,8 @@ public final class Recovery {
         if (!Fence.hasTraces(storage, location.dataDirectory())) {
             return false;
         }
+        // Through a link, the fence that was found may be another cluster's.
+        ClusterLayout.requireOwnControlFile(storage, location);
         Fence.resume(storage, location.dataDirectory())
                 .ifPresent(fence -> fence.lift(replay(storage, location, fence)));
         return true;

@@ -15,10 +15,12 @@ import io.coldvac.format.FrozenLimits;
 import io.coldvac.format.Xids;
 import io.coldvac.storage.ChangeLog;
 import io.coldvac.storage.EngineThreads;
+import io.coldvac.storage.Fence;
 import io.coldvac.storage.ImageLock;
 import io.coldvac.storage.IoSummary;
 import io.coldvac.storage.PageStore;
 import io.coldvac.storage.Storage;
+import io.coldvac.wal.WalPreconditions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -96,6 +98,10 @@ public final class Vacuum {
             ControlFile controlFile = requireNonNull(admitted.control());
             try {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
+                Fence.rehearse(storage, location.dataDirectory());
+                if (usesWal(request)) {
+                    WalPreconditions.check(storage, cluster.layout().walDirectory(), controlFile);
+                }
                 ClusterVacuum vacuum = dryRun(request, cluster, new Workload(storage, cluster, request), control);
                 return vacuum.result(warningsFor(admitted, cluster, request.options()), began);
             } finally {

@@ -102,6 +102,12 @@ final class WalLayout {
                 && name.compareTo(own) > 0;
     }
 
+    /** The first LSN of the segment of this name. */
+    long startOf(String name) {
+        return HexFormat.fromHexDigitsToLong(name, 8, 16) << 32
+                | HexFormat.fromHexDigitsToLong(name, 16, 24) * segmentBytes;
+    }
+
     int headerBytes(long pageLsn) {
         return offsetInSegment(pageLsn) == 0 ? LONG_HEADER_BYTES : SHORT_HEADER_BYTES;
     }
@@ -146,6 +152,11 @@ final class WalLayout {
                 && buffer.get(Bytes.I64, at + ADDRESS) == pageLsn
                 && (offsetInSegment(pageLsn) != 0
                         || buffer.get(Bytes.I64, at + SYSTEM_IDENTIFIER) == control.systemIdentifier());
+    }
+
+    /** After a promotion, a recycled segment of the timeline before may come to lie at its own old addresses. */
+    boolean isOfThisTimeline(MemorySegment buffer, int at) {
+        return buffer.get(Bytes.I32, at + TIMELINE) == control.timeline();
     }
 
     /** Whether a page's header says that a record goes on for just {@code remaining} bytes, which may be none. */

@@ -9,8 +9,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** What must hold before a job appends WAL. It is checked first, since a refusal later would leave work half done. */
-final class WalPreconditions {
+public final class WalPreconditions {
     private WalPreconditions() {}
+
+    /** Throws what opening a {@link WalWriter} would. It writes nothing. */
+    public static void check(Storage storage, Path walDirectory, ControlFile control) {
+        check(storage, new WalLayout(walDirectory, control), control);
+    }
 
     static void check(Storage storage, WalLayout layout, ControlFile control) {
         ShutdownCheckpoint checkpoint = ShutdownCheckpoint.read(storage, layout.directory(), control);

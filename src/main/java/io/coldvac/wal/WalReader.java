@@ -66,6 +66,11 @@ final class WalReader {
         return layout.isPageOf(window, load(pageLsn), pageLsn);
     }
 
+    /** Whether the page was written for this place, and not by a timeline that was given up. */
+    boolean isOfThisTimeline(long pageLsn) throws IOException {
+        return isWritten(pageLsn) && layout.isOfThisTimeline(window, load(pageLsn));
+    }
+
     /** Brings {@code lsn} into the window and returns its offset there. */
     private int load(long lsn) throws IOException {
         long start = lsn & -window.byteSize();

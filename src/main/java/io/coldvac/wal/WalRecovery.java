@@ -91,6 +91,8 @@ public final class WalRecovery {
             }
             position = position.after(record.start(), record.end(), record.xid());
             if (ShutdownCheckpoint.contentOf(record).isPresent()) {
+                // Our bookmark reaches no further. In a copy of a fenced directory, the original may have gone on.
+                LaterWal.refuse(storage, layout, position.end());
                 break;
             }
         }

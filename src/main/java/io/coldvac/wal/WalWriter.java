@@ -155,6 +155,7 @@ public final class WalWriter implements RedoLog, Closeable {
         }
         try {
             if (!WalTail.isClean(storage, layout, start.end())) {
+                LaterWal.refuse(storage, layout, start.end());
                 WalTail.erase(storage, layout, start.end());
             }
         } catch (IOException e) {

@@ -41,7 +41,7 @@ class ClusterLayoutTest {
     }
 
     @Test
-    void followsALinkOnlyUnderARoot() {
+    void followsALinkOnlyWhereTheCallerVouches() {
         assertRefused(ErrorCode.LINK_NOT_ALLOWED, () -> resolve(root.resolve("roots"), Map.of()))
                 .contains("pg_tblspc/16384", production.toString(), "map");
         assertThat(resolve(root, Map.of()).path(IN_TABLESPACE).toString()).isEqualTo(production + "/" + FILE);

@@ -149,22 +149,19 @@ class WalRecoveryTest {
         assertThat(rig.recover()).isEqualTo(finished);
     }
 
-    /** Both attempts log records of the same lengths at the same places, so each stale one would fit a new one. */
     @Test
-    void recordsOfAnEarlierAttemptAreNeverReplayed() throws IOException {
+    void recordsOfAnEarlierAttemptAreNeitherReplayedNorErased() throws IOException {
         logUnsynced(rig, 5, FIRST);
         // As when a snapshot of the data directory is rolled back, and that of the WAL is not.
         rig.lift(rig.control);
         rig.writer().close();
         assertThat(rig.recover()).isEqualTo(rig.control);
+        byte[] before = Files.readAllBytes(rig.layout().segmentPath(rig.oldEnd()));
 
         try (WalWriter writer = rig.writer()) {
-            writer.append(rig.marked(0, 5, SECOND));
-            writer.sync();
+            assertThatThrownBy(() -> writer.append(rig.marked(0, 5, SECOND))).hasMessageContaining("WAL goes on");
         }
-        assertThat(rig.layout().segmentPath(rig.oldEnd() + (1 << 20))).doesNotExist();
-        rig.recover();
-        assertThat(rig.countMarked(SECOND)).isEqualTo(5);
+        assertThat(rig.layout().segmentPath(rig.oldEnd())).hasBinaryContent(before);
         assertThat(rig.countMarked(FIRST)).isZero();
     }
 

@@ -50,7 +50,7 @@ class AttachTest {
 
     @Test
     void describesTheClusterAsPostgresDoes() {
-        try (TestCluster cluster = CLUSTER.copy()) {
+        try (TestCluster cluster = CLUSTER.copy().start().stop()) {
             ApiClient.Reply reply =
                     attach(cluster.dataDirectory() + "/", Map.of()).expect(201);
             JsonNode image = api.get(reply.header("Location")).expect(200).json();
