@@ -37,11 +37,13 @@ final class VacuumSummary {
         if (changed.size() > MAX_TABLES) {
             text.append(line("%42s(%,d more; --verbose lists all)", "", changed.size() - MAX_TABLES));
         }
+        long unfinished = tables.stream().filter(RelationResult::unfinished).count();
         text.append(line(
-                "%s %,d %s in %.2f s: %,d tuples removed, %,d frozen, %s freed.",
+                "%s %,d %s%s in %.2f s: %,d tuples removed, %,d frozen, %s freed.",
                 result.dryRun() ? "Dry run over" : "Vacuumed",
                 tables.size(),
                 tables.size() == 1 ? "table" : "tables",
+                unfinished == 0 ? "" : " (" + unfinished + " unfinished)",
                 result.elapsedMillis() / 1000,
                 sum(tables, RelationResult::tuplesRemoved),
                 sum(tables, RelationResult::tuplesFrozen),

@@ -167,11 +167,12 @@ public final class Heap {
 
     /** How many of the first {@code blocks} have the visibility map's {@code bit}. */
     public int countMarked(int blocks, int bit) {
-        int count = 0;
-        for (int block = 0; block < blocks; block++) {
-            count += (marks[block] & bit) != 0 ? 1 : 0;
-        }
-        return count;
+        return VisibilityMap.count(marks, blocks, bit);
+    }
+
+    /** The pages that have been read so far. */
+    public int visitedBlocks() {
+        return countMarked(blocks(), SCANNED);
     }
 
     /** The length before any truncation. */

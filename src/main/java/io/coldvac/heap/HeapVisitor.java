@@ -4,6 +4,7 @@ import io.coldvac.error.ColdvacException;
 import io.coldvac.format.HeapTuple;
 import io.coldvac.format.Page;
 import io.coldvac.storage.PageVisitor;
+import io.coldvac.storage.ScanOptions;
 
 /** One worker's pass over heap pages. */
 final class HeapVisitor implements PageVisitor {
@@ -14,21 +15,32 @@ final class HeapVisitor implements PageVisitor {
         default void endRun() {}
     }
 
+    private static final int NO_RUN = -1;
+
     private final Heap heap;
     private final HeapPruner pruner;
     private final Disposal disposal;
-    private final HeapTotals totals;
+
+    /** Of the run at hand, whose first cell is {@link #firstCell}. */
+    private HeapTotals totals = new HeapTotals(0);
+
+    private RunTally tally;
+    private int firstCell = NO_RUN;
 
     HeapVisitor(Heap heap, HeapPruner pruner, Disposal disposal) {
         this.heap = heap;
         this.pruner = pruner;
         this.disposal = disposal;
-        this.totals = new HeapTotals(heap.cells());
+        this.tally = new RunTally(heap.totals());
     }
 
     @Override
     public boolean visit(int block, Page page) {
+        if (firstCell == NO_RUN) {
+            beginRun(block);
+        }
         if (page.isNew()) {
+            totals.pagesCounted++;
             heap.record(block, Heap.EMPTY, Page.BYTES - Page.HEADER_BYTES);
             return false;
         }
@@ -52,6 +64,13 @@ final class HeapVisitor implements PageVisitor {
         count(block, page.gapBytes() - gapBefore, deadKept);
         totals.pagesChanged += changed ? 1 : 0;
         return changed;
+    }
+
+    private void beginRun(int block) {
+        firstCell = block / heap.blocksPerCell();
+        int lastCell = Math.min(heap.blocks() - 1, block | (ScanOptions.RUN_BLOCKS - 1)) / heap.blocksPerCell();
+        totals = new HeapTotals(lastCell - firstCell + 1);
+        tally = new RunTally(heap.totals());
     }
 
     /** Notes the page's state for the maps, and returns whether PD_ALL_VISIBLE changed. */
@@ -92,7 +111,9 @@ final class HeapVisitor implements PageVisitor {
         totals.deadItemsRemoved += plan.deadCount - deadKept;
         totals.deadItemsKept += deadKept;
         totals.bytesFreed += bytesFreed;
-        totals.bytesFreedByCell[block / heap.blocksPerCell()] += bytesFreed;
+        totals.bytesFreedByCell[block / heap.blocksPerCell() - firstCell] += bytesFreed;
+        totals.pagesCounted++;
+        tally.note(block, plan.removedTuples, pruner.frozenTuples, plan.deadCount - deadKept, bytesFreed);
         if (!plan.has(TupleJudge.MUST_FREEZE)) {
             totals.oldestXminAge = Math.max(totals.oldestXminAge, plan.oldestXminAge);
         }
@@ -101,10 +122,12 @@ final class HeapVisitor implements PageVisitor {
     @Override
     public void endRun() {
         disposal.endRun();
+        heap.totals().add(totals, firstCell);
+        firstCell = NO_RUN;
     }
 
     @Override
-    public void finish() {
-        heap.totals().add(totals);
+    public Receipt receipt() {
+        return tally;
     }
 }

@@ -43,4 +43,13 @@ public final class VisibilityMap {
     private static int blocksOn(int page, int heapBlocks) {
         return Math.clamp(heapBlocks - (long) page * BLOCKS_PER_PAGE, 0, BLOCKS_PER_PAGE);
     }
+
+    /** How many of the first {@code blocks} marks have the {@code bit}. */
+    public static int count(byte[] marks, int blocks, int bit) {
+        int count = 0;
+        for (int block = 0; block < blocks; block++) {
+            count += (marks[block] & bit) != 0 ? 1 : 0;
+        }
+        return count;
+    }
 }

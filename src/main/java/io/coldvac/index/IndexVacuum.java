@@ -24,6 +24,9 @@ public interface IndexVacuum {
      */
     void finishRound(Supplier<DeadTids> dead);
 
+    /** The entries removed so far. It holds between rounds. */
+    long tuplesRemoved();
+
     /** Updates the metapage. Called only if a round ran. */
     IndexStats cleanup();
 }

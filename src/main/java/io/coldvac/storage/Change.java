@@ -15,7 +15,17 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Change(
-        Batch batch, @Nullable Fork fork, @Nullable RunBuffer buffer, int[] slots, int oldBlocks, boolean ordered) {
+        Batch batch,
+        @Nullable Fork fork,
+        @Nullable RunBuffer buffer,
+        int[] slots,
+        int oldBlocks,
+        boolean ordered,
+        PageVisitor.@Nullable Receipt receipt) {
+    Change(Batch batch, @Nullable Fork fork, @Nullable RunBuffer buffer, int[] slots, int oldBlocks, boolean ordered) {
+        this(batch, fork, buffer, slots, oldBlocks, ordered, null);
+    }
+
     static Change ofPages(Fork fork, boolean atomic, RunBuffer buffer, int[] blocks, int[] slots, boolean ordered) {
         Page[] pages = new Page[slots.length];
         Arrays.setAll(pages, i -> buffer.page(slots[i]));
@@ -27,7 +37,8 @@ record Change(
     }
 
     /** The pages of one run that {@code changed} marks. */
-    static Change ofRun(Fork fork, int firstBlock, RunBuffer buffer, long changed) {
+    static Change ofRun(
+            Fork fork, int firstBlock, RunBuffer buffer, long changed, PageVisitor.@Nullable Receipt receipt) {
         int[] slots = new int[Long.bitCount(changed)];
         int[] blocks = new int[slots.length];
         long left = changed;
@@ -35,7 +46,8 @@ record Change(
             slots[i] = Long.numberOfTrailingZeros(left);
             blocks[i] = firstBlock + slots[i];
         }
-        return ofPages(fork, false, buffer, blocks, slots, false);
+        Batch batch = ofPages(fork, false, buffer, blocks, slots, false).batch();
+        return new Change(batch, fork, buffer, slots, 0, false, receipt);
     }
 
     /** How many pages from {@code index} on are adjacent both in the file and in the buffer. */

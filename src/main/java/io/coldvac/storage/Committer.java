@@ -154,8 +154,20 @@ final class Committer implements ChangeSink {
             }
         } catch (Throwable e) {
             order.fail(e);
+            doubt(change);
         } finally {
             store.releaseBuffer(change);
+        }
+    }
+
+    private void doubt(Change change) {
+        Batch batch = change.batch();
+        if (change.fork() != null) {
+            control.doubt(batch.relation());
+        }
+        PageVisitor.Receipt receipt = change.receipt();
+        for (int i = 0; receipt != null && i < batch.count(); i++) {
+            receipt.inDoubt(batch.block(i), batch.page(i));
         }
     }
 

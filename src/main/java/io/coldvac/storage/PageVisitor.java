@@ -2,6 +2,7 @@ package io.coldvac.storage;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.Page;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's part in a scan of one fork. Blocks ascend within a run; runs come in any order. */
 public interface PageVisitor {
@@ -19,6 +20,16 @@ public interface PageVisitor {
 
     /** Follows the last block of each run. */
     default void endRun() {}
+
+    /** Asked for after {@link #endRun}, if the run changed a page. */
+    default @Nullable Receipt receipt() {
+        return null;
+    }
+
+    /** Hears of each changed page of a run that the store failed to put in place. Recovery may yet do so. */
+    interface Receipt {
+        void inDoubt(int block, Page page);
+    }
 
     /** The last call, made unless the scan failed. Calls on one range's visitors do not overlap: add up totals here. */
     default void finish() {}

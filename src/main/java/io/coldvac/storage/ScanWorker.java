@@ -1,5 +1,7 @@
 package io.coldvac.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.Page;
@@ -210,7 +212,14 @@ final class ScanWorker {
 
     private void finishRun(RunRead read, long changed) {
         ScanRange range = scan.ranges.get(read.range);
-        Change change = changed == 0 ? null : Change.ofRun(range.fork(), read.firstBlock, read.buffer, changed);
+        Change change = changed == 0
+                ? null
+                : Change.ofRun(
+                        range.fork(),
+                        read.firstBlock,
+                        read.buffer,
+                        changed,
+                        requireNonNull(visitors[read.range]).receipt());
         reads.removeFirst();
         if (change == null) {
             store.buffers().release(read.buffer);

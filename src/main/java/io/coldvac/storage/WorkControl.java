@@ -2,6 +2,9 @@ package io.coldvac.storage;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.format.RelFileLocator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Steers one job from outside while it runs. Any thread may call it; changes take effect between runs of pages. */
@@ -10,6 +13,7 @@ public class WorkControl {
     private final AtomicInteger workerLimit = new AtomicInteger();
     private final AtomicInteger active = new AtomicInteger();
     private final AtomicInteger wanted = new AtomicInteger();
+    private final Set<RelFileLocator> inDoubt = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
     private volatile boolean finishing;
     private volatile Throttle throttle = Throttle.NONE;
@@ -94,6 +98,15 @@ public class WorkControl {
     /** Throws if the job may no longer write. */
     public final void guardWrite() {
         writeGuard.run();
+    }
+
+    /** Once the store is closed: whether a change to the relation was never put in place, and was left to recovery. */
+    public final boolean isInDoubt(RelationFile relation) {
+        return inDoubt.contains(relation.locator());
+    }
+
+    final void doubt(RelationFile relation) {
+        inDoubt.add(relation.locator());
     }
 
     final void charge(int pagesRead, int pagesDirtied) {

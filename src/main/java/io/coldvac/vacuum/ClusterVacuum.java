@@ -1,12 +1,18 @@
 package io.coldvac.vacuum;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.cluster.Admission;
 import io.coldvac.cluster.CatalogUpdate;
 import io.coldvac.cluster.Cluster;
 import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.format.ControlFile;
 import io.coldvac.format.FrozenLimits;
 import io.coldvac.storage.PageStore;
+import io.coldvac.storage.Storage;
+import io.coldvac.storage.WorkControl;
 import io.coldvac.storage.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +25,11 @@ import java.util.TreeSet;
 final class ClusterVacuum {
     private final JobScope job;
     private final Workload workload;
-    private final Map<Integer, RelationResult> results = new TreeMap<>();
+    private final Map<Integer, TableWork> results = new TreeMap<>();
     private final Map<Integer, List<String>> warnings = new TreeMap<>();
     private final Map<Integer, ColdvacException> failures = new TreeMap<>();
     private boolean cancelled;
+    private boolean recorded;
 
     ClusterVacuum(VacuumRequest request, Cluster cluster, Workload workload, PageStore store, JobControl control) {
         this.job = new JobScope(request, cluster, store, control, new CatalogUpdate(cluster));
@@ -47,9 +54,13 @@ final class ClusterVacuum {
         }
         job.control().beginFinishing();
         try {
-            return results.isEmpty()
-                    ? job.cluster().control().limits()
-                    : job.catalogs().apply(job.store());
+            FrozenLimits limits =
+                    results.values().stream().allMatch(work -> work.result().unfinished())
+                            ? job.cluster().control().limits()
+                            : job.catalogs().apply(job.store());
+            job.store().drain();
+            recorded = true;
+            return limits;
         } catch (ColdvacException e) {
             noteFailure(workload.items().size(), e);
             return job.cluster().control().limits();
@@ -63,10 +74,13 @@ final class ClusterVacuum {
         job.control().begin(tracker);
         boolean ended = true;
         try (OpenForks forks = new OpenForks(job.store())) {
-            RelationResult result =
-                    new TableVacuum(job, item.table(), forks, tracker, text -> warn(item.position(), text)).run();
-            synchronized (this) {
-                results.put(item.position(), result);
+            TableVacuum vacuum =
+                    new TableVacuum(job, item.table(), forks, tracker, text -> warn(item.position(), text));
+            try {
+                keep(item, vacuum.run());
+            } catch (RuntimeException | OutOfMemoryError e) {
+                vacuum.workSoFar().ifPresent(work -> keep(item, work));
+                throw e;
             }
         } catch (RuntimeException e) {
             ColdvacException failure = ColdvacException.of(e);
@@ -78,6 +92,10 @@ final class ClusterVacuum {
         } finally {
             job.control().end(tracker, ended);
         }
+    }
+
+    private synchronized void keep(Workload.Item item, TableWork work) {
+        results.put(item.position(), work);
     }
 
     /** The error may be about an index or a TOAST table, whose name says little by itself. */
@@ -101,6 +119,7 @@ final class ClusterVacuum {
     /** One for all, since near wraparound it is usually every table. */
     private Optional<String> failsafeWarning() {
         List<String> names = results.values().stream()
+                .map(TableWork::result)
                 .filter(result -> result.mode().equals("failsafe"))
                 .map(RelationResult::name)
                 .toList();
@@ -112,8 +131,44 @@ final class ClusterVacuum {
                                 + ". Run another job to vacuum the indexes.");
     }
 
+    boolean hasWorkToReport() {
+        return !results.isEmpty();
+    }
+
+    /** The result of a job that failed as a whole. Its session has been closed, which recovers what was logged. */
+    VacuumResult resultAfter(ColdvacException failure, Storage storage, List<String> jobWarnings, long beganNanos) {
+        List<String> allWarnings = new ArrayList<>(jobWarnings);
+        if (!recount(storage)) {
+            allWarnings.add(
+                    "The figures include the job's last batches of pages, which may not have reached the disk.");
+        }
+        return result(List.of(failure), allWarnings, beganNanos);
+    }
+
+    /** Returns false if the files cannot say what became of the last changes. */
+    private boolean recount(Storage storage) {
+        if (results.values().stream().noneMatch(work -> work.isInDoubt(job.control()))) {
+            return true;
+        }
+        try {
+            ControlFile control = requireNonNull(
+                    Admission.admit(storage, job.request().location()).control());
+            try (PageStore recovered =
+                    PageStore.readOnly(storage, control, job.options().scan(), new WorkControl())) {
+                results.replaceAll((_, work) -> work.isInDoubt(job.control()) ? work.recounted(recovered) : work);
+            }
+            return true;
+        } catch (ColdvacException stillFenced) {
+            return false;
+        }
+    }
+
     /** {@code jobWarnings} come before those of the tables. */
     VacuumResult result(List<String> jobWarnings, long beganNanos) {
+        return result(List.of(), jobWarnings, beganNanos);
+    }
+
+    private VacuumResult result(List<ColdvacException> jobFailures, List<String> jobWarnings, long beganNanos) {
         List<String> allWarnings = new ArrayList<>(jobWarnings);
         allWarnings.addAll(workload.selection().warnings());
         for (String name : new TreeSet<>(job.options().tableParallel().keySet())) {
@@ -123,11 +178,13 @@ final class ClusterVacuum {
         }
         failsafeWarning().ifPresent(allWarnings::add);
         warnings.values().forEach(allWarnings::addAll);
-        List<ColdvacException> allFailures =
-                new ArrayList<>(workload.selection().failures());
+        List<ColdvacException> allFailures = new ArrayList<>(jobFailures);
+        allFailures.addAll(workload.selection().failures());
         allFailures.addAll(failures.values());
         return new VacuumResult(
-                List.copyOf(results.values()),
+                results.values().stream()
+                        .map(work -> (recorded ? work : work.unrecorded()).result())
+                        .toList(),
                 allWarnings,
                 allFailures,
                 cancelled,

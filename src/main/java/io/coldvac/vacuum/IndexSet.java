@@ -49,9 +49,14 @@ final class IndexSet {
         IndexStats stats;
 
         boolean scanned;
+        boolean inRound;
 
         Member(Index index) {
             this.index = index;
+        }
+
+        int pages() {
+            return parts == null ? index.pages() : parts.fork().blocks();
         }
 
         Parts parts() {
@@ -115,12 +120,16 @@ final class IndexSet {
             int number = scannable.indexOf(member);
             IndexVacuum vacuum = member.parts().vacuum();
             member.scanned = true;
+            member.inRound = true;
             vacuum.beginRound();
             ranges.add(ScanRange.whole(member.parts().fork(), () -> vacuum.visitor(dead.reader()))
                     .withProgress(blocks -> tracker.indexed(number, blocks)));
         }
         int launched = job.store().scan(ranges, maxHelpers);
-        forEach(due, member -> member.parts().vacuum().finishRound(dead::reader));
+        forEach(due, member -> {
+            member.parts().vacuum().finishRound(dead::reader);
+            member.inRound = false;
+        });
         return launched;
     }
 
@@ -170,17 +179,30 @@ final class IndexSet {
         }
     }
 
+    boolean wereScanned() {
+        return scannable.stream().anyMatch(member -> member.scanned);
+    }
+
+    /** For a table that was not finished. */
+    List<RelationResult.IndexResult> reportSoFar() {
+        return members.stream().map(IndexSet::soFar).toList();
+    }
+
+    private static RelationResult.IndexResult soFar(Member member) {
+        long removed = member.scanned ? member.parts().vacuum().tuplesRemoved() : 0;
+        return RelationResult.IndexResult.uncounted(
+                member.index.qualifiedName(), member.index.method(), member.pages(), member.inRound ? -1 : removed);
+    }
+
     /** Hands the statistics to the catalogs, and returns them. */
     List<RelationResult.IndexResult> report(double tableTuples) {
         List<RelationResult.IndexResult> results = new ArrayList<>();
         for (Member member : members) {
             Index index = member.index;
-            int pages =
-                    member.parts == null ? index.pages() : member.parts.fork().blocks();
+            int pages = member.pages();
             IndexStats stats = member.stats;
             if (stats == null) {
-                results.add(
-                        new RelationResult.IndexResult(index.qualifiedName(), index.method(), pages, 0, -1, 0, 0, 0));
+                results.add(soFar(member));
                 continue;
             }
             long tuples = stats.tuplesRemaining() >= 0 ? stats.tuplesRemaining() : Math.max(0, Math.round(tableTuples));

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What happened to one table.
  *
  * @param name qualified, and quoted where SQL needs it
+ * @param unfinished the job ended first. The figures are of the work that was done and kept; pg_class is as it was
  * @param tuplesRemaining live and not yet removable ones; an estimate if pages were skipped
  * @param tuplesNotRemovable dead, but held back by the horizon
  * @param deadItemsKept LP_DEAD items left behind because the indexes were not vacuumed
@@ -21,6 +22,7 @@ public record RelationResult(
         String name,
         long oid,
         String mode,
+        boolean unfinished,
         long pagesBefore,
         long pagesAfter,
         long pagesScanned,
@@ -48,7 +50,10 @@ public record RelationResult(
         List<IndexResult> indexes,
         Map<String, Double> phaseMillis,
         HeapMap heapMap) {
-    /** One index. {@code tuplesRemaining} is -1 if it was not scanned. */
+    /**
+     * One index. {@code tuplesRemaining} is -1 if it was not counted, and so is {@code tuplesRemoved} if the job ended
+     * in the middle of a pass over it.
+     */
     public record IndexResult(
             String name,
             String method,
@@ -57,7 +62,11 @@ public record RelationResult(
             long tuplesRemaining,
             long pagesNewlyDeleted,
             long pagesDeleted,
-            long pagesReusable) {}
+            long pagesReusable) {
+        static IndexResult uncounted(String name, String method, long pages, long tuplesRemoved) {
+            return new IndexResult(name, method, pages, tuplesRemoved, -1, 0, 0, 0);
+        }
+    }
 
     /**
      * The heap in at most 256 cells of equal width, each figure a percentage of the cell's bytes. Live space is what

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a finished table's counts into its pg_class values and its result. */
+/** Turns a table's counts into its result and, if it was finished, its pg_class values. */
 final class TableOutcome {
     /** Below this share of pages, a scan says too little to change the estimate of an unchanged table. */
     private static final double MIN_SAMPLE_SHARE = 0.02;
@@ -23,46 +23,74 @@ final class TableOutcome {
     private final Heap heap;
     private final int blocks;
     private final byte[] freeSpace;
+    private final HeapPasses passes;
+    private final TableTracker tracker;
+    private final @Nullable String indexSkipReason;
+
+    /** What pg_class says of a table after the job. */
+    private record ClassValues(double live, int allVisible, int allFrozen, int frozenXid, int minMultiXact) {}
 
     /** {@code blocks} is the length after truncation. */
-    TableOutcome(JobScope job, Table table, TablePlan plan, Heap heap, int blocks, byte[] freeSpace) {
+    TableOutcome(
+            JobScope job,
+            Table table,
+            TablePlan plan,
+            Heap heap,
+            int blocks,
+            byte[] freeSpace,
+            HeapPasses passes,
+            TableTracker tracker,
+            @Nullable String indexSkipReason) {
         this.job = job;
         this.table = table;
         this.plan = plan;
         this.heap = heap;
         this.blocks = blocks;
         this.freeSpace = freeSpace;
+        this.passes = passes;
+        this.tracker = tracker;
+        this.indexSkipReason = indexSkipReason;
     }
 
-    RelationResult report(
-            IndexSet indexes,
-            HeapPasses passes,
-            TableTracker tracker,
-            @Nullable String indexSkipReason,
-            OptionalDouble skippedTuples) {
+    TableWork finished(IndexSet indexes, OptionalDouble skippedTuples) {
         HeapTotals totals = heap.totals();
         double live = skippedTuples.isPresent()
                 ? Math.rint((double) totals.tuplesLive + skippedTuples.getAsDouble())
-                : liveTuples();
+                : liveTuples(heap.scannedBlocks());
         int allVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
         int allFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
         int frozenXid = frozenXid();
         int minMultiXact = minMultiXact();
         job.catalogs().table(table, blocks, (float) live, allVisible, allFrozen, frozenXid, minMultiXact);
-        List<RelationResult.IndexResult> indexResults = indexes.report(live);
-        return new RelationResult(
+        return report(
+                false, new ClassValues(live, allVisible, allFrozen, frozenXid, minMultiXact), indexes.report(live));
+    }
+
+    /** {@code allVisible} and {@code allFrozen} count the visibility map as it is stored. */
+    TableWork unfinished(IndexSet indexes, int allVisible, int allFrozen) {
+        double live = liveTuples((int) heap.totals().pagesCounted);
+        return report(
+                true,
+                new ClassValues(live, allVisible, allFrozen, table.frozenXid(), table.minMultiXact()),
+                indexes.reportSoFar());
+    }
+
+    private TableWork report(boolean unfinished, ClassValues after, List<RelationResult.IndexResult> indexResults) {
+        HeapTotals totals = heap.totals();
+        RelationResult result = new RelationResult(
                 table.database().name(),
                 table.qualifiedName(),
                 unsigned(table.oid()),
                 plan.mode(),
+                unfinished,
                 heap.blocks(),
                 blocks,
-                heap.scannedBlocks(),
+                unfinished ? heap.visitedBlocks() : heap.scannedBlocks(),
                 totals.pagesChanged,
-                allVisible,
-                allFrozen,
+                after.allVisible(),
+                after.allFrozen(),
                 totals.tuplesRemoved,
-                Math.max(0, Math.round(live)) + totals.tuplesRecentlyDead,
+                Math.max(0, Math.round(after.live())) + totals.tuplesRecentlyDead,
                 totals.tuplesRecentlyDead,
                 totals.tuplesFrozen,
                 totals.deadItemsRemoved,
@@ -70,9 +98,9 @@ final class TableOutcome {
                 totals.bytesFreed,
                 unsigned(plan.cutoffs().horizonXid()),
                 unsigned(table.frozenXid()),
-                unsigned(frozenXid),
+                unsigned(after.frozenXid()),
                 unsigned(table.minMultiXact()),
-                unsigned(minMultiXact),
+                unsigned(after.minMultiXact()),
                 tracker.indexRounds(),
                 totals.deadItemsKept > 0 ? indexSkipReason : null,
                 passes.maxStoreBytes(),
@@ -82,6 +110,7 @@ final class TableOutcome {
                 indexResults,
                 tracker.phaseMillis(),
                 heapMap());
+        return new TableWork(table, totals, result);
     }
 
     private static long unsigned(int id) {
@@ -104,14 +133,13 @@ final class TableOutcome {
     }
 
     /** Skipped pages are taken to be as dense as the table was before. */
-    private double liveTuples() {
+    private double liveTuples(int scanned) {
         double counted = heap.totals().tuplesLive;
-        int scanned = heap.scannedBlocks();
         if (scanned == heap.blocks()) {
             return counted;
         }
         if (table.tuples() < 0 || table.pages() <= 0) {
-            return Math.rint(counted / scanned * heap.blocks());
+            return Math.rint(counted / Math.max(1, scanned) * heap.blocks());
         }
         if (scanned <= 1 || (table.pages() == heap.blocks() && scanned < heap.blocks() * MIN_SAMPLE_SHARE)) {
             return table.tuples();

@@ -11,6 +11,7 @@ import io.coldvac.storage.Fork;
 import io.coldvac.storage.FreeSpaceMap;
 import io.coldvac.storage.MapFork;
 import io.coldvac.storage.Throttle;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -39,6 +40,11 @@ final class TableVacuum {
 
     /** Why the indexes will not be vacuumed, if that is clear from the start. */
     private final @Nullable String skipReason;
+
+    /** The counts of the visibility map in its file. */
+    private int storedAllVisible;
+
+    private int storedAllFrozen;
 
     /** Opens and checks all files that will be needed. Nothing is written yet. */
     TableVacuum(JobScope job, Table table, OpenForks forks, TableTracker tracker, Consumer<String> warnings) {
@@ -93,10 +99,11 @@ final class TableVacuum {
                                 .collect(Collectors.joining(", "));
     }
 
-    RelationResult run() {
+    TableWork run() {
         announce();
+        countStoredMarks(heap.blocks());
         // A vacuum that was cut off can leave the map ahead of pg_class, whose figures then say nothing of those pages.
-        boolean staleCounts = heap.countMarked(heap.blocks(), VisibilityMap.ALL_VISIBLE) > table.allVisiblePages();
+        boolean staleCounts = storedAllVisible > table.allVisiblePages();
         OptionalDouble skippedTuples = OptionalDouble.empty();
         try {
             removeDeadItems();
@@ -125,9 +132,19 @@ final class TableVacuum {
                     heap.totals().pagesWronglyVisible
                             + " pages were wrongly marked all-visible, which is now mended. Run a job with disablePageSkipping to check the rest.");
         }
+        return outcome().finished(indexes, skippedTuples);
+    }
+
+    /** After {@link #run} has thrown: what it did until then, unless that was nothing. */
+    Optional<TableWork> workSoFar() {
+        return heap.totals().pagesChanged > 0 || indexes.wereScanned()
+                ? Optional.of(outcome().unfinished(indexes, storedAllVisible, storedAllFrozen))
+                : Optional.empty();
+    }
+
+    private TableOutcome outcome() {
         String reason = skipReason != null ? skipReason : passes.bypassReason();
-        return new TableOutcome(job, table, plan, heap, fork.blocks(), freeSpace)
-                .report(indexes, passes, tracker, reason, skippedTuples);
+        return new TableOutcome(job, table, plan, heap, fork.blocks(), freeSpace, passes, tracker, reason);
     }
 
     private void announce() {
@@ -167,6 +184,12 @@ final class TableVacuum {
 
     private void writeMaps(int blocks) {
         VisibilityMap.write(visibilityMap, marks, blocks);
+        countStoredMarks(blocks);
         FreeSpaceMap.write(freeSpaceMap, freeSpace, blocks);
+    }
+
+    private void countStoredMarks(int blocks) {
+        storedAllVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
+        storedAllFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
     }
 }

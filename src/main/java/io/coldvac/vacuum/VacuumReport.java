@@ -34,8 +34,12 @@ public final class VacuumReport {
     private void table(RelationResult table) {
         String how = table.mode().equals("normal") ? "" : " (" + table.mode() + ")";
         line(
-                "INFO:  finished vacuuming %s.%s%s: index scans: %d",
-                SqlName.quote(table.database()), table.name(), how, table.indexRounds());
+                "INFO:  %s vacuuming %s.%s%s: index scans: %d",
+                table.unfinished() ? "stopped" : "finished",
+                SqlName.quote(table.database()),
+                table.name(),
+                how,
+                table.indexRounds());
         line(
                 "pages: %d removed, %d remain, %d scanned (%.2f%% of total), %d changed",
                 table.pagesBefore() - table.pagesAfter(),

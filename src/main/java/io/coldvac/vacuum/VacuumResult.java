@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * What a job did. All of it is durable, unless it was a dry run.
  *
- * @param relations the finished tables, each before its TOAST table
- * @param failures one for each table that could not be finished; the job has failed if there is any
+ * @param relations the tables that were finished or changed, each before its TOAST table
+ * @param failures the job's own, then one for each table that could not be finished; the job has failed if there is any
  */
 public record VacuumResult(
         List<RelationResult> relations,

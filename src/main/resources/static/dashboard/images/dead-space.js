@@ -19,7 +19,9 @@ export async function deadSpace(ended, signal) {
   /** @type {Map<string, TableFigures | "vacuumed">} */
   const tables = new Map();
   for (const { type, result } of jobs.reverse()) {
-    for (const table of result?.relations ?? []) tables.set(keyOf(table), type === "inspect" ? table : "vacuumed");
+    for (const table of result?.relations ?? []) {
+      if (!table.unfinished) tables.set(keyOf(table), type === "inspect" ? table : "vacuumed");
+    }
   }
   return tables;
 }

@@ -71,7 +71,10 @@ class ProgressTest {
                     cluster, SERIAL.toBuilder().freeze(true).build(), control, "postgres", "pg_proc", "t");
             assertThat(result.cancelled()).isTrue();
             assertThat(result.failures()).isEmpty();
-            assertThat(result.relations()).extracting(RelationResult::name).containsExactly("pg_catalog.pg_proc");
+            assertThat(result.relations())
+                    .filteredOn(table -> !table.unfinished())
+                    .extracting(RelationResult::name)
+                    .containsExactly("pg_catalog.pg_proc");
             Engine.verify(cluster, "postgres", "t");
 
             List<RelationResult> rest =

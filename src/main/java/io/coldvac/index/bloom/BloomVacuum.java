@@ -54,6 +54,11 @@ final class BloomVacuum implements IndexVacuum {
     public void finishRound(Supplier<DeadTids> dead) {}
 
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         IndexEditor.updateMetapage(context, page -> BloomLayout.setPagesWithRoom(page, kinds.blocksOf(Kind.HAS_ROOM)));
         BitSet reusable = kinds.setOf(Kind.DELETED, Kind.NEWLY_DELETED);

@@ -89,6 +89,11 @@ final class BtreeVacuum implements IndexVacuum {
     }
 
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         int waiting = kinds.count(BtreeKind.WAITING);
         if (waiting != meta.waitingPages() || meta.version() < BtreeMeta.FIRST_VERSION_WITH_CLEANUP_FIELDS) {

@@ -67,6 +67,11 @@ final class GinVacuum implements IndexVacuum {
     }
 
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         int entryPages = kinds.count(GinKind.ENTRY);
         int dataPages = kinds.setOf(GinKind.DATA, GinKind.EMPTY, GinKind.ALL_DEAD, GinKind.WAITING)

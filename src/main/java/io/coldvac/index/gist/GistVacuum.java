@@ -103,6 +103,11 @@ final class GistVacuum implements IndexVacuum {
     }
 
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         BitSet reusable = kinds.setOf(Kind.REUSABLE);
         int deleted = kinds.count(Kind.WAITING) + reusable.cardinality();

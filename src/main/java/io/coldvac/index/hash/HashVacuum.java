@@ -72,6 +72,11 @@ final class HashVacuum implements IndexVacuum {
 
     /** Free overflow pages are kept in the index's own bitmaps, not in a free space map. */
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         IndexEditor.updateMetapage(context, page -> HashMeta.setTuples(page, tuples.remaining()));
         long free = chains.kinds().setOf(HashChains.Kind.UNUSED).stream()

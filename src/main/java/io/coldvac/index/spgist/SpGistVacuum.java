@@ -54,6 +54,11 @@ final class SpGistVacuum implements IndexVacuum {
     public void finishRound(Supplier<DeadTids> dead) {}
 
     @Override
+    public long tuplesRemoved() {
+        return tuples.removed();
+    }
+
+    @Override
     public IndexStats cleanup() {
         BitSet reusable = kinds.setOf(Kind.EMPTY, Kind.EMPTIED);
         return new IndexStats(

@@ -25,7 +25,7 @@ public final class VacuumMetrics {
                 Counter.builder("coldvac.vacuum.tables")
                         .description("Tables vacuumed")
                         .register(meters),
-                _ -> 1);
+                table -> table.unfinished() ? 0 : 1);
         add("pages", "scanned", RelationResult::pagesScanned);
         add("pages", "changed", RelationResult::pagesChanged);
         add("pages", "truncated", table -> table.pagesBefore() - table.pagesAfter());
