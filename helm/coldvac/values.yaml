@@ -97,10 +97,10 @@ job:
   backoffLimit: 2
   annotations: {}
 
-# A running job holds up to maintenanceWorkMem (1GB unless set) beside the JVM.
+# A table's dead-TID store may take a fifth of the memory limit, so keep that at five times maintenanceWorkMem (1GB).
 resources:
   requests: {cpu: "2", memory: 2Gi}
-  limits: {memory: 4Gi}
+  limits: {memory: 5Gi}
 
 # Time to reach a batch boundary and lift the fence.
 terminationGracePeriodSeconds: 90

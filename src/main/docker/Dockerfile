@@ -13,5 +13,5 @@ ENV COLDVAC_HOME=/var/lib/coldvac
 VOLUME /var/lib/coldvac
 EXPOSE 8080
 
-# Page buffers and the TID store lie outside the Java heap, so the heap gets the smaller part of the memory limit.
-ENTRYPOINT ["java", "--add-modules=jdk.incubator.vector", "-XX:MaxRAMPercentage=30", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coldvac/coldvac.jar"]
+# The dead-TID store may take a third of the Java heap. Page buffers and the JVM itself need the rest of the limit.
+ENTRYPOINT ["java", "--add-modules=jdk.incubator.vector", "-XX:MaxRAMPercentage=60", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coldvac/coldvac.jar"]
