@@ -100,7 +100,8 @@ public final class Vacuum {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
                 Fence.rehearse(storage, location.dataDirectory());
                 if (usesWal(request)) {
-                    WalPreconditions.check(storage, cluster.layout().walDirectory(), controlFile);
+                    WalPreconditions.check(
+                            storage, location.dataDirectory(), cluster.layout().walDirectory(), controlFile);
                 }
                 ClusterVacuum vacuum = dryRun(request, cluster, new Workload(storage, cluster, request), control);
                 return vacuum.result(warningsFor(admitted, cluster, request.options()), began);
@@ -144,6 +145,7 @@ public final class Vacuum {
 
     private List<String> warningsFor(Assessment admitted, Cluster cluster, VacuumOptions options) {
         List<String> warnings = new ArrayList<>(admitted.warnings());
+        warnings.addAll(cluster.settings().warnings());
         for (Horizon.Hold hold : cluster.horizon().holds()) {
             if (hold.age() > TablePlan.FREEZE_MAX_AGE) {
                 warnings.add("The cutoff for removing and freezing tuples is far in the past: " + hold

@@ -10,6 +10,7 @@ import io.coldvac.storage.TableRef;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 
 /**
  * The transaction that holds a job's locks on a standby. It takes the cluster's next id and, like one that a crash cut
@@ -63,17 +64,29 @@ final class LockTransaction {
 
     /** The first id of a page must create it: a standby looks our id up, and later ids expect the page to be there. */
     private void extendStatusLogs(int xid) {
-        // A starting server reads the next id's page unless the id is its first entry, and after a wrap that is 3.
-        boolean wraps = (int) successor(control.nextFullXid()) == Xids.FIRST_NORMAL;
-        if (wraps || startsPage(xid, STATUSES_PER_PAGE)) {
-            int page = wraps ? 0 : Integer.divideUnsigned(xid, STATUSES_PER_PAGE);
-            writeZeroPage(dataDirectory.resolve("pg_xact"), page);
+        newStatusPage(control).ifPresent(page -> {
+            writeZeroPage(page);
             logZeroPage(RecordType.ZERO_XACT_PAGE, page);
-        }
+        });
         // The cluster's own server creates this one when it starts.
         if (control.tracksCommitTimestamps() && startsPage(xid, TIMESTAMPS_PER_PAGE)) {
             logZeroPage(RecordType.ZERO_COMMIT_TIMESTAMP_PAGE, Integer.divideUnsigned(xid, TIMESTAMPS_PER_PAGE));
         }
+    }
+
+    /** The page of pg_xact that taking the next id creates, if any. */
+    static OptionalInt newStatusPage(ControlFile control) {
+        // A starting server reads the next id's page unless the id is its first entry, and after a wrap that is 3.
+        if ((int) successor(control.nextFullXid()) == Xids.FIRST_NORMAL) {
+            return OptionalInt.of(0);
+        }
+        return startsPage(control.nextXid(), STATUSES_PER_PAGE)
+                ? OptionalInt.of(Integer.divideUnsigned(control.nextXid(), STATUSES_PER_PAGE))
+                : OptionalInt.empty();
+    }
+
+    static Path statusFile(Path dataDirectory, int page) {
+        return dataDirectory.resolve("pg_xact").resolve("%04X".formatted(page / PAGES_PER_SEGMENT));
     }
 
     private static boolean startsPage(int xid, int xidsPerPage) {
@@ -91,8 +104,8 @@ final class LockTransaction {
     }
 
     /** Done before the record is logged, so that recovery has nothing to repeat. A page that stays unused is harmless. */
-    private void writeZeroPage(Path directory, int page) {
-        Path path = directory.resolve("%04X".formatted(page / PAGES_PER_SEGMENT));
+    private void writeZeroPage(int page) {
+        Path path = statusFile(dataDirectory, page);
         try {
             WalPreconditions.requireUnshared(storage, path);
             try (StorageFile file = storage.status(path).isPresent()
@@ -101,7 +114,7 @@ final class LockTransaction {
                 file.write(MemorySegment.ofArray(new byte[Page.BYTES]), (long) (page % PAGES_PER_SEGMENT) * Page.BYTES);
                 file.sync();
             }
-            storage.syncDirectory(directory);
+            storage.syncDirectory(dataDirectory.resolve("pg_xact"));
         } catch (IOException e) {
             throw ColdvacException.io("write", path, e);
         }

@@ -1,7 +1,9 @@
 package io.coldvac.wal;
 
 import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
+import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,7 +31,7 @@ public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
         INVALID
     }
 
-    /** Throws only if a file cannot be read. */
+    /** Throws only if a file cannot be read or is a link. */
     public static ShutdownCheckpoint read(Storage storage, Path walDirectory, ControlFile control) {
         WalLayout layout = new WalLayout(walDirectory, control);
         long start = control.checkpointLsn();
@@ -49,8 +51,14 @@ public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
     }
 
     private static Status statusAt(Storage storage, WalLayout layout, long start) throws IOException {
-        if (storage.status(layout.segmentPath(start)).isEmpty()) {
+        Optional<FileStatus> segment = storage.status(layout.segmentPath(start));
+        if (segment.isEmpty()) {
             return Status.ABSENT;
+        }
+        if (segment.get().type() == FileStatus.Type.LINK) {
+            String file = "pg_wal/" + layout.segmentName(start);
+            String message = file + " is a link, and may lead to another cluster's WAL. Put a real copy in its place.";
+            throw new ColdvacException(ErrorCode.LINK_NOT_ALLOWED, message, null, null, file, null);
         }
         return new WalReader(storage, layout, WalLayout.PAGE_BYTES)
                 .read(start)

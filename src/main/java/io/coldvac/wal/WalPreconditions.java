@@ -7,17 +7,15 @@ import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 
 /** What must hold before a job appends WAL. It is checked first, since a refusal later would leave work half done. */
 public final class WalPreconditions {
     private WalPreconditions() {}
 
     /** Throws what opening a {@link WalWriter} would. It writes nothing. */
-    public static void check(Storage storage, Path walDirectory, ControlFile control) {
-        check(storage, new WalLayout(walDirectory, control), control);
-    }
-
-    static void check(Storage storage, WalLayout layout, ControlFile control) {
+    public static void check(Storage storage, Path dataDirectory, Path walDirectory, ControlFile control) {
+        WalLayout layout = new WalLayout(walDirectory, control);
         ShutdownCheckpoint checkpoint = ShutdownCheckpoint.read(storage, layout.directory(), control);
         if (!checkpoint.isIntact()) {
             throw refusal(
@@ -28,17 +26,26 @@ public final class WalPreconditions {
                             + ". Copy the data directory again, with pg_wal.");
         }
         try {
-            requireUnshared(storage, layout.segmentPath(checkpoint.endLsn() - 1));
-            if (storage.status(layout.archiveStatus())
-                    .filter(status -> status.type() != FileStatus.Type.DIRECTORY)
-                    .isPresent()) {
-                throw refusal(
-                        ErrorCode.LINK_NOT_ALLOWED,
-                        layout.archiveStatus(),
-                        "is a link or a file, and may lead to another cluster. Replace it by a directory.");
+            requireOwnEnd(storage, layout, checkpoint.endLsn());
+            OptionalInt page = LockTransaction.newStatusPage(control);
+            if (layout.canBeShipped() && page.isPresent()) {
+                requireUnshared(storage, LockTransaction.statusFile(dataDirectory, page.getAsInt()));
             }
         } catch (IOException e) {
             throw ColdvacException.io("read", layout.directory(), e);
+        }
+    }
+
+    /** The files that are changed in place when WAL goes on from {@code end}. Later segments are replaced instead. */
+    static void requireOwnEnd(Storage storage, WalLayout layout, long end) throws IOException {
+        requireUnshared(storage, layout.segmentPath(end - 1));
+        if (storage.status(layout.archiveStatus())
+                .filter(status -> status.type() != FileStatus.Type.DIRECTORY)
+                .isPresent()) {
+            throw refusal(
+                    ErrorCode.LINK_NOT_ALLOWED,
+                    layout.archiveStatus(),
+                    "is a link or a file, and may lead to another cluster. Replace it by a directory.");
         }
     }
 

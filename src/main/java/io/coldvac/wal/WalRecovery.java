@@ -53,6 +53,7 @@ public final class WalRecovery {
 
     private ControlFile run(WalPosition start, Redo redo) throws IOException {
         WalPosition end = findEnd();
+        WalPreconditions.requireOwnEnd(storage, layout, end.end());
         // No page may get ahead of the durable log, and nothing stale may follow the checkpoint.
         WalTail.erase(storage, layout, end.end());
         harden(progress.synced(), end.end());

@@ -82,7 +82,7 @@ public final class WalWriter implements RedoLog, Closeable {
             ControlFile control,
             ToIntFunction<TableRef> horizon) {
         WalLayout layout = new WalLayout(walDirectory, control);
-        WalPreconditions.check(storage, layout, control);
+        WalPreconditions.check(storage, dataDirectory, walDirectory, control);
         return new WalWriter(storage, dataDirectory, layout, control, horizon);
     }
 
