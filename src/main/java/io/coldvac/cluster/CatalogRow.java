@@ -68,9 +68,13 @@ final class CatalogRow {
         return encoding.decode(bytes(at, count));
     }
 
+    int columns() {
+        return HeapTuple.infomask2(page, header) & HeapTuple.ATTRIBUTE_COUNT;
+    }
+
     /** Columns count from 1. */
     boolean isNull(int column) {
-        if (column > (HeapTuple.infomask2(page, header) & HeapTuple.ATTRIBUTE_COUNT)) {
+        if (column > columns()) {
             return true;
         }
         if ((HeapTuple.infomask(page, header) & HeapTuple.HAS_NULL) == 0) {

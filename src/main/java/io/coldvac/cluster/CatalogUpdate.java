@@ -124,6 +124,7 @@ public final class CatalogUpdate {
 
     /** Returns the row's ids as they will be. */
     private FrozenIds update(FieldEdits edits, CatalogRow row, Database database) {
+        layout.requireKnownColumns(row);
         FrozenIds before = new FrozenIds(row.i32(layout.frozenXid()), row.i32(layout.minMultiXact()));
         Figures found = figures.getOrDefault(row.bool(layout.shared()) ? SHARED : database.oid(), Map.of())
                 .get(row.i32(0));

@@ -1,5 +1,8 @@
 package io.coldvac.cluster;
 
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
+import io.coldvac.format.CorruptPageException;
 import io.coldvac.format.PgVersion;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,6 +30,30 @@ record ClassLayout(int shift, int aclAlignment) {
 
     boolean hasAllFrozen() {
         return shift != 0;
+    }
+
+    /**
+     * A fork of PostgreSQL can keep the catalog version and add columns. Its rows would be misread, and the job's
+     * figures written over other fields. The row that describes pg_class itself tells that from damage.
+     */
+    void requireKnownColumns(CatalogRow row) {
+        int known = hasAllFrozen() ? 34 : 33;
+        boolean ownRow = row.i32(0) == CatalogFiles.PG_CLASS;
+        int found = ownRow && row.columns() == known ? row.i32(columnCount()) & 0xFFFF : row.columns();
+        if (found == known) {
+            return;
+        }
+        String what = " has " + found + " columns, where this version of PostgreSQL has " + known;
+        if (ownRow) {
+            throw new ColdvacException(
+                    ErrorCode.UNSUPPORTED_FORMAT,
+                    "pg_class" + what + ", so the cluster is of a modified server. Use that server's own VACUUM.");
+        }
+        throw new CorruptPageException("a row" + what + " (a modified server is not supported)");
+    }
+
+    private int columnCount() {
+        return 116 + shift;
     }
 
     int toastOid() {

@@ -33,6 +33,7 @@ record ClassRow(
     static final Comparator<ClassRow> BY_OID = (a, b) -> Integer.compareUnsigned(a.oid, b.oid);
 
     static ClassRow parse(CatalogRow row, ClassLayout layout, NameEncoding encoding) {
+        layout.requireKnownColumns(row);
         char kind = (char) row.u8(layout.kind());
         char persistence = (char) row.u8(layout.persistence());
         if ("riStvmcfpI".indexOf(kind) < 0 || "put".indexOf(persistence) < 0) {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Looks for traces of standbys, archives and backups, all of which a job without WAL leaves wrong. Finding none proves
+ * Looks for traces of standbys, archives and backups, all of which a job without WAL stops. Finding none proves
  * nothing: a standby without a slot leaves no trace. No sign quotes a command or an address, which may hold a secret.
  */
 public final class ReplicationSigns {
@@ -48,7 +48,9 @@ public final class ReplicationSigns {
 
     private void inSlots() {
         for (ReplicationSlot slot : cluster.horizon().slots()) {
-            signs.add((slot.logical() ? "logical" : "physical") + " replication slot " + slot.name() + " exists");
+            if (!slot.logical()) {
+                signs.add("physical replication slot " + slot.name() + " exists");
+            }
         }
     }
 
@@ -76,15 +78,15 @@ public final class ReplicationSigns {
         count(wal.resolve("archive_status"), ".done", "pg_wal/archive_status marks files as archived");
         count(wal.resolve("archive_status"), ".ready", "pg_wal/archive_status marks files as ready for archiving");
         count(wal.resolve("summaries"), ".summary", "pg_wal/summaries holds summaries for incremental backups");
-        count(wal, ".history", "pg_wal holds timeline histories, from a promotion or a recovery");
         count(wal, ".backup", "pg_wal holds histories of base backups");
     }
 
+    /** A timeline's history stays for good after any promotion or restore, and so does its status. */
     private void count(Path directory, String ending, String sign) {
         try {
             if (is(FileStatus.Type.DIRECTORY, directory)) {
                 long files = storage.list(directory).stream()
-                        .filter(name -> name.endsWith(ending))
+                        .filter(name -> name.endsWith(ending) && !name.contains(".history"))
                         .count();
                 if (files > 0) {
                     signs.add(sign + " (" + files + " " + ending + ")");

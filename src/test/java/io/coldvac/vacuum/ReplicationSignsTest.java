@@ -49,8 +49,7 @@ class ReplicationSignsTest {
                     """);
             cluster.stop().configure("synchronous_standby_names = 'standby_1'");
             Path data = cluster.dataDirectory();
-            Files.writeString(data.resolve("pg_wal/00000002.history"), "");
-            Files.writeString(data.resolve("pg_wal/archive_status/00000002.history.ready"), "");
+            Files.writeString(data.resolve("pg_wal/archive_status/000000010000000000000000.ready"), "");
             Files.writeString(data.resolve("pg_wal/summaries/00000001.summary"), "");
             Files.writeString(data.resolve("pg_hba.conf"), """
                     # host replication all 0.0.0.0/0 trust
@@ -63,7 +62,6 @@ class ReplicationSignsTest {
             assertThat(String.join("\n", signs(cluster)))
                     .contains(
                             "physical replication slot standby_1",
-                            "logical replication slot feed",
                             "archive_mode is on",
                             "summarize_wal is on",
                             "synchronous_standby_names is set",
@@ -72,10 +70,19 @@ class ReplicationSignsTest {
                             ".done)",
                             "(1 .ready)",
                             ".summary)",
-                            "(1 .history)",
                             "(1 .backup)",
                             "pg_hba.conf admits replication connections (line 3, 5)")
-                    .doesNotContain("secret");
+                    .doesNotContain("secret", "feed");
+        }
+    }
+
+    @Test
+    void anOldTimelineHistoryIsNone() throws IOException {
+        try (TestCluster cluster = TestCluster.create(Postgres.newest())) {
+            Files.writeString(cluster.dataDirectory().resolve("pg_wal/00000002.history"), "");
+            Files.writeString(cluster.dataDirectory().resolve("pg_wal/archive_status/00000002.history.done"), "");
+
+            assertThat(signs(cluster)).isEmpty();
         }
     }
 
