@@ -50,6 +50,7 @@ persistence:
   chownMountPoint: false
 
 # Claims that hold data directories. Each mount path becomes an attach root.
+# A link to pg_wal or a tablespace is not followed just for lying under one: name it in "links" when attaching.
 #   - claim: restored-backups
 #     mountPath: /images/backups
 attach: []
@@ -89,6 +90,7 @@ job:
   command: vacuum
   existingClaim: ""
   # Where the PostgreSQL pod mounts the claim, so that links to pg_wal and tablespaces still hold.
+  # Vouch for those that leave the data directory in args, with --allow-links-into or --link.
   mountPath: /var/lib/postgresql/data
   # The data directory, relative to mountPath.
   dataDirectory: ""
