@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AutoClose;
@@ -147,6 +148,28 @@ class WalRecoveryTest {
             finished = writer.finish(new FrozenLimits(rig.control.nextXid(), 1, 1, 1));
         }
         assertThat(rig.recover()).isEqualTo(finished);
+    }
+
+    /** As in a copy of a fenced directory that shares its WAL with an original which has gone on. */
+    @Test
+    void aStaleBookmarkGivesNoRightToWhatAServerWroteSince() throws IOException {
+        ControlFile finished;
+        try (WalWriter writer = rig.writer()) {
+            rig.appendTable(writer, 32, FIRST);
+            finished = writer.finish(rig.control.limits());
+        }
+        Path bookmark = rig.data().resolve(Fence.DIRECTORY).resolve(Bookmark.NAME);
+        byte[] copied = Files.readAllBytes(bookmark);
+        rig.lift(finished);
+        rig.cluster.start().sql("create table later as select 7 as id");
+        rig.cluster.crash();
+        Files.createDirectory(bookmark.getParent());
+        Files.write(bookmark, copied);
+        SortedMap<String, String> before = FileTrees.fingerprint(rig.wal());
+
+        assertThatThrownBy(rig::recover).hasMessageContaining("WAL goes on");
+
+        assertThat(FileTrees.fingerprint(rig.wal())).isEqualTo(before);
     }
 
     @Test

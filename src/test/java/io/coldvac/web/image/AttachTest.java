@@ -148,6 +148,52 @@ class AttachTest {
     }
 
     @Test
+    void anImageOfTheFirstFormatSaysWhichLinkItNeedsNamedAndACopyIsRefusedEvenSo() throws IOException {
+        try (TestCluster moved = CLUSTER.copy()) {
+            String link = terminal.set("DATA", moved.dataDirectory()).run("cd $DATA; echo pg_tblspc/*");
+            Map<String, String> links =
+                    Map.of(link, moved.directory().resolve("far").toString());
+            Path record = Files.createDirectory(service.home().resolve("images/" + name));
+            Files.writeString(record.resolve("image.json"), """
+                    {"format": 1, "id": "1", "createdAt": "2026-01-01T00:00:00Z", "path": "%s", "links": {},
+                     "attributes": {"owners": {}, "modes": {}}}""".formatted(moved.dataDirectory()));
+
+            assertThat(api.get(IMAGES + "/" + name)
+                            .expect(200)
+                            .json()
+                            .path("blockers")
+                            .findValuesAsString("detail"))
+                    .singleElement()
+                    .asString()
+                    .contains("\"links\": {\"%s\": \"%s\"}".formatted(link, links.get(link)));
+            api.delete(IMAGES + "/" + name).expect(204);
+            assertThat(attach(moved.dataDirectory(), links)
+                            .json()
+                            .path("usable")
+                            .asBoolean())
+                    .isTrue();
+
+            // Only the registry knows that the two share the tablespace.
+            terminal.run("mkdir -p a/b; cp -a $DATA a/b/copy; rm a/b/copy/postmaster.opts");
+            String copy = IMAGES + "/" + name + "-copy";
+            api.post(
+                            IMAGES,
+                            Map.of(
+                                    "name",
+                                    name + "-copy",
+                                    "path",
+                                    terminal.resolve("a/b/copy").toString(),
+                                    "links",
+                                    links))
+                    .expect(201);
+            assertThat(api.get(copy + "/archive").problem(422, "link_not_allowed"))
+                    .contains(moved.dataDirectory() + " uses too");
+            api.delete(copy).expect(204);
+            api.delete(IMAGES + "/" + name).expect(204);
+        }
+    }
+
+    @Test
     void anotherReplicaSeesTheImagesAndClearsOnlyWhatTheDeadLeft() throws IOException {
         attach(CLUSTER.dataDirectory(), Map.of()).expect(201);
         Path abandoned = Files.createDirectories(service.home().resolve("staging/abandoned/tree"));
