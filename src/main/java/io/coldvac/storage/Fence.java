@@ -11,7 +11,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * Keeps PostgreSQL out of a data directory from a job's first read until its pages are whole, across crashes too.
  *
  * <p>There are two barriers. A {@code postmaster.pid} that holds no process id stops the server with a message that
- * names coldvac. Start scripts delete that file, so the control file also gets a state that no server accepts.
+ * names coldvac. Start scripts delete that file, so the control file also gets a state that no server accepts, and a
+ * {@link FenceNotice} explains that one.
  *
  * <p>The control file alone says whether the logs must be replayed: it is durably poisoned before the first page is
  * written, and restored only after the last is durable. With any other control file a server may have run since, and
@@ -35,9 +36,10 @@ public final class Fence {
         return files.readControl().filter(Fence::isPoisoned).isPresent() || files.hasLockFile();
     }
 
-    /** Whether a job has left anything at all: a barrier, or only its work directory. */
+    /** Whether a job has left anything at all: a barrier, or only its work directory or its notice. */
     public static boolean hasTraces(Storage storage, Path dataDirectory) {
-        return new FenceFiles(storage, dataDirectory).hasWorkDirectory() || isUp(storage, dataDirectory);
+        FenceFiles files = new FenceFiles(storage, dataDirectory);
+        return files.hasWorkDirectory() || files.notice().isPosted() || isUp(storage, dataDirectory);
     }
 
     /** Throws what {@link #raise} would for a control file that another copy shares. It writes nothing. */
@@ -81,6 +83,7 @@ public final class Fence {
                     "The control file of " + files.dataDirectory()
                             + " changed as the job began, so a server has run there. Stop it, then try again.");
         }
+        files.notice().post();
         files.writeRecord(record);
         files.writeControl(poisoned());
     }
@@ -126,6 +129,7 @@ public final class Fence {
     }
 
     private static void takeDown(FenceFiles files) {
+        files.notice().remove();
         if (files.hasLockFile()) {
             files.deleteLockFile();
         }

@@ -44,6 +44,10 @@ final class FenceFiles {
         return workDirectory;
     }
 
+    FenceNotice notice() {
+        return new FenceNotice(storage, this);
+    }
+
     /** A link of this name is not one of ours, and what it leads to must not be emptied. */
     boolean hasWorkDirectory() {
         return is(FileStatus.Type.DIRECTORY, workDirectory);
@@ -162,7 +166,7 @@ final class FenceFiles {
         status(controlFile).ifPresent(status -> Redo.requireUnshared(controlFile, status));
     }
 
-    private boolean is(FileStatus.Type type, Path path) {
+    boolean is(FileStatus.Type type, Path path) {
         return status(path).filter(status -> status.type() == type).isPresent();
     }
 

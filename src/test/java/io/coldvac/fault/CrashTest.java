@@ -95,7 +95,10 @@ class CrashTest {
                             .forEach(crash::remove);
                     judge.recoverAndJudge(crash);
                 }))
-                .isInstanceOf(AssertionError.class);
+                .satisfiesAnyOf(
+                        thrown -> assertThat(thrown).isInstanceOf(AssertionError.class),
+                        // Admission may see the records that were never replayed before the judge sees the pages.
+                        thrown -> assertThat(thrown).hasMessageContaining("The WAL goes on"));
     }
 
     /** Recovers {@code injured} in place, and also what a power cut in that recovery would have left. */

@@ -99,6 +99,18 @@ class FenceTest {
     }
 
     @Test
+    void leavesTheServersTemporaryDirectoryAsItWas() throws IOException {
+        Path temporary = DATA.resolve("base/pgsql_tmp");
+        storage.createDirectory(temporary);
+
+        Fence fence = Fence.raise(storage, DATA, admitted, false);
+        assertThat(storage.list(temporary)).singleElement().asString().contains("coldvac recover");
+        fence.lift(admitted);
+
+        assertThat(storage.list(temporary)).isEmpty();
+    }
+
+    @Test
     void leavesAServersLockFileAlone() {
         byte[] theirs = "4711\n".getBytes(StandardCharsets.US_ASCII);
         storage.put(LOCK_FILE, theirs);

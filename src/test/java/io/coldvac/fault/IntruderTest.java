@@ -9,6 +9,7 @@ import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
 import io.coldvac.storage.Fence;
 import io.coldvac.storage.FileStorage;
+import io.coldvac.storage.ImageLock;
 import io.coldvac.storage.WorkControl;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
@@ -56,7 +57,7 @@ class IntruderTest {
             assertThat(seen.get(0).lines())
                     .containsExactly("vacuum image_busy", "recover image_busy", "verify image_busy");
             assertThat(seen.get(1)).contains("coldvac recover");
-            assertThat(seen.get(2)).contains("invalid database cluster state");
+            assertThat(seen.get(2)).contains("invalid database cluster state", "run coldvac recover");
             assertThat(result.failures()).isEmpty();
             requireSound(cluster, specimen);
         }
@@ -82,6 +83,20 @@ class IntruderTest {
                         .isFalse();
                 requireSound(copy, specimen);
             }
+        }
+    }
+
+    /** A POSIX record lock would go with any descriptor of the file, and admission reads PG_VERSION. */
+    @Test
+    void theLockOutlivesOtherDescriptorsOfItsFile() throws IOException {
+        try (TestCluster cluster = Specimen.of(Postgres.newest()).cluster();
+                ImageLock _ = ImageLock.exclusive(new FileStorage(), cluster.dataDirectory())) {
+            Path data = cluster.dataDirectory();
+            assertThat(Files.readString(data.resolve("PG_VERSION"))).isNotBlank();
+            assertThatThrownBy(() -> ImageLock.shared(new FileStorage(), data)).hasMessageContaining("Another coldvac");
+
+            assertThat(OtherProcess.run(data, "try").out().lines())
+                    .containsExactly("vacuum image_busy", "recover image_busy", "verify image_busy");
         }
     }
 
@@ -135,6 +150,7 @@ class IntruderTest {
                         .findings())
                 .isEmpty();
         assertThat(cluster.dataDirectory().resolve(Fence.DIRECTORY)).doesNotExist();
+        assertThat(cluster.dataDirectory().resolve("base/pgsql_tmp")).doesNotExist();
         assertThat(Specimen.rowsOf(cluster.start())).isEqualTo(specimen.rows());
     }
 }

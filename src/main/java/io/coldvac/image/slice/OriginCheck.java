@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Proves that a cluster is still what a slice was cut from, so that the slice's changes fit it. */
 final class OriginCheck {
-    private static final String ADVICE = " Nothing was written. Make a new slice, or vacuum the cluster in place.";
+    private static final String ADVICE = " Nothing was applied. Make a new slice, or vacuum the cluster in place.";
 
     private final Storage storage;
     private final SliceManifest manifest;
@@ -33,7 +33,7 @@ final class OriginCheck {
         }
         if (!control.equals(manifest.origin())) {
             throw changed("The origin's control file has changed since the slice was made: PostgreSQL has run on it, "
-                    + "coldvac has, or this slice is applied already.");
+                    + "coldvac has, or this slice is applied already, perhaps only in part.");
         }
     }
 
@@ -43,7 +43,7 @@ final class OriginCheck {
         for (Map.Entry<String, Path> file : files.entrySet()) {
             if (!exported.contains(MemberStream.describe(storage, file.getKey(), file.getValue(), work))) {
                 throw changed("The origin's file " + file.getKey() + " has changed since the slice was made: a job "
-                        + "without WAL has run on it, or this slice is applied already.");
+                        + "without WAL has run on it, or this slice is applied already, perhaps only in part.");
             }
         }
     }
