@@ -1757,6 +1757,11 @@ components:
           type: integer
           description: "Workers beside the leader in the phase \"vacuuming heap\"\
             . Default: 0. Takes a whole number from 0 to 1024."
+        ignoreInconsistency:
+          type: boolean
+          description: "Go on although the WAL was reset or a file is from a later\
+            \ moment than the rest. Committed rows can be lost. Default: false. Takes\
+            \ true, false, on or off."
         indexCleanup:
           type: string
           description: "Whether to vacuum the indexes. Default: the table's vacuum_index_cleanup,\
@@ -2264,6 +2269,8 @@ components:
         tuplesRemoved:
           type: integer
           format: int64
+        unfinished:
+          type: boolean
         workersLaunched:
           type: integer
           format: int32

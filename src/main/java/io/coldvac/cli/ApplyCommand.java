@@ -24,13 +24,13 @@ final class ApplyCommand extends ClusterCommand {
 
     @Override
     List<Setting> options() {
-        return List.of(Options.WAL);
+        return List.of(Options.WAL, Options.IGNORE_INCONSISTENCY);
     }
 
     @Override
     Outcome run(ClusterLocation location, JobOptions options) {
-        ApplyResult result =
-                new SliceApply(storage).run(slice, location, options.vacuum().wal(), control);
+        ApplyResult result = new SliceApply(storage, options.vacuum().ignoreInconsistency())
+                .run(slice, location, options.vacuum().wal(), control);
         String text =
                 "Applied " + String.join(", ", result.tables()) + ": " + result.pagesWritten() + " pages written.";
         return new Outcome(result, () -> text, result.warnings(), List.of());

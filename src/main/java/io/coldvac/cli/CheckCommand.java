@@ -19,7 +19,7 @@ abstract class CheckCommand extends ClusterCommand {
     abstract Outcome check(CheckRequest request, CheckProgress progress);
 
     @Override
-    final List<Setting> options() {
+    List<Setting> options() {
         return SCAN_OPTIONS;
     }
 
@@ -39,7 +39,8 @@ abstract class CheckCommand extends ClusterCommand {
                         location,
                         selection.database(terminal()),
                         selection.tables(),
-                        options.vacuum().scan()),
+                        options.vacuum().scan(),
+                        options.vacuum().ignoreInconsistency()),
                 progress);
     }
 }

@@ -10,7 +10,7 @@ enum ExitCode {
     FAILED(1, "An I/O error, or a fault in coldvac."),
     USAGE(2, "A bad flag or value, or no such database or table."),
     REFUSED(3, "The directory is not a cleanly stopped cluster that coldvac works on."),
-    DAMAGED(4, "Damage was found. Undamaged tables were finished."),
+    DAMAGED(4, "Damage was found. Unless it concerns the whole cluster, undamaged tables were finished."),
     BUSY(5, "Another process holds the directory, or it changed."),
     NO_SPACE(6, "Too little disk space."),
     STOPPED(7, "Stopped by --timeout. Finished work is kept.");

@@ -1,14 +1,24 @@
 package io.coldvac.cli;
 
+import io.coldvac.options.Options;
+import io.coldvac.options.Setting;
 import io.coldvac.verify.CheckProgress;
 import io.coldvac.verify.CheckReport;
 import io.coldvac.verify.CheckRequest;
 import io.coldvac.verify.Verifier;
 import io.coldvac.verify.VerifyResult;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(description = "Check checksums, pages, HOT chains, visibility maps and index entries. Writes nothing.")
 final class VerifyCommand extends CheckCommand {
+    @Override
+    List<Setting> options() {
+        return Stream.concat(super.options().stream(), Stream.of(Options.IGNORE_INCONSISTENCY))
+                .toList();
+    }
+
     @Override
     Outcome check(CheckRequest request, CheckProgress progress) {
         VerifyResult result = new Verifier(storage).run(request, control, progress);

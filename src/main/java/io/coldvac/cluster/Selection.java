@@ -16,4 +16,14 @@ public record Selection(List<Table> tables, List<String> warnings, List<ColdvacE
         warnings = List.copyOf(warnings);
         failures = List.copyOf(failures);
     }
+
+    /** No table, because the catalogs cannot be read. */
+    public static Selection failed(ColdvacException failure) {
+        return new Selection(List.of(), List.of(), List.of(failure));
+    }
+
+    /** The same request, for some of its tables only. */
+    public Selection narrowedTo(List<Table> some) {
+        return new Selection(some, warnings, failures);
+    }
 }

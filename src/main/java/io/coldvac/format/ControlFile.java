@@ -38,6 +38,7 @@ public final class ControlFile {
     private static final int OLDEST_XID_DATABASE = CHECKPOINT_COPY + 48;
     private static final int OLDEST_MULTI = CHECKPOINT_COPY + 52;
     private static final int OLDEST_MULTI_DATABASE = CHECKPOINT_COPY + 56;
+    private static final int CHECKPOINT_TIME = CHECKPOINT_COPY + 64;
     private static final int MIN_RECOVERY_POINT = 136;
     private static final int BACKUP_START_POINT = 152;
     private static final int WAL_LEVEL = 172;
@@ -197,6 +198,11 @@ public final class ControlFile {
 
     public long checkpointLsn() {
         return bytes.getLong(CHECKPOINT);
+    }
+
+    /** When the checkpoint began, in seconds since 1970. */
+    public long checkpointSeconds() {
+        return bytes.getLong(CHECKPOINT_TIME);
     }
 
     public long redoLsn() {

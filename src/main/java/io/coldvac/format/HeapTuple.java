@@ -85,6 +85,11 @@ public final class HeapTuple {
         return page.u8(at + 22);
     }
 
+    /** For a multixact: a share lock from before 9.3 comes through pg_upgrade with a number that means nothing. */
+    public static boolean isUpgradedLock(int infomask) {
+        return (infomask & (XMAX_LOCK_ONLY | XMAX_EXCLUSIVE_LOCK | XMAX_KEY_SHARE_LOCK)) == XMAX_LOCK_ONLY;
+    }
+
     /** Whether xmax only locked the row. The exclusive bit alone is how servers before 9.3 said so. */
     public static boolean isLockOnly(int infomask) {
         return (infomask & XMAX_LOCK_ONLY) != 0

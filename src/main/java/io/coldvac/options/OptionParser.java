@@ -61,6 +61,7 @@ public final class OptionParser {
                 .maintenanceWorkMemBytes(Options.MAINTENANCE_WORK_MEM.amount(given, defaults.maintenanceWorkMemBytes()))
                 .failsafe(Options.FAILSAFE.isOn(given, defaults.failsafe()))
                 .dryRun(Options.DRY_RUN.isOn(given, defaults.dryRun()))
+                .ignoreInconsistency(Options.IGNORE_INCONSISTENCY.isOn(given, defaults.ignoreInconsistency()))
                 .wal(
                         given.get(Options.WAL.name()) instanceof String word
                                 ? WalMode.valueOf(word.toUpperCase(Locale.ROOT))

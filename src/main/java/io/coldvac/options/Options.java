@@ -91,6 +91,11 @@ public final class Options {
             ValueTypes.oneOf("full", "none"),
             "full logs the changes. none is your word that no standby, archive or incremental backup continues from"
                     + " this image. Default: full.");
+    public static final Setting IGNORE_INCONSISTENCY = new Setting(
+            "ignoreInconsistency",
+            ValueTypes.SWITCH,
+            "Go on although the WAL was reset or a file is from a later moment than the rest. Committed rows can be"
+                    + " lost. Default: false.");
 
     /** What can change while a job runs. */
     public static final List<Setting> TUNABLE = List.of(PARALLEL, COST_DELAY, COST_LIMIT, MAX_BYTES_PER_SECOND);
@@ -116,7 +121,8 @@ public final class Options {
                     MAX_BYTES_PER_SECOND,
                     FAILSAFE,
                     DRY_RUN,
-                    WAL),
+                    WAL,
+                    IGNORE_INCONSISTENCY),
             Map.of(
                     "full", "coldvac does not rewrite tables. Run VACUUM FULL on the started server.",
                     "analyze", "coldvac gathers no statistics. Run ANALYZE on the started server.",

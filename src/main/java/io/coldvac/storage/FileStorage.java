@@ -12,6 +12,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -147,6 +148,13 @@ public final class FileStorage implements Storage {
             default -> FileStatus.Type.OTHER;
         };
         return Optional.of(new FileStatus(type, longNumber(found, "size"), number(found, "nlink")));
+    }
+
+    @Override
+    public long changedSeconds(Path file) throws IOException {
+        return ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS))
+                .toInstant()
+                .getEpochSecond();
     }
 
     @Override

@@ -49,6 +49,11 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
+    public long changedSeconds(Path file) throws IOException {
+        return target.changedSeconds(file);
+    }
+
+    @Override
     public List<String> list(Path directory) throws IOException {
         return target.list(directory);
     }

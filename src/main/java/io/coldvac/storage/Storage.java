@@ -35,6 +35,14 @@ public interface Storage {
     /** Describes the entry itself, not what a link leads to. Empty if there is none. */
     Optional<FileStatus> status(Path path) throws IOException;
 
+    /**
+     * When the file was last written or put in place, in seconds since 1970. This is its ctime, which no copy can
+     * preserve. The largest value if it is not known.
+     */
+    default long changedSeconds(Path file) throws IOException {
+        return Long.MAX_VALUE;
+    }
+
     /** The names in a directory, sorted. */
     List<String> list(Path directory) throws IOException;
 

@@ -63,7 +63,7 @@ public final class Vacuum {
             try (WriteSession session =
                     WriteSession.begin(storage, location, controlFile, options.scan(), control, options.wal())) {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
-                Workload workload = new Workload(storage, cluster, request);
+                Workload workload = Workload.checked(storage, cluster, request, control);
                 warnings.addAll(warningsFor(admitted, cluster, options));
                 new RoomCheck(storage, cluster)
                         .require(workload, usesWal(request), () -> measure(request, cluster, workload, control));
@@ -103,7 +103,8 @@ public final class Vacuum {
                     WalPreconditions.check(
                             storage, location.dataDirectory(), cluster.layout().walDirectory(), controlFile);
                 }
-                ClusterVacuum vacuum = dryRun(request, cluster, new Workload(storage, cluster, request), control);
+                ClusterVacuum vacuum =
+                        dryRun(request, cluster, Workload.checked(storage, cluster, request, control), control);
                 return vacuum.result(warningsFor(admitted, cluster, request.options()), began);
             } finally {
                 requireUnchanged(location, controlFile);

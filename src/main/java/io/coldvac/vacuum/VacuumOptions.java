@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tableParallel a cap on {@code parallel} for single tables, by SQL name; it overrides {@code parallel_workers}
  * @param maintenanceWorkMemBytes the limit of each table's dead-TID store
  * @param failsafe whether a table close to wraparound drops the throttle, index vacuuming and truncation
+ * @param ignoreInconsistency whether to go on after a reset of the WAL, and without a look for pages from the future
  */
 public record VacuumOptions(
         boolean freeze,
@@ -25,6 +26,7 @@ public record VacuumOptions(
         long maintenanceWorkMemBytes,
         boolean failsafe,
         boolean dryRun,
+        boolean ignoreInconsistency,
         WalMode wal,
         ScanOptions scan) {
     public static final long MIN_WORK_MEM_BYTES = 64L << 10;
@@ -55,6 +57,7 @@ public record VacuumOptions(
                 .maintenanceWorkMemBytes(maintenanceWorkMemBytes)
                 .failsafe(failsafe)
                 .dryRun(dryRun)
+                .ignoreInconsistency(ignoreInconsistency)
                 .wal(wal)
                 .scan(scan);
     }
@@ -72,6 +75,7 @@ public record VacuumOptions(
         private long maintenanceWorkMemBytes = 1L << 30;
         private boolean failsafe = true;
         private boolean dryRun;
+        private boolean ignoreInconsistency;
         private WalMode wal = WalMode.FULL;
         private ScanOptions scan = ScanOptions.DEFAULT;
 
@@ -132,6 +136,11 @@ public record VacuumOptions(
             return this;
         }
 
+        public Builder ignoreInconsistency(boolean value) {
+            ignoreInconsistency = value;
+            return this;
+        }
+
         public Builder wal(WalMode value) {
             wal = value;
             return this;
@@ -155,6 +164,7 @@ public record VacuumOptions(
                     maintenanceWorkMemBytes,
                     failsafe,
                     dryRun,
+                    ignoreInconsistency,
                     wal,
                     scan);
         }

@@ -1,14 +1,18 @@
 package io.coldvac.vacuum;
 
 import io.coldvac.cluster.Cluster;
+import io.coldvac.cluster.Consistency;
 import io.coldvac.cluster.Index;
 import io.coldvac.cluster.Selection;
 import io.coldvac.cluster.Table;
+import io.coldvac.error.ColdvacException;
+import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ForkType;
 import io.coldvac.format.Page;
 import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.RelationFile;
 import io.coldvac.storage.Storage;
+import io.coldvac.storage.WorkControl;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,6 +33,34 @@ final class Workload {
     private final Selection selection;
     private final List<Item> items = new ArrayList<>();
     private final List<List<Item>> units = new ArrayList<>();
+
+    /** The tables of a request, unless the cluster is inconsistent and the request does not say to ignore that. */
+    static Workload checked(Storage storage, Cluster cluster, VacuumRequest request, WorkControl control) {
+        if (request.options().ignoreInconsistency()) {
+            return new Workload(storage, cluster, request);
+        }
+        Consistency.requireNoReset(storage, cluster);
+        Workload workload;
+        try {
+            workload = new Workload(storage, cluster, request);
+        } catch (ColdvacException e) {
+            // A catalog that cannot be read may be the later file, and then that is the fault to report.
+            if (e.code().kind() == ErrorCode.Kind.DAMAGED) {
+                Consistency.requireNoFuturePage(storage, cluster, Selection.failed(e), control);
+            }
+            throw e;
+        }
+        try {
+            List<Table> tables = workload.items.stream().map(Item::table).toList();
+            Consistency.requireNoFuturePage(storage, cluster, workload.selection.narrowedTo(tables), control);
+        } catch (ColdvacException e) {
+            // A cancelled job begins no table, and ends with a result like any other.
+            if (e.code() != ErrorCode.CANCELLED) {
+                throw e;
+            }
+        }
+        return workload;
+    }
 
     Workload(Storage storage, Cluster cluster, VacuumRequest request) {
         this.selection = cluster.select(

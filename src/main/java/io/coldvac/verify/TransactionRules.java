@@ -12,7 +12,6 @@ import io.coldvac.format.Xids;
  */
 final class TransactionRules {
     private static final int MULTI_AND_COMMITTED = HeapTuple.XMAX_IS_MULTI | HeapTuple.XMAX_COMMITTED;
-    private static final int LOCK_MODES = HeapTuple.XMAX_EXCLUSIVE_LOCK | HeapTuple.XMAX_KEY_SHARE_LOCK;
 
     private final RowStatus rows;
     private final Table table;
@@ -52,8 +51,7 @@ final class TransactionRules {
     private void checkMultiXact(Page page, int item, int at) throws Violation {
         int multiXact = HeapTuple.xmax(page, at);
         int infomask = HeapTuple.infomask(page, at);
-        // A share lock from before 9.3 comes through pg_upgrade with a number that no longer means anything.
-        if (multiXact == 0 || (infomask & (HeapTuple.XMAX_LOCK_ONLY | LOCK_MODES)) == HeapTuple.XMAX_LOCK_ONLY) {
+        if (multiXact == 0 || HeapTuple.isUpgradedLock(infomask)) {
             return;
         }
         if (!Xids.multiXactPrecedes(multiXact, nextMultiXact)) {

@@ -1,6 +1,8 @@
 package io.coldvac.verify;
 
+import io.coldvac.cluster.Consistency;
 import io.coldvac.cluster.Database;
+import io.coldvac.cluster.FutureSurvey;
 import io.coldvac.cluster.Selection;
 import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
@@ -41,7 +43,18 @@ public final class Verifier {
     public VerifyResult run(CheckRequest request, WorkControl control, CheckProgress progress) {
         try (CheckRun run = new CheckRun(storage, request, control, progress)) {
             Findings findings = new Findings();
-            List<Table> tables = select(run, findings);
+            Selection selection = select(run, findings);
+            if (!request.ignoreInconsistency()) {
+                Consistency.requireNoReset(storage, run.cluster);
+                new FutureSurvey(storage, run.cluster, control)
+                        .beside(selection)
+                        .forEach(page -> findings.add(
+                                page.byLsn() ? Finding.Type.PAGE_STRUCTURE : Finding.Type.TRANSACTION_ID,
+                                page.database(),
+                                page.error(),
+                                null));
+            }
+            List<Table> tables = selection.tables();
             LongAdder pages = new LongAdder();
             run.forEach(tables, i -> {
                 TableCheck.Limits limits = new TableCheck.Limits(slotBytes.applyAsLong(control), sliceBlocks);
@@ -61,16 +74,16 @@ public final class Verifier {
         }
     }
 
-    private static List<Table> select(CheckRun run, Findings findings) {
+    private static Selection select(CheckRun run, Findings findings) {
         try {
             Selection selection = run.select();
             selection.failures().forEach(failure -> findings.add(null, failure));
             checkWraparoundLimit(run);
-            return selection.tables();
+            return selection;
         } catch (ColdvacException damage) {
             findings.add(null, damage);
             run.warn("No table was checked, because the catalogs cannot be read.");
-            return List.of();
+            return Selection.failed(damage);
         }
     }
 

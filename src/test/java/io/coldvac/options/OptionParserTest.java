@@ -47,6 +47,7 @@ class OptionParserTest {
                 Map.entry("maxBytesPerSecond", "10MB"),
                 Map.entry("failsafe", false),
                 Map.entry("dryRun", true),
+                Map.entry("ignoreInconsistency", true),
                 Map.entry("wal", "none"));
 
         JobOptions options = OptionParser.parse(given);
@@ -65,6 +66,7 @@ class OptionParserTest {
                         .maintenanceWorkMemBytes(65_536)
                         .failsafe(false)
                         .dryRun(true)
+                        .ignoreInconsistency(true)
                         .wal(WalMode.NONE)
                         .scan(new ScanOptions(1024, 4, 16, 2 << 20))
                         .build());

@@ -1,7 +1,9 @@
 package io.coldvac.testing;
 
+import io.coldvac.format.Page;
 import io.coldvac.storage.ForwardingFile;
 import io.coldvac.storage.ForwardingStorage;
+import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.StorageFile;
 import java.io.IOException;
@@ -17,13 +19,15 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Calls every file cold and the device quick, and watches for the mixture that the kernel does not support. */
 public final class ColdStorage extends ForwardingStorage {
+    private static final int RUN_BYTES = ScanOptions.RUN_BLOCKS * Page.BYTES;
+
     private final LongAdder directBytes = new LongAdder();
     private final Set<Path> overlaps = ConcurrentHashMap.newKeySet();
 
     private final Map<Path, AtomicInteger> directWrites = new ConcurrentHashMap<>();
     private final Map<Path, AtomicInteger> cachedTransfers = new ConcurrentHashMap<>();
 
-    /** The first direct read only times the device, and is answered at once whatever the disk is doing. */
+    /** A scan's first direct read only times the device, and is answered at once whatever the disk is doing. */
     private final AtomicBoolean probed = new AtomicBoolean();
 
     public ColdStorage(Storage target) {
@@ -79,7 +83,7 @@ public final class ColdStorage extends ForwardingStorage {
         public void read(MemorySegment target, long position) throws IOException {
             if (!direct) {
                 watch(cachedTransfers, directWrites, () -> super.read(target, position));
-            } else if (probed.getAndSet(true)) {
+            } else if (target.byteSize() > RUN_BYTES || probed.getAndSet(true)) {
                 super.read(target, position);
             }
         }

@@ -140,7 +140,7 @@ public final class TestCluster implements AutoCloseable {
     /** Starts the server, or throws with its log. */
     public TestCluster start() {
         String options = "-k '%s' -p %d".formatted(directory(), port);
-        Command.Result result = tryTool("pg_ctl", "start", "-w", "-l", logFile(), "-o", options);
+        Command.Result result = tryTool("pg_ctl", "start", "-D", dataDirectory(), "-w", "-l", logFile(), "-o", options);
         if (result.exitCode() != 0) {
             throw new IllegalStateException("%s did not start:%n%s%n%s".formatted(postgres, result.err(), log()));
         }
@@ -228,7 +228,15 @@ public final class TestCluster implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         ServerAccount.give(segment);
-        return wasRunning ? start() : this;
+        if (wasRunning) {
+            return start();
+        }
+        // A real checkpoint after the reset. In single-user mode no autovacuum runs meanwhile.
+        command("postgres")
+                .with("--single", "-D", dataDirectory(), "postgres")
+                .input("")
+                .output();
+        return this;
     }
 
     /** The length and CRC of every file of the cluster, to show that nothing was written. */

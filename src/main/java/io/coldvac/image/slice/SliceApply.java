@@ -3,7 +3,9 @@ package io.coldvac.image.slice;
 import io.coldvac.cluster.CatalogUpdate;
 import io.coldvac.cluster.Cluster;
 import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.cluster.Consistency;
 import io.coldvac.cluster.Index;
+import io.coldvac.cluster.Selection;
 import io.coldvac.cluster.SliceManifest;
 import io.coldvac.cluster.Table;
 import io.coldvac.error.ColdvacException;
@@ -31,9 +33,16 @@ import java.util.List;
 /** Puts a vacuumed slice's changes back. Everything that can be checked is checked before the first write. */
 public final class SliceApply {
     private final Storage storage;
+    private final boolean ignoreInconsistency;
 
     public SliceApply(Storage storage) {
+        this(storage, false);
+    }
+
+    /** {@code ignoreInconsistency} is the job option, for the origin. */
+    public SliceApply(Storage storage, boolean ignoreInconsistency) {
         this.storage = storage;
+        this.ignoreInconsistency = ignoreInconsistency;
     }
 
     /** The slice is a directory, or an archive that is then unpacked in the system's temporary directory. */
@@ -75,6 +84,10 @@ public final class SliceApply {
                 List<Table> tables = tablesOf(origin, manifest);
                 check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
                 check.requireSameStatus(slice.layout());
+                if (!ignoreInconsistency) {
+                    Consistency.requireNoReset(storage, origin);
+                    Consistency.requireNoFuturePage(storage, origin, new Selection(tables, List.of(), List.of()), work);
+                }
                 Changes changes =
                         new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
                 List<String> warnings = write(slice, manifest, location, origin, changes, wal, work);

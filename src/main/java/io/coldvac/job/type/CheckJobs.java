@@ -62,7 +62,8 @@ class CheckJobs {
                     context.image().location(),
                     context.database(),
                     context.tables(),
-                    context.options().vacuum().scan());
+                    context.options().vacuum().scan(),
+                    context.options().vacuum().ignoreInconsistency());
             return check.run(request, context.control(), progress);
         }
     }
