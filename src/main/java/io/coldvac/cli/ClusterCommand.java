@@ -94,7 +94,12 @@ abstract class ClusterCommand implements Callable<Integer> {
     public final Integer call() {
         KernelPractice.start(SHORT_RUN);
         try (CleanStop _ = new CleanStop(terminal(), control::cancel)) {
-            return attempt().print(terminal(), json, quiet);
+            // On a terminal, the progress bar may hold the line.
+            control.onWarning(warning -> {
+                ProgressDisplay.clear(terminal());
+                terminal().say("warning: " + warning);
+            });
+            return attempt().print(terminal(), json, quiet, control.warnings());
         }
     }
 

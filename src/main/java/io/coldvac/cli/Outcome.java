@@ -25,6 +25,11 @@ record Outcome(@Nullable Object result, Supplier<String> text, List<String> warn
     }
 
     int print(Terminal terminal, boolean json, boolean quiet) {
+        return print(terminal, json, quiet, List.of());
+    }
+
+    /** {@code said} are the warnings that were printed while the command ran. */
+    int print(Terminal terminal, boolean json, boolean quiet, List<String> said) {
         if (json) {
             terminal.out().println(JsonOutput.render(this));
         }
@@ -33,7 +38,7 @@ record Outcome(@Nullable Object result, Supplier<String> text, List<String> warn
             terminal.out().println(Terminal.printable(report));
         }
         warnings.stream()
-                .filter(warning -> !report.contains(warning))
+                .filter(warning -> !report.contains(warning) && !said.contains(warning))
                 .forEach(warning -> terminal.say("warning: " + warning));
         for (ColdvacException failure : failures) {
             terminal.say("error: " + failure.getMessage());

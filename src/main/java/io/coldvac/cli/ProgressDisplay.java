@@ -29,6 +29,11 @@ final class ProgressDisplay implements AutoCloseable {
     @Override
     public void close() {
         timer.close();
+        clear(terminal);
+    }
+
+    /** Frees the line for a message. */
+    static void clear(Terminal terminal) {
         if (terminal.interactive()) {
             terminal.err().format(REDRAW, "");
         }

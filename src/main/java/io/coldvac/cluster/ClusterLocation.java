@@ -51,6 +51,11 @@ public record ClusterLocation(
         return flags.toString();
     }
 
+    /** A command of coldvac on this cluster, for a shell in any directory. */
+    public String command(String name) {
+        return "coldvac " + name + " " + Remedies.quote(dataDirectory.toAbsolutePath()) + flags();
+    }
+
     static String flag(String link, Path place) {
         return " --link " + Remedies.quote(Path.of(link + "=" + place));
     }

@@ -101,6 +101,11 @@ public final class Settings {
         settled.clear();
     }
 
+    /** A shell command that does what ALTER SYSTEM would, on a stopped server. The line must need no quoting. */
+    public static String commandToAdd(Path dataDirectory, String line) {
+        return "echo '" + line + "' >> " + Remedies.quote(dataDirectory.resolve("postgresql.auto.conf"));
+    }
+
     public Optional<String> text(String name) {
         return Optional.ofNullable(values.get(name.toLowerCase(Locale.ROOT)));
     }

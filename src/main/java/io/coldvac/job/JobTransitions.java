@@ -5,6 +5,7 @@ import static io.coldvac.job.JobRows.timestamp;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -44,6 +45,11 @@ public final class JobTransitions {
                 StoredJson.write(progress),
                 job.id(),
                 lease);
+    }
+
+    /** Records what a running job has warned of so far. Its end replaces the list. */
+    public boolean warn(Job job, String lease, List<String> warnings) {
+        return change("update coldvac_job set warnings = ?" + HELD, StoredJson.write(warnings), job.id(), lease);
     }
 
     /** Running to queued, by an attempt that stopped cleanly. */

@@ -184,7 +184,9 @@ final class Committer implements ChangeSink {
             return;
         }
         for (int i = 0; usesWal(fork) && store.hasChecksums() && i < batch.count(); i++) {
-            batch.page(i).setChecksum(PageChecksum.compute(batch.page(i), batch.block(i)));
+            if (!batch.page(i).isNew()) {
+                batch.page(i).setChecksum(PageChecksum.compute(batch.page(i), batch.block(i)));
+            }
         }
         boolean direct = fork.segments.direct().isInUse();
         int discount = direct ? DIRECT_WRITE_DISCOUNT : 1;

@@ -60,11 +60,16 @@ public final class MapFork {
         byte[] old = new byte[Page.BYTES - Page.HEADER_BYTES];
         byte[] contents = new byte[old.length];
         try (PageEditor editor = store.edit(fork)) {
+            boolean changed = false;
             for (int block = 0; block < fork.blocks(); block++) {
                 boolean sound = readOrBlank(editor, block, old);
                 System.arraycopy(old, 0, contents, 0, old.length);
                 writer.update(block, contents);
                 if (!sound || !Arrays.equals(old, contents)) {
+                    if (!changed) {
+                        ZeroTail.logBefore(store, fork);
+                        changed = true;
+                    }
                     editor.begin(1);
                     Page page = sound ? editor.edit(block) : editor.replace(block);
                     page.initialize(0);

@@ -36,6 +36,7 @@ public final class PageStore implements AutoCloseable {
     private final ChangeSink sink;
     private final CacheBypass bypass = new CacheBypass(this);
     private final Map<Key, Fork> forks = new HashMap<>();
+    private volatile long unloggedLsn;
 
     private PageStore(
             Storage storage,
@@ -80,6 +81,18 @@ public final class PageStore implements AutoCloseable {
         boolean inMemory = storage.isInMemory(dataDirectory);
         return new PageStore(
                 storage, controlFile, options, control, store -> new Committer(store, store.files, logs, inMemory));
+    }
+
+    /** Has every changed page of a logged relation carry this LSN. For a store without WAL, before its first change. */
+    public void stampWith(long lsn) {
+        unloggedLsn = lsn;
+    }
+
+    /** Must come before the page is described for the journal. A new page has to stay all zero. */
+    void stamp(Fork fork, Page page) {
+        if (unloggedLsn != 0 && fork.relation().logged() && !page.isNew()) {
+            page.setLsn(unloggedLsn);
+        }
     }
 
     /** Checks the fork's files. A missing visibility map or free space map has no blocks. */
@@ -197,6 +210,7 @@ public final class PageStore implements AutoCloseable {
             slots[slot] = slot;
             Page copy = buffer.page(slot);
             copy.copyFrom(pages[slot]);
+            stamp(fork, copy);
             if (sink.wantsDeltas(fork)) {
                 buffer.deltaWriter.addWhole(block, copy, checksums);
             }
@@ -267,7 +281,7 @@ public final class PageStore implements AutoCloseable {
     }
 
     long highestLsn() {
-        return Math.max(checkpointLsn, sink.highestLsn());
+        return Math.max(Math.max(checkpointLsn, unloggedLsn), sink.highestLsn());
     }
 
     boolean hasChecksums() {

@@ -168,6 +168,7 @@ final class ScanWorker {
             if (visitPage(fork, visitor, block, page, deltas ? read.buffer : null)) {
                 changed |= 1L << slot;
                 if (deltas) {
+                    store.stamp(fork, page);
                     describe(block, page, read.buffer, (written >>> slot & 1) != 0);
                 }
             }

@@ -3,9 +3,12 @@ package io.coldvac.storage;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.format.RelFileLocator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** Steers one job from outside while it runs. Any thread may call it; changes take effect between runs of pages. */
 public class WorkControl {
@@ -14,6 +17,8 @@ public class WorkControl {
     private final AtomicInteger active = new AtomicInteger();
     private final AtomicInteger wanted = new AtomicInteger();
     private final Set<RelFileLocator> inDoubt = ConcurrentHashMap.newKeySet();
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private volatile Consumer<String> listener = _ -> {};
     private volatile boolean cancelled;
     private volatile boolean finishing;
     private volatile Throttle throttle = Throttle.NONE;
@@ -89,6 +94,22 @@ public class WorkControl {
             }
             return 0;
         });
+    }
+
+    /** Tells the user at once of something that the job is about to do, and returns when that is done. */
+    public final void warn(String warning) {
+        warnings.add(warning);
+        listener.accept(warning);
+    }
+
+    /** The listener runs on the job's thread, which waits for it. */
+    public final void onWarning(Consumer<String> newListener) {
+        listener = newListener;
+    }
+
+    /** What {@link #warn} has been given so far. */
+    public final List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     public final IoCounters io() {

@@ -42,9 +42,18 @@ public final class Recovery {
         }
         // Through a link, the fence that was found may be another cluster's.
         ClusterLayout.requireOwnControlFile(storage, location);
+        try {
+            takeOver(storage, location);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            throw StandingFence.explain(storage, location, e);
+        }
+        return true;
+    }
+
+    /** For a caller that knows the fence to be this cluster's, and explains a failure itself. */
+    static void takeOver(Storage storage, ClusterLocation location) {
         Fence.resume(storage, location.dataDirectory())
                 .ifPresent(fence -> fence.lift(replay(storage, location, fence)));
-        return true;
     }
 
     /** Makes all that the job logged durable in place, and returns the control file that goes with it. */

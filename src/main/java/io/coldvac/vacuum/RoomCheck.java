@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 
 /** Refuses a job, before it writes, if its WAL or its journal would not fit. */
 public final class RoomCheck {
-    /** For the catalogs' pages, the checkpoint and the file system's own needs. */
-    private static final long SLACK_BYTES = 1L << 20;
+    /** For the catalogs' pages, the checkpoint, recovery's reserve and the file system's own needs. */
+    private static final long SLACK_BYTES = 2L << 20;
 
     /** A table may get a new visibility map of one page and a free space map of three; large ones a little more. */
     private static final int MAP_PAGES_PER_TABLE = 4;

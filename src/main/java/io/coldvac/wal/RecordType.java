@@ -6,6 +6,7 @@ import java.util.Optional;
 /** The records that coldvac writes, by PostgreSQL's resource manager and info byte. */
 enum RecordType {
     SHUTDOWN_CHECKPOINT(0, 0x00),
+    PARAMETER_CHANGE(0, 0x60),
     PAGE_IMAGES(0, 0xB0),
     /** The low bit tells tools such as pg_rewind that the record changes a relation without naming a block. */
     TRUNCATE(2, 0x21),

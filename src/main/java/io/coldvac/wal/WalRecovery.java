@@ -142,7 +142,8 @@ public final class WalRecovery {
                 case TRUNCATE -> Truncation.replay(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
                 // For standbys only. A new page of pg_xact was durable here before its record.
-                case STANDBY_LOCK,
+                case PARAMETER_CHANGE,
+                        STANDBY_LOCK,
                         RUNNING_TRANSACTIONS,
                         INVALIDATIONS,
                         BTREE_REUSE_PAGE,

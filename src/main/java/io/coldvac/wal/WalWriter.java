@@ -83,7 +83,26 @@ public final class WalWriter implements RedoLog, Closeable {
             ToIntFunction<TableRef> horizon) {
         WalLayout layout = new WalLayout(walDirectory, control);
         WalPreconditions.check(storage, dataDirectory, walDirectory, control);
+        requireWritable(
+                storage,
+                layout.segmentPath(WalPosition.afterCheckpoint(layout, control).end() - 1));
         return new WalWriter(storage, dataDirectory, layout, control, horizon);
+    }
+
+    /** Found at the first record instead, this would stop recovery too, and leave the cluster fenced. */
+    private static void requireWritable(Storage storage, Path segment) {
+        try {
+            storage.open(segment, true).close();
+        } catch (IOException e) {
+            throw ColdvacException.io("write", segment, e);
+        }
+    }
+
+    /** Makes the {@link UnloggedMarker} durable, as the first record of a job that then appends no batch. */
+    public void stopFollowers() {
+        begin();
+        UnloggedMarker.log(stream, control);
+        sync();
     }
 
     /** The most WAL that this many changed pages need. Holes usually make it less. */

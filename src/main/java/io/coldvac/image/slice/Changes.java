@@ -11,6 +11,7 @@ import io.coldvac.storage.PageStore;
 import io.coldvac.storage.RelationFile;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
+import io.coldvac.storage.ZeroTail;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,6 +52,10 @@ final class Changes {
         return empty;
     }
 
+    boolean hasLoggedRelation() {
+        return relations.values().stream().anyMatch(RelationFile::logged);
+    }
+
     long pages() {
         return pages;
     }
@@ -80,6 +85,7 @@ final class Changes {
         int needed = Arrays.stream(blocks).max().orElse(-1) + 1;
         if (fork.type() != ForkType.MAIN) {
             store.extend(fork, needed);
+            ZeroTail.logBefore(store, fork);
         } else if (needed > fork.blocks()) {
             throw SliceManifest.incomplete(
                     ChangeLog.FILE,

@@ -83,6 +83,7 @@ final class Turn {
             attempt.guardWrites();
         }
         attempt.setSoleWriter(!sharedStore);
+        attempt.control().onWarning(_ -> attempt.insist(() -> recordWarnings(attempt)));
         boolean fenced = job.status().needsRecovery();
         JobOutcome outcome = null;
         ColdvacException failure = null;
@@ -113,6 +114,13 @@ final class Turn {
         return true;
     }
 
+    private boolean recordWarnings(Attempt attempt) {
+        boolean held = transitions.warn(
+                attempt.job(), attempt.token(), attempt.control().warnings());
+        attempt.follow(jobs);
+        return held;
+    }
+
     private void requireAnotherTry(Job job) {
         int interruptions = job.status().interruptions();
         if (interruptions >= settings.maxInterruptions()) {
@@ -141,7 +149,7 @@ final class Turn {
         if (thrown != null) {
             failures.add(thrown);
         }
-        JobEnd end = end(attempt, stoppedEarly, failures).withWarnings(warnings(job, outcome, failures));
+        JobEnd end = end(attempt, stoppedEarly, failures).withWarnings(warnings(attempt, outcome, failures));
         JobProgress progress = attempt.progress().ended(end.state());
         boolean published = attempt.insist(() -> (outcome == null || results.save(job, attempt.token(), outcome))
                 && transitions.finish(job, attempt.token(), end, progress));
@@ -168,10 +176,12 @@ final class Turn {
     }
 
     /** A job has one error, so the failures after the first are listed here. */
-    private static List<String> warnings(Job job, @Nullable JobOutcome outcome, List<ColdvacException> failures) {
-        List<String> warnings = new ArrayList<>(outcome == null ? List.of() : outcome.warnings());
+    private static List<String> warnings(
+            Attempt attempt, @Nullable JobOutcome outcome, List<ColdvacException> failures) {
+        List<String> warnings =
+                new ArrayList<>(outcome == null ? attempt.control().warnings() : outcome.warnings());
         failures.stream().skip(1).forEach(failure -> warnings.add("Also failed: " + failure.getMessage()));
-        if (outcome != null && job.status().attempts() > 1) {
+        if (outcome != null && attempt.job().status().attempts() > 1) {
             warnings.add("The job was interrupted and run again. Its figures cover the last run alone.");
         }
         return warnings;
