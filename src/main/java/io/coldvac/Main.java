@@ -3,6 +3,7 @@ package io.coldvac;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
+import io.coldvac.cli.Utf8Locale;
 import io.coldvac.format.KernelPractice;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,6 +15,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        Utf8Locale.ensure();
         loadVectorApi();
         Optional<String[]> settings = Cli.serviceArguments(args);
         if (settings.isPresent()) {

@@ -67,7 +67,7 @@ public final class Cli {
 
     /** Runs one command in this process and returns its exit code. */
     public static int run(String[] args) {
-        return run(ProcessArguments.asUtf8(args), Terminal.ofProcess());
+        return run(args, Terminal.ofProcess());
     }
 
     static int run(String[] args, Terminal terminal) {

@@ -76,7 +76,10 @@ final class TableFilter implements TableChooser {
             if (!present.contains(name)) {
                 throw new ColdvacException(
                         ErrorCode.NOT_FOUND,
-                        "No table is in a schema named " + text + "." + Suggestions.didYouMean(name, present));
+                        "No table is in a schema named " + SqlName.quote(name) + "."
+                                + Suggestions.didYouMean(
+                                        name,
+                                        present.stream().map(SqlName::shown).toList()));
             }
             names.add(name);
         }

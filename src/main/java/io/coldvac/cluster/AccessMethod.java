@@ -38,7 +38,7 @@ record AccessMethod(String name, String handler) {
     static Map<Integer, AccessMethod> readAll(
             CatalogScan scan, RelationFile pgAm, RelationFile pgProc, NameEncoding encoding) {
         Map<Integer, Declared> declared =
-                scan.byOid(pgAm, row -> new Declared(row.name(AM_NAME, encoding), row.i32(AM_HANDLER)));
+                scan.byOid(pgAm, row -> new Declared(SqlName.shown(row.name(AM_NAME, encoding)), row.i32(AM_HANDLER)));
         Set<Integer> wanted = new HashSet<>();
         declared.values().forEach(method -> wanted.add(method.function()));
         wanted.removeAll(BUILT_IN.keySet());
@@ -46,7 +46,7 @@ record AccessMethod(String name, String handler) {
         if (!wanted.isEmpty()) {
             scan.forEachRow(pgProc, row -> {
                 if (wanted.contains(row.i32(0))) {
-                    handlers.put(row.i32(0), symbol(row, encoding));
+                    handlers.put(row.i32(0), SqlName.shown(symbol(row, encoding)));
                 }
             });
         }

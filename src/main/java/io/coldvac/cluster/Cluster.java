@@ -33,7 +33,8 @@ public final class Cluster {
     private @Nullable Horizon horizon;
     private @Nullable List<DatabaseRow> databaseRows;
 
-    private record DatabaseRow(Database database, boolean halfDropped) {}
+    /** {@code absence} says why the database has nothing to read, and what to do about it. */
+    private record DatabaseRow(Database database, @Nullable String absence) {}
 
     private Cluster(Storage storage, ClusterLocation location, ControlFile control) {
         this.storage = storage;
@@ -90,33 +91,35 @@ public final class Cluster {
         return horizon;
     }
 
-    /** In OID order, template0 included. Half-dropped ones are left out, and a slice has only its own. */
+    /** In OID order, template0 included. Those that are half dropped or were not restored are left out, and a slice has only its own. */
     public List<Database> databases() {
         return databaseRows().stream()
-                .filter(row -> !row.halfDropped())
+                .filter(row -> row.absence() == null)
                 .map(DatabaseRow::database)
                 .toList();
     }
 
-    /** A database's name is taken as it is, without quotes or folding, as libpq takes it. */
+    /** A database's name is taken as it is, without quotes or folding, as libpq takes it, or else as it is shown. */
     public Database database(String name) {
-        String stored = NameEncoding.UTF8.truncate(name);
-        List<Database> databases = databases();
-        for (Database database : databases) {
-            if (database.name().equals(stored)) {
-                return database;
+        boolean asShown =
+                databaseRows().stream().anyMatch(row -> row.database().name().equals(name));
+        String stored = asShown ? name : SqlName.shown(NameEncoding.UTF8.stored(name));
+        for (DatabaseRow row : databaseRows()) {
+            if (row.database().name().equals(stored)) {
+                if (row.absence() != null) {
+                    throw new ColdvacException(
+                            ErrorCode.DATABASE_NOT_FOUND, "Database " + stored + " is invalid: " + row.absence());
+                }
+                return row.database();
             }
         }
-        List<String> names = databases.stream().map(Database::name).toList();
-        String message = halfDroppedDatabases().contains(stored)
-                ? "Database " + stored
-                        + " is invalid: a DROP DATABASE was interrupted. Start the server and drop it again."
-                : "There is no database " + stored + ". "
-                        + Suggestions.nearest(stored, names)
-                                .map(nearest -> "Did you mean " + nearest + "?")
-                                .orElse("The image has "
-                                        + String.join(", ", names.subList(0, Math.min(20, names.size())))
-                                        + (names.size() > 20 ? ", ..." : "."));
+        List<String> names = databases().stream().map(Database::name).toList();
+        String message = "There is no database " + stored + ". "
+                + Suggestions.nearest(stored, names)
+                        .map(nearest -> "Did you mean " + nearest + "?")
+                        .orElse("The image has "
+                                + String.join(", ", names.subList(0, Math.min(20, names.size())))
+                                + (names.size() > 20 ? ", ..." : "."));
         throw new ColdvacException(ErrorCode.DATABASE_NOT_FOUND, message);
     }
 
@@ -154,10 +157,12 @@ public final class Cluster {
         return slice == null || slice.tables().contains(tableOid);
     }
 
-    List<String> halfDroppedDatabases() {
+    /** A warning for each database that {@link #databases} leaves out. */
+    List<String> skippedDatabases() {
         return databaseRows().stream()
-                .filter(DatabaseRow::halfDropped)
-                .map(row -> row.database().name())
+                .filter(row -> row.absence() != null)
+                .map(row ->
+                        "Skipped database " + SqlName.quoteShown(row.database().name()) + ": " + row.absence())
                 .toList();
     }
 
@@ -172,12 +177,24 @@ public final class Cluster {
         }
     }
 
+    private DatabaseRow databaseRow(Database database, boolean halfDropped) {
+        if (halfDropped) {
+            return new DatabaseRow(database, "a DROP DATABASE was interrupted. Start the server and drop it again.");
+        }
+        return new DatabaseRow(
+                database,
+                PartialRestore.leftOut(storage, layout, database)
+                        ? "it was not restored. Its files are blank, as pgBackRest's --db-include leaves them. It holds"
+                                + " the cluster's oldest ids back until you start the server and drop it."
+                        : null);
+    }
+
     private synchronized List<DatabaseRow> databaseRows() {
         if (databaseRows == null) {
             DatabaseLayout columns = DatabaseLayout.of(control.version());
             RelationFile pgDatabase = files.pgDatabase();
-            Map<Integer, DatabaseRow> rows = files.read(scan ->
-                    scan.byOid(pgDatabase, row -> new DatabaseRow(columns.parse(row), columns.isHalfDropped(row))));
+            Map<Integer, DatabaseRow> rows = files.read(
+                    scan -> scan.byOid(pgDatabase, row -> databaseRow(columns.parse(row), columns.isHalfDropped(row))));
             if (slice != null) {
                 rows.keySet().retainAll(Set.of(slice.database()));
             }

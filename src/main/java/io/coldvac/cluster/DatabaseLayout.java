@@ -26,7 +26,7 @@ record DatabaseLayout(int allowsConnections, int connectionLimit, int frozenXid)
     Database parse(CatalogRow row) {
         return new Database(
                 row.i32(0),
-                row.name(NAME, NameEncoding.UTF8),
+                SqlName.shown(row.name(NAME, NameEncoding.UTF8)),
                 row.i32(frozenXid),
                 row.i32(minMultiXact()),
                 row.i32(frozenXid + 8),

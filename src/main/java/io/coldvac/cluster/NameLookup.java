@@ -32,10 +32,10 @@ final class NameLookup {
 
     /** A name without a schema that is not on the search path is accepted if only one schema has it. */
     Optional<ClassRow> find(SqlName name) {
-        Map<String, ClassRow> rows = byName.getOrDefault(catalog.encoding().truncate(name.name()), Map.of());
+        Map<String, ClassRow> rows = byName.getOrDefault(catalog.encoding().stored(name.name()), Map.of());
         String schema = name.schema();
         for (String tried :
-                schema == null ? SEARCH_PATH : List.of(catalog.encoding().truncate(schema))) {
+                schema == null ? SEARCH_PATH : List.of(catalog.encoding().stored(schema))) {
             ClassRow row = rows.get(tried);
             if (row != null) {
                 return Optional.of(row);

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A pg_filenode.map. It holds the file numbers of the catalogs that must be found before pg_class can be read. */
 final class RelationMap {
-    private static final String FILE = "pg_filenode.map";
+    static final String FILE = "pg_filenode.map";
     private static final int MAGIC = 0x592717;
 
     private final String file;

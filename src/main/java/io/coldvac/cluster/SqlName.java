@@ -5,16 +5,27 @@ import io.coldvac.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's name as SQL spells it: {@code t}, {@code public.t} or {@code "Odd Schema"."Tëst.T"}.
+ * A table's name as SQL spells it: {@code t}, {@code public.t} or {@code "Odd Schema"."Tëst.T"}. What a line of
+ * text cannot hold is escaped: a control character as in SQL, {@code U&"a\000Ab"}, and a byte that is no character as
+ * {@code U&"a\xE9"}.
  *
  * @param database absent unless the name had three parts
  * @param schema absent if the name was not qualified
  */
 public record SqlName(@Nullable String database, @Nullable String schema, String name) {
-    /** Far more than three identifiers of 63 bytes need, even if all their characters are doubled quotes. */
+    /** Plus a byte from 80 on, it stands for that byte in an identifier. No text has such a lone surrogate. */
+    static final int RAW_BYTE = 0xDC00;
+
+    private static final String ESCAPED = "U&\"";
+    private static final Pattern ESCAPE =
+            Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+(?:0\\p{XDigit}|10)\\p{XDigit}{4}|x\\p{XDigit}{2}|)");
+
+    /** More than three identifiers of 63 bytes need, even if all their characters are escaped. */
     private static final int MAX_CHARACTERS = 1000;
 
     /** The keywords that {@code quote_ident} quotes: all but the unreserved ones. */
@@ -43,12 +54,14 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
         do {
             StringBuilder part = new StringBuilder();
             at = skipSpace(text, at + 1);
+            boolean escaped = text.regionMatches(true, at, ESCAPED, 0, ESCAPED.length());
+            at += escaped ? ESCAPED.length() - 1 : 0;
             boolean quoted = at < text.length() && text.charAt(at) == '"';
             at = skipSpace(text, quoted ? readQuoted(text, at, part) : readPlain(text, at, part));
             if (part.isEmpty()) {
                 throw invalid(text, "a part of it is empty");
             }
-            parts.add(part.toString());
+            parts.add(escaped ? unescape(text, part) : part.toString());
         } while (at < text.length() && text.charAt(at) == '.');
         if (at < text.length()) {
             throw invalid(text, "it goes on after its end, at character " + (at + 1));
@@ -66,8 +79,21 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
         return quote(schema) + "." + quote(name);
     }
 
-    /** As SQL's {@code quote_ident}. */
+    /** For a name that is given without quotes, as a database's is: itself, unless it needs escapes or seems to have them. */
+    public static String shown(String name) {
+        return name.startsWith(ESCAPED) || needsEscapes(name) ? escape(name) : name;
+    }
+
+    /** Quotes what {@link #shown} returned. */
+    public static String quoteShown(String shown) {
+        return shown.startsWith(ESCAPED) ? shown : quote(shown);
+    }
+
+    /** As SQL's {@code quote_ident}, but always one line of printable text. */
     public static String quote(String identifier) {
+        if (needsEscapes(identifier)) {
+            return escape(identifier);
+        }
         boolean plain = !identifier.isEmpty() && !KEYWORDS.contains(identifier);
         for (int at = 0; plain && at < identifier.length(); at++) {
             char c = identifier.charAt(at);
@@ -79,6 +105,50 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
     @Override
     public String toString() {
         return (database == null ? "" : quote(database) + ".") + (schema == null ? quote(name) : qualify(schema, name));
+    }
+
+    static boolean isRawByte(int point) {
+        return point >= RAW_BYTE + 0x80 && point <= RAW_BYTE + 0xFF;
+    }
+
+    private static boolean needsEscapes(String identifier) {
+        return identifier.codePoints().anyMatch(SqlName::isUnprintable);
+    }
+
+    private static boolean isUnprintable(int point) {
+        return switch (Character.getType(point)) {
+            case Character.CONTROL, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR, Character.SURROGATE ->
+                true;
+            default -> false;
+        };
+    }
+
+    private static String escape(String identifier) {
+        return ESCAPED + printable(identifier.replace("\\", "\\\\").replace("\"", "\"\"")) + '"';
+    }
+
+    private static String printable(String text) {
+        StringBuilder printable = new StringBuilder();
+        text.codePoints().forEach(point -> {
+            if (isRawByte(point)) {
+                printable.append("\\x%02X".formatted(point - RAW_BYTE));
+            } else {
+                printable.append(isUnprintable(point) ? "\\%04X".formatted(point) : Character.toString(point));
+            }
+        });
+        return printable.toString();
+    }
+
+    private static String unescape(String text, CharSequence part) {
+        return ESCAPE.matcher(part).replaceAll(match -> {
+            String escape = match.group().substring(1);
+            if (escape.isEmpty()) {
+                throw invalid(text, "a backslash after U& must begin \\XXXX, \\+XXXXXX, \\xXX or \\\\");
+            }
+            int value = escape.equals("\\") ? '\\' : Integer.parseInt(escape.replace("x", ""), 16);
+            boolean raw = escape.startsWith("x") && value >= 0x80;
+            return Matcher.quoteReplacement(Character.toString(raw ? RAW_BYTE + value : value));
+        });
     }
 
     private static int readQuoted(String text, int openingQuote, StringBuilder part) {
@@ -121,7 +191,7 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
     private static ColdvacException invalid(String text, String why) {
         return new ColdvacException(
                 ErrorCode.INVALID_NAME,
-                "'" + text + "' is not a table name: " + why + ". Write it as in SQL, such as orders, sales.orders or"
-                        + " \"Odd Schema\".\"Odd Name\".");
+                "'" + printable(text) + "' is not a table name: " + why
+                        + ". Write it as in SQL, such as orders, sales.orders or" + " \"Odd Schema\".\"Odd Name\".");
     }
 }

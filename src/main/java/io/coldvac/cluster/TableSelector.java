@@ -15,12 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a request's database and table names into a {@link Selection}, as VACUUM would. For one use. */
 final class TableSelector {
+    private static final int MAX_ORPHANS_NAMED = 3;
+
     private final Cluster cluster;
     private final boolean processToast;
     private final Set<Long> seen = new HashSet<>();
     private final Map<Integer, NameLookup> lookups = new HashMap<>();
     private final List<Table> tables = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final List<String> orphans = new ArrayList<>();
     private final List<ColdvacException> failures = new ArrayList<>();
 
     private record Match(DatabaseCatalog catalog, ClassRow row) {}
@@ -39,7 +42,18 @@ final class TableSelector {
         } else {
             addEveryDatabase();
         }
+        if (!orphans.isEmpty()) {
+            warnings.add(orphansSkipped());
+        }
         return new Selection(tables, warnings, failures);
+    }
+
+    private String orphansSkipped() {
+        int named = Math.min(MAX_ORPHANS_NAMED, orphans.size());
+        return "Skipped " + orphans.size() + (orphans.size() == 1 ? " temporary table" : " temporary tables")
+                + " that a crash left behind: " + String.join(", ", orphans.subList(0, named))
+                + (orphans.size() > named ? " and " + (orphans.size() - named) + " more" : "")
+                + ". Such tables have no rows, and autovacuum will drop them.";
     }
 
     private void addEveryDatabase() {
@@ -50,10 +64,7 @@ final class TableSelector {
                 failures.add(e);
             }
         }
-        for (String name : cluster.halfDroppedDatabases()) {
-            warnings.add(
-                    "Skipped database " + SqlName.quote(name) + ": a DROP DATABASE was interrupted. Drop it again.");
-        }
+        warnings.addAll(cluster.skippedDatabases());
     }
 
     private void addAll(DatabaseCatalog catalog) {
@@ -152,8 +163,7 @@ final class TableSelector {
             return;
         }
         if (row.isTemporary()) {
-            warnings.add(skipped(catalog, row) + "it is a temporary table that a crash left behind, and has no rows."
-                    + " Autovacuum will drop it.");
+            orphans.add(place(catalog, row));
             return;
         }
         AccessMethod method = catalog.method(row);
@@ -169,8 +179,11 @@ final class TableSelector {
     }
 
     private static String skipped(DatabaseCatalog catalog, ClassRow row) {
-        return "Skipped " + catalog.qualifiedName(row) + " in database "
-                + catalog.database().name() + ": ";
+        return "Skipped " + place(catalog, row) + ": ";
+    }
+
+    private static String place(DatabaseCatalog catalog, ClassRow row) {
+        return catalog.qualifiedName(row) + " in database " + catalog.database().name();
     }
 
     private static ColdvacException notATable(DatabaseCatalog catalog, ClassRow row) {

@@ -36,7 +36,7 @@ public final class VacuumReport {
         line(
                 "INFO:  %s vacuuming %s.%s%s: index scans: %d",
                 table.unfinished() ? "stopped" : "finished",
-                SqlName.quote(table.database()),
+                SqlName.quoteShown(table.database()),
                 table.name(),
                 how,
                 table.indexRounds());

@@ -69,6 +69,7 @@ final class CheckRun implements AutoCloseable {
     Selection select() {
         Selection selection = cluster.select(request.database(), request.tables(), true);
         warnings.addAll(selection.warnings());
+        warnings.addAll(cluster.settings().warnings());
         return selection;
     }
 

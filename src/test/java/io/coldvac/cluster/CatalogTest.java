@@ -213,8 +213,8 @@ class CatalogTest {
         assertThat(all.warnings())
                 .satisfiesExactly(
                         warning -> assertThat(warning).contains("public.foreign_format", "columnar"),
-                        warning -> assertThat(warning).contains("left_behind", "temporary"),
-                        warning -> assertThat(warning).contains("database gone"));
+                        warning -> assertThat(warning).contains("database gone"),
+                        warning -> assertThat(warning).contains("left_behind", "temporary"));
     }
 
     @Test

@@ -1,0 +1,160 @@
+package io.coldvac.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.Main;
+import io.coldvac.cli.CliTest.Run;
+import io.coldvac.testing.Command;
+import io.coldvac.testing.Postgres;
+import io.coldvac.testing.SqlSession;
+import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.RandomAccessFile;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What the commands say of clusters that are unusual, but not damaged. */
+class OddClustersTest {
+    private final TestCluster cluster = TestCluster.create(Postgres.oldest());
+
+    @AfterEach
+    void drop() {
+        cluster.close();
+    }
+
+    @Test
+    void namesKeepToTheirLineAndAreAcceptedAsShown() {
+        String table = "public.U&\"a\\000Ab\\001B\\\\\"";
+        String database = "U&\"new\\000Aline\"";
+        cluster.start().sql("""
+                create table %1$s (id int primary key);
+                insert into %1$s values (1);
+                delete from %1$s;
+                \\c template1
+                create database %2$s template postgres;
+                """.formatted(table, database));
+        cluster.stop();
+
+        for (String command : new String[] {"inspect", "verify", "vacuum"}) {
+            Run run = run(command, "-d", database, "-t", table, "--progress").expect(ExitCode.OK);
+            assertThat(run.out() + run.err()).doesNotContain("a\nb", "new\nline", "\033");
+        }
+        assertThat(run("vacuum", "-d", "new\nline", "-t", "\"a\nb\033\\\"", "--verbose")
+                        .out())
+                .contains(database + "." + table)
+                .doesNotContain("a\nb");
+        assertThat(run("vacuum", "-d", "postgres").out()).contains("postgres: " + table + "\n");
+    }
+
+    @Test
+    void findsTablesInOtherEncodings() {
+        cluster.start().sql("""
+                create database nordic encoding 'LATIN6' locale 'C' template template0;
+                create database bytes encoding 'SQL_ASCII' locale 'C' template template0;
+                \\c nordic
+                create table U&"\\014B\\0167" ();
+                \\c bytes
+                do $$ begin execute format('create table %I ()', E'caf\\xE9'); end $$;
+                """);
+        cluster.stop();
+
+        for (String name : new String[] {"public.\"ŋŧ\"", "public.U&\"caf\\xE9\""}) {
+            assertThat(run("vacuum", "-t", name, "--json").expect(ExitCode.OK).removed())
+                    .containsOnlyKeys(name);
+        }
+    }
+
+    @Test
+    void vacuumsTheRestoredDatabasesAndNamesTheOthers() throws IOException {
+        cluster.start().sql("create database omitted; create table t as select 1 id; delete from t");
+        Path omitted = cluster.dataDirectory()
+                .resolve("base/" + cluster.sql("select oid from pg_database where datname = 'omitted'"));
+        cluster.stop();
+        blank(omitted.resolve("pg_filenode.map"));
+        run("verify").expect(ExitCode.DAMAGED);
+        try (Stream<Path> files = Files.list(omitted)) {
+            for (Path file :
+                    files.filter(found -> !found.endsWith("PG_VERSION")).toList()) {
+                blank(file);
+            }
+        }
+
+        Run vacuum = run("vacuum", "--freeze").expect(ExitCode.OK);
+
+        assertThat(vacuum.out()).contains("postgres: public.t");
+        assertThat(vacuum.err()).contains("database omitted: it was not restored");
+        assertThat(run("verify").expect(ExitCode.OK).out()).contains("omitted");
+        assertThat(run("vacuum", "-d", "omitted").expect(ExitCode.USAGE).err()).contains("not restored");
+        assertThat(cluster.start().sql("drop database omitted; select count(*) from t"))
+                .isEqualTo("0");
+    }
+
+    @Test
+    void warnsOnceOfAllOrphanedTemporaryTables() {
+        try (SqlSession session = cluster.start().session()) {
+            for (int table = 0; table < 5; table++) {
+                session.sql("create temporary table t" + table + " (note text);");
+            }
+            cluster.sql("checkpoint");
+            cluster.crash();
+        }
+        cluster.start().stop();
+
+        assertThat(run("vacuum").expect(ExitCode.OK).err().lines())
+                .singleElement()
+                .asString()
+                .contains("5 temporary tables", "and 2 more");
+    }
+
+    @Test
+    void readsAccentedPathsInTheCLocale() {
+        cluster.start().sql("create table t as select 1 id; delete from t");
+        cluster.stop();
+        // The shell makes the bytes of the name, whatever this JVM's own locale is.
+        String script = """
+                place="$PWD/$(printf 'donn\\303\\251es')"
+                cp -a "$PGDATA" "$place"
+                echo 'vacuum_defer_cleanup_age = 50' > "$place.conf"
+                echo "include_if_exists '$place.conf'" >> "$place/postgresql.conf"
+                "$@" inspect "$place" -d postgres -t t
+                status=$?
+                rm -r "$place" "$place.conf"
+                exit $status
+                """;
+
+        Command.Result result = Command.of("/bin/sh", "-c", script, "sh")
+                .with(Path.of(System.getProperty("java.home"), "bin", "java"), "--enable-native-access=ALL-UNNAMED")
+                .with("-cp", System.getProperty("java.class.path"), Main.class.getName())
+                .in(cluster.directory())
+                .environment(
+                        Map.of("LC_ALL", "C", "PGDATA", cluster.dataDirectory().toString()))
+                .run();
+
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(result.out()).contains("vacuum_defer_cleanup_age holds", "(age 50)");
+    }
+
+    /** As pgBackRest restores a file of a database that is not included. */
+    private static void blank(Path file) throws IOException {
+        try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
+            long length = open.length();
+            open.setLength(0);
+            open.setLength(length);
+        }
+    }
+
+    private Run run(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Map<String, String> environment =
+                Map.of("PGDATA", cluster.dataDirectory().toString());
+        int exit = Cli.run(arguments, new Terminal(new PrintWriter(out), new PrintWriter(err), environment, false));
+        return new Run(exit, out.toString(), err.toString());
+    }
+}
