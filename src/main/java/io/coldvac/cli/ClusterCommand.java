@@ -2,6 +2,7 @@ package io.coldvac.cli;
 
 import io.coldvac.budget.BudgetLimits;
 import io.coldvac.budget.ResourceBudget;
+import io.coldvac.cluster.Admission;
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.KernelPractice;
@@ -12,6 +13,7 @@ import io.coldvac.options.Setting;
 import io.coldvac.storage.FileStorage;
 import io.coldvac.storage.Storage;
 import io.coldvac.vacuum.JobControl;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -108,6 +110,10 @@ abstract class ClusterCommand implements Callable<Integer> {
             JobOptions options = OptionFlags.read(spec, options());
             startTimer();
             ClusterLocation location = directory.locate(terminal());
+            if (!Files.exists(location.dataDirectory().resolve("PG_VERSION"))) {
+                // A command begins by locking that file. Admission knows better what was given in a cluster's place.
+                Admission.admit(storage, location);
+            }
             try (ResourceBudget.Lease _ = new ResourceBudget(BudgetLimits.unlimited())
                             .join(control, options.vacuum().parallel(), options.throttle());
                     ProgressDisplay _ = display()) {

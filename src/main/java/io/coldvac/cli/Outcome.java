@@ -19,9 +19,19 @@ record Outcome(@Nullable Object result, Supplier<String> text, List<String> warn
     }
 
     ExitCode exitCode() {
-        return failures.isEmpty()
-                ? ExitCode.OK
-                : ExitCode.of(failures.getFirst().code());
+        if (failures.isEmpty()) {
+            return ExitCode.OK;
+        }
+        ColdvacException first = failures.getFirst();
+        return result == null && isIncompleteDirectory(first) ? ExitCode.REFUSED : ExitCode.of(first.code());
+    }
+
+    /** No table was looked at, so none was found damaged and none was finished. */
+    private static boolean isIncompleteDirectory(ColdvacException failure) {
+        return failure.relation() == null
+                && (failure.code() == ErrorCode.MISSING_FILE
+                        || failure.code() == ErrorCode.TRANSACTION_STATUS_MISSING
+                        || "PG_VERSION".equals(failure.file()));
     }
 
     int print(Terminal terminal, boolean json, boolean quiet) {

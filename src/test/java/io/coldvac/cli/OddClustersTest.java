@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the commands say of clusters that are unusual, but not damaged. */
 class OddClustersTest {
@@ -138,6 +140,32 @@ class OddClustersTest {
 
         assertThat(result.exitCode()).as(result.err()).isZero();
         assertThat(result.out()).contains("vacuum_defer_cleanup_age holds", "(age 50)");
+    }
+
+    @Test
+    void aFolderOfTarFilesGetsCommandsThatUnpackIt() {
+        Path backup = cluster.newDirectory("backup");
+        cluster.start().tool("pg_basebackup", "-D", backup, "-Ft", "-c", "fast", "--no-sync");
+        cluster.stop();
+
+        Run refusal = run("vacuum", backup.toString()).expect(ExitCode.REFUSED);
+        refusal.err()
+                .lines()
+                .skip(1)
+                .forEach(line -> Command.of("/bin/sh", "-c", line).output());
+
+        assertThat(refusal.err()).contains("archives of a pg_basebackup");
+        assertThat(run("verify", backup.toString()).err()).isEqualTo(refusal.err());
+        assertThat(backup.resolve("data/backup_label")).exists();
+        assertThat(backup.resolve("data/pg_wal")).isDirectoryContaining("glob:**/0000*");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pg_twophase", "pg_replslot", "pg_xact", "pg_xact/0000", "PG_VERSION"})
+    void anIncompleteDirectoryIsRefused(String part) throws IOException {
+        Files.move(cluster.dataDirectory().resolve(part), cluster.directory().resolve("lost"));
+
+        assertThat(run("vacuum").expect(ExitCode.REFUSED).err()).contains(part);
     }
 
     /** As pgBackRest restores a file of a database that is not included. */
