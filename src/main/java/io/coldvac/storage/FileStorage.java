@@ -1,6 +1,7 @@
 package io.coldvac.storage;
 
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -34,8 +35,13 @@ public final class FileStorage implements Storage {
         /** More would not make a job quicker. */
         private static final int MOST = 2048;
 
-        /** The other half of the process's limit is for logs, sockets, the JVM and each store's own few. */
-        static final Semaphore SPARE = new Semaphore(Math.clamp(Libc.openFileLimit() / 2, 0, MOST));
+        /** The other half of what the process has left is for logs, sockets and each store's own few. */
+        static final Semaphore SPARE = new Semaphore(Math.clamp((Libc.openFileLimit() - inUse()) / 2, 0, MOST));
+
+        private static int inUse() {
+            String[] open = new File("/dev/fd").list();
+            return open == null ? 0 : open.length;
+        }
     }
 
     @Override

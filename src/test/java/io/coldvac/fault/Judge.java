@@ -108,7 +108,7 @@ final class Judge {
 
     /** Runs the job again, as a user would, and demands that it finish the work. */
     void finishAndJudge(SimulatedStorage injured) {
-        assertThat(scenario.run(injured).failures()).isEmpty();
+        assertThat(scenario.runAgain(injured).failures()).isEmpty();
         assertThat(injured.openHandles()).isEmpty();
         requireFinished(judgeDurableState(injured));
     }

@@ -14,6 +14,7 @@ import io.coldvac.vacuum.VacuumResult;
 import io.coldvac.verify.CheckRequest;
 import io.coldvac.verify.Verifier;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A second coldvac: prints how each kind of job ends, or dies like a killed process in the middle of a vacuum. */
@@ -24,15 +25,18 @@ final class OtherProcess {
     private OtherProcess() {}
 
     static Command.Result run(Path dataDirectory, String what) {
-        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-        return Command.of(
-                        java,
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"))
-                .with(OtherProcess.class.getName(), dataDirectory, what)
-                .run();
+        return Command.of(java(OtherProcess.class)).with(dataDirectory, what).run();
+    }
+
+    /** The words that start a JVM on the tests' class path. */
+    static List<Object> java(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java"),
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
     }
 
     static VacuumResult vacuum(Path dataDirectory, Runnable beforeEachBatch) {

@@ -1,6 +1,9 @@
 package io.coldvac.fault;
 
+import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.error.ColdvacException;
 import io.coldvac.storage.ScanOptions;
+import io.coldvac.storage.Storage;
 import io.coldvac.testing.Postgres;
 import io.coldvac.vacuum.IndexCleanup;
 import io.coldvac.vacuum.JobControl;
@@ -21,9 +24,14 @@ import java.util.stream.Stream;
  * @param threaded whether batches are committed in the background, as on a disk, or by the workers, as in memory
  * @param wholeCluster whether it freezes every database, which moves the cluster's limits; otherwise it takes the
  *     specimen's tables with so little memory that there are several index rounds and the journal is reused
+ * @param sliced whether the tables were vacuumed in a slice, so that the job to injure is the apply
  */
-record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeCluster) {
+record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeCluster, boolean sliced) {
     private static final ScanOptions FEW_BUFFERS = new ScanOptions(0, 16, ScanOptions.RUN_BLOCKS, 4096);
+
+    Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeCluster) {
+        this(postgres, wal, threaded, wholeCluster, false);
+    }
 
     static List<Scenario> all() {
         List<Scenario> all = new ArrayList<>();
@@ -32,6 +40,12 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
                 all.add(new Scenario(postgres, wal, false, false));
                 all.add(new Scenario(postgres, wal, true, false));
                 all.add(new Scenario(postgres, wal, true, true));
+                // The quick share gives each version one way of committing for each kind of log.
+                boolean threaded = (wal == WalMode.FULL) == postgres.equals(Postgres.newest());
+                all.add(new Scenario(postgres, wal, threaded, false, true));
+                if (Effort.ALL_FAULTS) {
+                    all.add(new Scenario(postgres, wal, !threaded, false, true));
+                }
             }
         }
         return all;
@@ -58,6 +72,22 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
     }
 
     VacuumResult run(SimulatedStorage storage) {
+        return sliced ? SliceSpecimen.of(this).applyTo(storage) : vacuum(storage, SimulatedStorage.LOCATION);
+    }
+
+    /** Runs the job after an injury, and follows its advice if the slice no longer fits. */
+    VacuumResult runAgain(SimulatedStorage storage) {
+        try {
+            return run(storage);
+        } catch (ColdvacException e) {
+            if (!sliced || !e.getMessage().contains("vacuum the cluster in place")) {
+                throw e;
+            }
+            return vacuum(storage, SimulatedStorage.LOCATION);
+        }
+    }
+
+    VacuumResult vacuum(Storage storage, ClusterLocation location) {
         VacuumOptions.Builder options = VacuumOptions.builder()
                 .wal(wal)
                 .parallel(threaded ? 2 : 0)
@@ -65,17 +95,14 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
                 .indexCleanup(IndexCleanup.ON);
         if (wholeCluster) {
             VacuumRequest request = new VacuumRequest(
-                    SimulatedStorage.LOCATION,
-                    null,
-                    List.of(),
-                    options.freeze(true).build());
+                    location, null, List.of(), options.freeze(true).build());
             return new Vacuum(storage).run(request, new JobControl());
         }
         options.freeze(threaded)
                 .maintenanceWorkMemBytes(VacuumOptions.MIN_WORK_MEM_BYTES)
                 .scan(FEW_BUFFERS);
-        VacuumRequest request = new VacuumRequest(
-                SimulatedStorage.LOCATION, "postgres", Specimen.TABLES, options.build(), ScarceTidStore.FACTORY);
+        VacuumRequest request =
+                new VacuumRequest(location, "postgres", Specimen.TABLES, options.build(), ScarceTidStore.FACTORY);
         return new Vacuum(storage).run(request, new JobControl());
     }
 
@@ -90,7 +117,12 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
 
     @Override
     public String toString() {
-        return "%s, wal %s, %s, %s"
-                .formatted(postgres, wal, threaded ? "threaded" : "inline", wholeCluster ? "whole cluster" : "tables");
+        return "%s, wal %s, %s, %s%s"
+                .formatted(
+                        postgres,
+                        wal,
+                        threaded ? "threaded" : "inline",
+                        wholeCluster ? "whole cluster" : "tables",
+                        sliced ? ", apply" : "");
     }
 }

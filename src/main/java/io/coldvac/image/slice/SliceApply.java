@@ -19,6 +19,7 @@ import io.coldvac.storage.PageStore;
 import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.Recovery;
 import io.coldvac.vacuum.ReplicationSigns;
 import io.coldvac.vacuum.RoomCheck;
 import io.coldvac.vacuum.WalMode;
@@ -78,6 +79,8 @@ public final class SliceApply {
                         location.dataDirectory() + " is a slice. Name the data directory that it was cut from.");
             }
             try (ImageLock _ = SliceExport.lock(storage, location, true)) {
+                work.guardWrite();
+                Recovery.recoverLocked(storage, location);
                 Cluster origin = Cluster.admit(storage, location);
                 OriginCheck check = new OriginCheck(storage, manifest, work);
                 check.requireSameControl(origin.control());
