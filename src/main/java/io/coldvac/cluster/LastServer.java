@@ -5,31 +5,32 @@ import io.coldvac.storage.Storage;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** What the server that last ran on these files noted of itself. A copy has the original's notes until it is started. */
+/** Where the server that last ran on these files says it ran. A copy has the original's notes until it is started. */
 final class LastServer {
-    private static final int MAX_BYTES = 1 << 16;
+    private static final int MAX_LOCK_BYTES = 8192;
 
     private LastServer() {}
 
-    /** The directory that it ran on. Empty if it had that from PGDATA, or relative to a directory that nobody noted. */
+    /** Empty if it had its directory from PGDATA, or relative to one that nobody noted. */
     static Optional<Path> directory(Storage storage, Path dataDirectory) {
-        // Only a lock file that the server left behind has a path there.
-        return read(storage, dataDirectory.resolve("postmaster.pid"))
-                .lines()
-                .skip(1)
-                .findFirst()
-                .filter(LastServer::isAbsolute)
+        return fromLockFile(storage, dataDirectory.resolve("postmaster.pid"))
                 .or(() -> ServerOptions.read(storage, dataDirectory)
-                        .map(last -> last.settings().getOrDefault("data_directory", last.directory())))
+                        .flatMap(options -> Optional.ofNullable(
+                                        options.settings().get("data_directory"))
+                                .or(() -> Optional.ofNullable(options.directory()))))
                 .filter(LastServer::isAbsolute)
                 .map(Path::of);
     }
 
-    private static boolean isAbsolute(String path) {
-        return path.startsWith("/") && path.indexOf('\0') < 0;
+    /** A fence has no path in its second line. */
+    private static Optional<String> fromLockFile(Storage storage, Path file) {
+        String text = SmallFiles.is(FileStatus.Type.FILE, storage, file)
+                ? SmallFiles.text(storage, file, MAX_LOCK_BYTES)
+                : "";
+        return text.lines().skip(1).findFirst().filter(LastServer::isAbsolute);
     }
 
-    private static String read(Storage storage, Path file) {
-        return SmallFiles.is(FileStatus.Type.FILE, storage, file) ? SmallFiles.text(storage, file, MAX_BYTES) : "";
+    private static boolean isAbsolute(String path) {
+        return path.startsWith("/") && path.indexOf('\0') < 0;
     }
 }
