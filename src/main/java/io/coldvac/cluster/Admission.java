@@ -195,8 +195,9 @@ public final class Admission {
         switch (checkpoint.status()) {
             case VALID -> {}
             case RESET ->
-                warnings.add("The WAL was reset, and the server has not run since. If the cluster had crashed before"
-                        + " that, it may be inconsistent.");
+                warnings.add(
+                        "The WAL was reset, and the server has not run since. If the cluster had crashed before"
+                                + " that, a vacuum can erase committed rows. It runs only with the option ignoreInconsistency.");
             case ABSENT ->
                 throw SmallFiles.damaged(
                         ErrorCode.MISSING_FILE, segment, "is missing, and the server cannot start without it");

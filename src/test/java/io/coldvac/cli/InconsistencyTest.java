@@ -16,6 +16,7 @@ import io.coldvac.vacuum.JobControl;
 import io.coldvac.vacuum.Vacuum;
 import io.coldvac.vacuum.VacuumOptions;
 import io.coldvac.vacuum.VacuumRequest;
+import io.coldvac.vacuum.WalMode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Clusters whose files are not of one moment: no job may erase their rows, or the evidence. */
@@ -123,6 +125,22 @@ class InconsistencyTest {
             run(ExitCode.OK, "verify", mixed, "-t", "bloated", "--ignore-inconsistency");
             run(ExitCode.OK, "vacuum", mixed, "-t", "bloated", "--ignore-inconsistency");
             assertThat(mixed.fingerprint()).isNotEqualTo(before);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aJobThatIsCancelledBeforeItHasLookedWritesNothing(WalMode wal) throws IOException {
+        try (TestCluster mixed = mixed("z")) {
+            Map<String, String> before = mixed.fingerprint();
+            JobControl control = new JobControl();
+            control.cancel();
+
+            assertThat(Engine.attempt(mixed, VacuumOptions.builder().wal(wal).build(), control, null)
+                            .cancelled())
+                    .isTrue();
+
+            assertThat(mixed.fingerprint()).isEqualTo(before);
         }
     }
 
