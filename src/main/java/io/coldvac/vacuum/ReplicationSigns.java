@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Looks for traces of standbys, archives and backups, all of which a job without WAL stops. Finding none proves
  * nothing: a standby without a slot leaves no trace. No sign quotes a command or an address, which may hold a secret.
  */
-public final class ReplicationSigns {
+final class ReplicationSigns {
     private static final int MAX_FILE_BYTES = 4 << 20;
     /** What initdb writes: any user, from this machine only. */
     private static final Pattern STOCK_RULE = Pattern.compile(
@@ -37,7 +37,7 @@ public final class ReplicationSigns {
     }
 
     /** Each sign as a clause without a full stop. */
-    public static List<String> find(Storage storage, Cluster cluster) {
+    static List<String> find(Storage storage, Cluster cluster) {
         ReplicationSigns search = new ReplicationSigns(storage, cluster);
         search.inSlots();
         search.inSettings();

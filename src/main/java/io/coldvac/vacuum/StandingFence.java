@@ -21,7 +21,7 @@ public final class StandingFence {
         }
         StringBuilder message = new StringBuilder(failure.getMessage());
         for (Throwable tidying : thrown.getSuppressed()) {
-            String cause = ColdvacException.of(tidying).getMessage();
+            String cause = ColdvacException.of(tidying).getMessage().split("\nThe cluster ", 2)[0];
             if (message.indexOf(cause) < 0) {
                 message.append(" Tidying up failed too. ").append(cause);
             }

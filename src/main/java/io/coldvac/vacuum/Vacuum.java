@@ -13,7 +13,6 @@ import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
 import io.coldvac.format.FrozenLimits;
 import io.coldvac.format.Xids;
-import io.coldvac.storage.ChangeLog;
 import io.coldvac.storage.EngineThreads;
 import io.coldvac.storage.Fence;
 import io.coldvac.storage.ImageLock;
@@ -60,25 +59,35 @@ public final class Vacuum {
             }
             Assessment admitted = Admission.admit(storage, location);
             ControlFile controlFile = requireNonNull(admitted.control());
-            try (WriteSession session =
-                    WriteSession.begin(storage, location, controlFile, options.scan(), control, options.wal())) {
+            try (WriteSession session = WriteSession.begin(storage, location, controlFile, options.scan(), control)) {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
                 Workload workload = Workload.checked(storage, cluster, request, control);
-                warnings.addAll(warningsFor(admitted, cluster, options));
+                FollowerPlan followers = planFor(request, cluster, workload);
+                warnings.addAll(warningsFor(admitted, cluster, followers));
                 new RoomCheck(storage, cluster)
-                        .require(workload, usesWal(request), () -> measure(request, cluster, workload, control));
-                PageStore store = session.openStore(cluster.horizon()::xidFor);
+                        .require(
+                                workload,
+                                followers.logsPages(),
+                                () -> measure(request, cluster, workload, followers, control));
+                PageStore store = session.openStore(followers, cluster.horizon()::xidFor);
+                CatchUp catchUp = new CatchUp(storage, cluster);
+                if (followers.logsPages()) {
+                    catchUp.forecast(workload).ifPresent(control::warn);
+                }
                 ClusterVacuum vacuum = new ClusterVacuum(request, cluster, workload, store, control);
                 FrozenLimits limits = vacuum.run();
                 session.commit(limits);
+                catchUp.verdict(control.io().summary().walBytes()).ifPresent(warnings::add);
                 if (wasOverdue(cluster, limits)) {
                     warnings.add(
                             "The cluster's oldest ids have advanced. Run VACUUM pg_am once after you start it: that trims pg_xact"
-                                    + (usesWal(request)
+                                    + (followers.fate() != FollowerPlan.Fate.UNTOLD
                                             ? "."
                                             : ", and without WAL it may be needed to lift a wraparound stop."));
                 }
                 return vacuum.result(warnings, began);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                throw StandingFence.explain(storage, location, e);
             }
         }
     }
@@ -99,22 +108,29 @@ public final class Vacuum {
             try {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
                 Fence.rehearse(storage, location.dataDirectory());
-                if (usesWal(request)) {
+                Workload workload = Workload.checked(storage, cluster, request, control);
+                FollowerPlan followers = planFor(request, cluster, workload);
+                if (followers.fate() != FollowerPlan.Fate.UNTOLD) {
                     WalPreconditions.check(
                             storage, location.dataDirectory(), cluster.layout().walDirectory(), controlFile);
                 }
-                ClusterVacuum vacuum =
-                        dryRun(request, cluster, Workload.checked(storage, cluster, request, control), control);
-                return vacuum.result(warningsFor(admitted, cluster, request.options()), began);
+                ClusterVacuum vacuum = dryRun(request, cluster, workload, followers, control);
+                List<String> warnings = warningsFor(admitted, cluster, followers);
+                new CatchUp(storage, cluster)
+                        .verdict(control.io().summary().walBytes())
+                        .ifPresent(warnings::add);
+                return vacuum.result(warnings, began);
             } finally {
                 requireUnchanged(location, controlFile);
             }
         }
     }
 
-    private ClusterVacuum dryRun(VacuumRequest request, Cluster cluster, Workload workload, JobControl control) {
-        try (PageStore store =
-                PageStore.dryRun(storage, cluster.control(), request.options().scan(), control, usesWal(request))) {
+    private ClusterVacuum dryRun(
+            VacuumRequest request, Cluster cluster, Workload workload, FollowerPlan followers, JobControl control) {
+        try (PageStore store = PageStore.dryRun(
+                storage, cluster.control(), request.options().scan(), control, followers.logsPages())) {
+            followers.prepare(store, cluster.layout().walDirectory(), cluster.control());
             ClusterVacuum vacuum = new ClusterVacuum(request, cluster, workload, store, control);
             vacuum.run();
             return vacuum;
@@ -122,10 +138,11 @@ public final class Vacuum {
     }
 
     /** A dry run for the job's own use, which keeps out of its figures but follows its limits. */
-    private IoSummary measure(VacuumRequest request, Cluster cluster, Workload workload, JobControl job) {
+    private IoSummary measure(
+            VacuumRequest request, Cluster cluster, Workload workload, FollowerPlan followers, JobControl job) {
         JobControl control = new JobControl();
         control.follow(job);
-        dryRun(request, cluster, workload, control);
+        dryRun(request, cluster, workload, followers, control);
         return control.io().summary();
     }
 
@@ -138,13 +155,13 @@ public final class Vacuum {
         }
     }
 
-    /** A slice has no WAL of its own: its changes are logged when they are applied to its origin. */
-    private boolean usesWal(VacuumRequest request) {
-        return request.options().wal() == WalMode.FULL
-                && !ChangeLog.isKeptIn(storage, request.location().dataDirectory());
+    private FollowerPlan planFor(VacuumRequest request, Cluster cluster, Workload workload) {
+        boolean loggedTables =
+                workload.items().stream().anyMatch(item -> item.table().file().logged());
+        return FollowerPlan.of(storage, cluster, request.options().wal(), loggedTables);
     }
 
-    private List<String> warningsFor(Assessment admitted, Cluster cluster, VacuumOptions options) {
+    private List<String> warningsFor(Assessment admitted, Cluster cluster, FollowerPlan followers) {
         List<String> warnings = new ArrayList<>(admitted.warnings());
         warnings.addAll(cluster.settings().warnings());
         for (Horizon.Hold hold : cluster.horizon().holds()) {
@@ -153,13 +170,7 @@ public final class Vacuum {
                         + ". If that is no longer needed, drop it and run the job again.");
             }
         }
-        if (options.wal() == WalMode.NONE
-                && !ChangeLog.isKeptIn(storage, cluster.layout().dataDirectory())) {
-            for (String sign : ReplicationSigns.find(storage, cluster)) {
-                warnings.add("No WAL is written, but " + sign
-                        + ". Rebuild every standby and take a new full backup afterwards.");
-            }
-        }
+        warnings.addAll(followers.warnings());
         return warnings;
     }
 }

@@ -1,5 +1,7 @@
 package io.coldvac.vacuum;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.cluster.ClusterLayout;
 import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.error.ColdvacException;
@@ -62,36 +64,51 @@ public final class WriteSession implements AutoCloseable {
         this.slice = slice;
     }
 
-    /** Raises the fence. The caller holds the exclusive {@link ImageLock} until the session is closed. */
+    /**
+     * Raises the fence. The caller holds the exclusive {@link ImageLock} until the session is closed, and passes any
+     * failure through {@link StandingFence#explain}, since it would hide that of closing.
+     */
     public static WriteSession begin(
-            Storage storage,
-            ClusterLocation location,
-            ControlFile admitted,
-            ScanOptions scan,
-            WorkControl control,
-            WalMode mode) {
+            Storage storage, ClusterLocation location, ControlFile admitted, ScanOptions scan, WorkControl control) {
         control.guardWrite();
         boolean slice = ChangeLog.isKeptIn(storage, location.dataDirectory());
-        Fence fence = Fence.raise(storage, location.dataDirectory(), admitted, mode == WalMode.FULL && !slice);
+        Fence fence = Fence.raise(storage, location.dataDirectory(), admitted, !slice);
         return new WriteSession(storage, location, scan, control, fence, slice);
     }
 
-    /** Opens the logs and the store, which the session owns. {@code horizon} is for the readers of standbys. */
-    public PageStore openStore(ToIntFunction<TableRef> horizon) {
+    /**
+     * Opens the logs and the store, which the session owns, and gives the plan's warnings. {@code horizon} is for the
+     * readers of standbys.
+     */
+    public PageStore openStore(FollowerPlan followers, ToIntFunction<TableRef> horizon) {
         if (store != null || ended) {
             throw new IllegalStateException("a session has one store");
         }
         Path dataDirectory = location.dataDirectory();
         ControlFile saved = fence.saved();
-        if (fence.usesWal()) {
-            Path walDirectory =
-                    ClusterLayout.resolve(storage, location, saved.version()).walDirectory();
+        Path walDirectory =
+                ClusterLayout.resolve(storage, location, saved.version()).walDirectory();
+        if (followers.fate() != FollowerPlan.Fate.UNTOLD) {
             wal = keep(WalWriter.open(storage, dataDirectory, walDirectory, saved, horizon));
         }
         // A slice keeps all its changes, for its origin, and that log does the journal's job too.
         RedoLog journal = slice ? keep(ChangeLog.open(storage, dataDirectory)) : keep(openJournal());
-        store = PageStore.writing(storage, saved, scan, control, dataDirectory, journal, wal);
+        RedoLog pageLog = followers.logsPages() ? requireNonNull(wal) : journal;
+        RedoLog prefaced = new PrefacedLog(pageLog, () -> tell(followers));
+        store = followers.logsPages()
+                ? PageStore.writing(storage, saved, scan, control, dataDirectory, journal, prefaced)
+                : PageStore.writing(storage, saved, scan, control, dataDirectory, prefaced, null);
+        followers.prepare(store, walDirectory, saved);
+        followers.warnings().forEach(control::warn);
         return store;
+    }
+
+    /** What must be durable before the first change to a logged relation is. */
+    private void tell(FollowerPlan followers) {
+        PtrackMap.remove(storage, location.dataDirectory());
+        if (followers.fate() == FollowerPlan.Fate.STOP) {
+            requireNonNull(wal).stopFollowers();
+        }
     }
 
     private Journal openJournal() {
@@ -161,10 +178,9 @@ public final class WriteSession implements AutoCloseable {
             if (Fence.isUp(storage, location.dataDirectory())) {
                 fence.requireUnreplaced();
             }
-            Recovery.recoverLocked(storage, location);
+            Recovery.takeOver(storage, location);
         } catch (ColdvacException e) {
-            throw e.prefixed(
-                    "The cluster stays closed to PostgreSQL until 'coldvac recover' or the next job succeeds. ");
+            throw StandingFence.explain(storage, location, e);
         }
     }
 }

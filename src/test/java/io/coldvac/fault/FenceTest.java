@@ -11,8 +11,8 @@ import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
 import io.coldvac.testing.Postgres;
+import io.coldvac.vacuum.FollowerPlan;
 import io.coldvac.vacuum.Recovery;
-import io.coldvac.vacuum.WalMode;
 import io.coldvac.vacuum.WriteSession;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -88,7 +88,7 @@ class FenceTest {
     void costsSixSyncs() {
         List<Operation> operations = new ArrayList<>();
         try (WriteSession session = begin(storage.observe(0, operations::add), new WorkControl())) {
-            session.openStore(_ -> admitted.nextXid());
+            session.openStore(new FollowerPlan(FollowerPlan.Fate.REPLAY, List.of()), _ -> admitted.nextXid());
             session.commit(admitted.limits());
         }
 
@@ -201,7 +201,7 @@ class FenceTest {
     }
 
     private WriteSession begin(Storage on, WorkControl control) {
-        return WriteSession.begin(on, SimulatedStorage.LOCATION, admitted, ScanOptions.DEFAULT, control, WalMode.FULL);
+        return WriteSession.begin(on, SimulatedStorage.LOCATION, admitted, ScanOptions.DEFAULT, control);
     }
 
     private void recoverAndRequireNoTrace(SimulatedStorage crashed) {

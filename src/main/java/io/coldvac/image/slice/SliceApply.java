@@ -19,9 +19,11 @@ import io.coldvac.storage.PageStore;
 import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
+import io.coldvac.vacuum.CatchUp;
+import io.coldvac.vacuum.FollowerPlan;
 import io.coldvac.vacuum.Recovery;
-import io.coldvac.vacuum.ReplicationSigns;
 import io.coldvac.vacuum.RoomCheck;
+import io.coldvac.vacuum.StandingFence;
 import io.coldvac.vacuum.WalMode;
 import io.coldvac.vacuum.WriteSession;
 import io.coldvac.wal.WalWriter;
@@ -111,20 +113,25 @@ public final class SliceApply {
         if (changes.isEmpty()) {
             return List.of("No job has changed the slice, so there was nothing to put back.");
         }
-        List<String> warnings = wal == WalMode.NONE ? ReplicationSigns.find(storage, origin) : List.of();
-        long logged = wal == WalMode.FULL ? changes.loggedPages() : 0;
+        FollowerPlan followers = FollowerPlan.of(storage, origin, wal, changes.hasLoggedRelation());
+        long logged = followers.logsPages() ? changes.loggedPages() : 0;
         new RoomCheck(storage, origin)
-                .require(logged == 0 ? 0 : WalWriter.estimateBytes(logged), (changes.pages() - logged) * Page.BYTES, 0);
+                .require(WalWriter.estimateBytes(logged), (changes.pages() - logged) * Page.BYTES, 0);
         List<Table> tables = tablesOf(origin, manifest);
         CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
         try (WriteSession session =
-                WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work, wal)) {
-            PageStore store = session.openStore(origin.horizon()::xidFor);
+                WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work)) {
+            PageStore store = session.openStore(followers, origin.horizon()::xidFor);
+            new CatchUp(storage, origin)
+                    .forecast(WalWriter.estimateBytes(logged))
+                    .ifPresent(work::warn);
             changes.commit(store);
             tables.forEach(table -> store.endTable(table.file()));
             session.commit(catalogs.apply(store));
+        } catch (RuntimeException | OutOfMemoryError e) {
+            throw StandingFence.explain(storage, location, e);
         }
-        return warnings;
+        return work.warnings();
     }
 
     /** The slice's rows of pg_class, to be written to the origin's. */

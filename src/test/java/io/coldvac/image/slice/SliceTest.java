@@ -8,13 +8,13 @@ import io.coldvac.cluster.ClusterLocation;
 import io.coldvac.cluster.SliceManifest;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.format.Page;
 import io.coldvac.storage.ChangeLog;
 import io.coldvac.storage.FileStorage;
 import io.coldvac.storage.ScanOptions;
 import io.coldvac.storage.Storage;
 import io.coldvac.storage.WorkControl;
 import io.coldvac.testing.Engine;
-import io.coldvac.testing.FileTrees;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.ServerAccount;
@@ -115,8 +115,11 @@ class SliceTest {
         assertThat(result.failures()).isEmpty();
     }
 
-    private TestCluster originWithVacuumedSlice() {
+    private TestCluster originWithVacuumedSlice(String... settings) {
         TestCluster origin = origin(Postgres.newest());
+        if (settings.length > 0) {
+            origin.configure(settings).start().stop();
+        }
         export(origin, slice, "t");
         vacuumSlice(ROUNDS, new JobControl());
         return origin;
@@ -226,12 +229,9 @@ class SliceTest {
             apply(origin, WalMode.NONE, new WorkControl());
 
             assertSound(origin);
-            SortedMap<String, String> vacuumed = FileTrees.fingerprint(slice);
             String heap = origin.start().sql("select pg_relation_filepath('t')");
-            assertThat(origin.fingerprint().entrySet()).anySatisfy(file -> {
-                assertThat(file.getKey()).endsWith(heap);
-                assertThat(file.getValue()).isEqualTo(vacuumed.get(heap));
-            });
+            assertThat(afterLsnsAndChecksums(origin.dataDirectory().resolve(heap)))
+                    .isEqualTo(afterLsnsAndChecksums(slice.resolve(heap)));
             assertThat(origin.sql("select tuple_count, dead_tuple_count from pgstattuple('t')"))
                     .isEqualTo("7332|0");
         }
@@ -286,7 +286,8 @@ class SliceTest {
 
     @Test
     void refusesAnOriginThatHasMovedOn() {
-        try (TestCluster origin = originWithVacuumedSlice();
+        // Only at this level does a job without WAL leave the control file alone.
+        try (TestCluster origin = originWithVacuumedSlice("wal_level = minimal", "max_wal_senders = 0");
                 TestCluster restarted = origin.copy().start().stop();
                 TestCluster vacuumed = origin.copy();
                 TestCluster stranger = TestCluster.create(Postgres.newest())) {
@@ -325,5 +326,13 @@ class SliceTest {
             assertThat(result.warnings()).singleElement().asString().contains("nothing to put back");
             assertThat(origin.fingerprint()).isEqualTo(before);
         }
+    }
+
+    private static byte[] afterLsnsAndChecksums(Path file) throws IOException {
+        byte[] pages = Files.readAllBytes(file);
+        for (int page = 0; page < pages.length; page += Page.BYTES) {
+            Arrays.fill(pages, page, page + Long.BYTES + Short.BYTES, (byte) 0);
+        }
+        return pages;
     }
 }
