@@ -5,6 +5,11 @@ server:
   tomcat:
     # A client that is still sending a refused upload would see a broken connection in place of the reply.
     max-swallow-size: 1GB
+    # A slow client holds a thread, so there can be one for every connection. Not virtual ones: those are not
+    # preempted, and two downloads that compress would starve the probes.
+    max-connections: 8192
+    threads:
+      max: ${server.tomcat.max-connections}
 
 spring:
   application:
@@ -52,6 +57,13 @@ management:
     health:
       probes:
         enabled: true
+      group:
+        readiness:
+          include: readinessState, home
+  health:
+    # It looks at the working directory, and logs a line for every probe. "home" takes its place.
+    diskspace:
+      enabled: false
 
 springdoc:
   api-docs:

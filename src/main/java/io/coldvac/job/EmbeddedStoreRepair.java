@@ -1,5 +1,6 @@
 package io.coldvac.job;
 
+import io.coldvac.job.disk.StorePath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ final class EmbeddedStoreRepair {
         try {
             if (Files.exists(file) && !wasClosed(file)) {
                 new MVStore.Builder()
-                        .fileName(file.toString())
+                        .fileName(StorePath.nameOf(file))
                         .recoveryMode()
                         .autoCommitDisabled()
                         .open()

@@ -5,6 +5,7 @@ import static io.coldvac.job.JobRows.SELECT;
 import static io.coldvac.job.JobRows.timestamp;
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.job.disk.StoreRoom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,9 +20,11 @@ import org.springframework.stereotype.Component;
 /** Creates, finds and forgets jobs. {@link JobTransitions} moves them from state to state. */
 @Component
 public final class JobStore {
+    private final StoreRoom room;
     private final JdbcClient jdbc;
 
-    JobStore(JdbcClient jdbc) {
+    JobStore(JdbcClient jdbc, StoreRoom room) {
+        this.room = room;
         this.jdbc = jdbc;
     }
 
@@ -32,6 +35,7 @@ public final class JobStore {
     boolean insert(Job job, boolean writes, @Nullable Idempotency idempotency, int maxQueued) {
         // Replicas do not exclude each other here, so together they can pass the limit by one job each.
         synchronized (this) {
+            room.require();
             if (count(JobState.QUEUED) >= maxQueued) {
                 return false;
             }
@@ -48,6 +52,14 @@ public final class JobStore {
                     .param(timestamp(job.createdAt()))
                     .param(deadline == null ? null : timestamp(deadline))
                     .update();
+            // A job is accepted only once a kill cannot lose it. One that has started meanwhile was written after all.
+            if (room.isBehind()
+                    && jdbc.sql("delete from coldvac_job where id = ? and state = 'queued'")
+                                    .param(job.id())
+                                    .update()
+                            == 1) {
+                throw StoreRoom.refusal();
+            }
             return true;
         }
     }

@@ -3,10 +3,13 @@ package io.coldvac.job;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.ImageProperties;
+import io.coldvac.job.disk.StoreRoom;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationState;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -22,6 +25,17 @@ class StoreConfiguration {
         return StringUtils.hasText(url)
                 ? StoreLocation.at(url, configured.getUsername(), configured.getPassword())
                 : StoreLocation.under(images.home());
+    }
+
+    @Bean
+    StoreRoom storeRoom(StoreLocation store) {
+        return store.room();
+    }
+
+    /** A part of readiness, by the name "home". */
+    @Bean
+    HealthIndicator homeHealthIndicator(StoreRoom room) {
+        return () -> (room.isFull() ? Health.outOfService() : Health.up()).build();
     }
 
     @Bean

@@ -2,6 +2,8 @@ package io.coldvac.job;
 
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
+import io.coldvac.job.disk.StorePath;
+import io.coldvac.job.disk.StoreRoom;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +20,10 @@ public final class StoreLocation implements JdbcConnectionDetails {
     private final String url;
     private final @Nullable String username;
     private final @Nullable String password;
+    private final StoreRoom room;
 
-    private StoreLocation(String url, @Nullable String username, @Nullable String password) {
+    private StoreLocation(String url, @Nullable String username, @Nullable String password, StoreRoom room) {
+        this.room = room;
         this.url = url;
         this.username = username;
         this.password = password;
@@ -34,7 +38,7 @@ public final class StoreLocation implements JdbcConnectionDetails {
         }
         // The driver would wait for ever on a connection whose server has vanished, and the leases with it.
         String timeout = url.contains("socketTimeout=") ? "" : (url.contains("?") ? "&" : "?") + "socketTimeout=30";
-        return new StoreLocation(url + timeout, username, password);
+        return new StoreLocation(url + timeout, username, password, StoreRoom.UNLIMITED);
     }
 
     static StoreLocation under(Path home) {
@@ -53,8 +57,15 @@ public final class StoreLocation implements JdbcConnectionDetails {
                     "Cannot create " + directory + ". Set coldvac.home to a directory that this user can write.",
                     e);
         }
-        EmbeddedStoreRepair.run(directory.resolve("store.mv.db"));
-        return new StoreLocation("jdbc:h2:file:" + directory.resolve("store") + H2_SETTINGS, "coldvac", "");
+        Path file = directory.resolve("store.mv.db");
+        StoreRoom room = StoreRoom.around(file);
+        EmbeddedStoreRepair.run(file);
+        return new StoreLocation(
+                "jdbc:h2:file:" + StorePath.nameOf(directory.resolve("store")) + H2_SETTINGS, "coldvac", "", room);
+    }
+
+    StoreRoom room() {
+        return room;
     }
 
     /** Whether other replicas can use the store. H2 locks its file, so with H2 this process is the only one. */

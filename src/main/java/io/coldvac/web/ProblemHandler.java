@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.Ordered;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.RecoverableDataAccessException;
 import org.springframework.dao.TransientDataAccessException;
@@ -91,6 +92,15 @@ final class ProblemHandler implements HandlerExceptionResolver, Ordered {
                     RecoverableDataAccessException _ ->
                 Problem.of(new ColdvacException(
                         ErrorCode.STORE_UNAVAILABLE, "The job store does not answer. Try again shortly."));
+            case DataAccessException e -> {
+                // Its message has the statement in it, which is for the log alone.
+                LOG.error(
+                        "{} failed in the job store: {}",
+                        route,
+                        e.getMostSpecificCause().toString());
+                yield Problem.of(new ColdvacException(
+                        ErrorCode.STORE_UNAVAILABLE, "The job store failed, and the log says why. Try again shortly."));
+            }
             default -> unexpected(route, failure);
         };
     }

@@ -89,8 +89,9 @@ final class Launcher implements SmartLifecycle {
                     : submit(due.image(), due.policy(), AutovacuumJob.NAME + ":" + due.turn());
             store.endTurn(due, due.policy().nextDue(now), job.id(), null);
         } catch (ColdvacException refusal) {
-            // A full queue is tried again. An unusable image is not: its server may be stopped only for a restart.
-            if (refusal.code() != ErrorCode.QUEUE_FULL) {
+            // A full queue or disk is tried again. An unusable image is not: its server may be stopped only for a
+            // restart.
+            if (refusal.code() != ErrorCode.QUEUE_FULL && refusal.code() != ErrorCode.DISK_FULL) {
                 store.endTurn(due, due.policy().nextDue(now), due.lastJobId(), refusal.getMessage());
             }
         }

@@ -3,6 +3,7 @@ package io.coldvac.job.policy;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.job.StoredJson;
+import io.coldvac.job.disk.StoreRoom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,9 +21,11 @@ import org.springframework.stereotype.Component;
 /** The table of policies. */
 @Component
 final class PolicyStore {
+    private final StoreRoom room;
     private final JdbcClient jdbc;
 
-    PolicyStore(JdbcClient jdbc) {
+    PolicyStore(JdbcClient jdbc, StoreRoom room) {
+        this.room = room;
         this.jdbc = jdbc;
     }
 
@@ -41,6 +44,7 @@ final class PolicyStore {
     }
 
     void put(String imageId, String image, Policy policy, @Nullable Instant nextRunAt) {
+        room.require();
         String json = StoredJson.write(policy.canonical());
         int updated = jdbc.sql("update coldvac_policy set policy = ?, turn = ?, next_run_at = ? where image_id = ?")
                 .param(json)
@@ -61,6 +65,9 @@ final class PolicyStore {
             } catch (DuplicateKeyException raced) {
                 put(imageId, image, policy, nextRunAt);
             }
+        }
+        if (room.isBehind()) {
+            throw StoreRoom.refusal();
         }
     }
 

@@ -45,6 +45,7 @@ final class Housekeeper {
 
     /** With a store of its own a replica need not wait for leases to run out: whatever was running is dead. */
     void takeOverFromLastProcess() {
+        lanes.followRoom();
         if (!sharedStore) {
             lanes.releaseAll();
             jobs.running().forEach(job -> revoke(job, Duration.ZERO));
@@ -65,6 +66,7 @@ final class Housekeeper {
     }
 
     void tendQueue() {
+        lanes.followRoom();
         for (Job job : jobs.unwanted()) {
             if (transitions.drop(job, job.status().cancelRequested() ? JobEnd.cancelled() : JobEnd.overdue(job))) {
                 lanes.refresh(job.lane());

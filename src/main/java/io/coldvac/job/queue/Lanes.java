@@ -13,6 +13,7 @@ import io.coldvac.job.Job;
 import io.coldvac.job.JobProperties;
 import io.coldvac.job.JobStore;
 import io.coldvac.job.Rehearsal;
+import io.coldvac.job.disk.StoreRoom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,13 +36,22 @@ final class Lanes implements Rehearsal {
     /** The scheduler fetches this many due lanes for each thread. */
     private static final int CANDIDATES_PER_THREAD = 3;
 
+    private final StoreRoom room;
     private final JobStore jobs;
     private final JdbcClient jdbc;
     private final Turn turn;
     private final ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
     private final Scheduler scheduler;
 
-    Lanes(DataSource store, JdbcClient jdbc, JobStore jobs, Turn turn, Replica replica, JobProperties settings) {
+    Lanes(
+            DataSource store,
+            JdbcClient jdbc,
+            JobStore jobs,
+            Turn turn,
+            Replica replica,
+            JobProperties settings,
+            StoreRoom room) {
+        this.room = room;
         this.jobs = jobs;
         this.jdbc = jdbc;
         this.turn = turn;
@@ -75,6 +85,16 @@ final class Lanes implements Rehearsal {
 
     void start() {
         scheduler.start();
+    }
+
+    /** Takes no turns while the store is full, since even an idle one writes to it. */
+    void followRoom() {
+        room.tend();
+        if (room.isFull()) {
+            scheduler.pause();
+        } else {
+            scheduler.resume();
+        }
     }
 
     /** Returns when the turns that are under way have ended. */
@@ -126,7 +146,7 @@ final class Lanes implements Rehearsal {
     }
 
     private CompletionHandler<Void> take(String lane) {
-        boolean blocked = !turn.take(lane);
+        boolean blocked = room.isFull() || !turn.take(lane);
         return (end, task) -> requeue(lane, blocked, end, task);
     }
 

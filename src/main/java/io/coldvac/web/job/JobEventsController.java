@@ -3,6 +3,7 @@ package io.coldvac.web.job;
 import io.coldvac.job.Job;
 import io.coldvac.job.JobService;
 import io.coldvac.job.JobWatch;
+import io.coldvac.web.connection.Presence;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -22,7 +23,7 @@ import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 @RestController
 @Tag(name = "Jobs")
 final class JobEventsController {
-    /** Keeps proxies from closing a quiet stream, and finds the clients that have gone. */
+    /** Keeps proxies from closing a quiet stream, and finds the clients that vanished without a word. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private final JobService jobs;
@@ -45,6 +46,7 @@ final class JobEventsController {
     ResponseEntity<SseEmitter> followJob(@PathVariable String id) {
         Job job = jobs.get(id);
         EventStream stream = new EventStream();
+        stream.emitter.onCompletion(stream.client::end);
         Thread.startVirtualThread(() -> stream.run(job));
         // The header tells nginx, and so the usual Ingress, to pass each event on at once.
         return ResponseEntity.ok().header("X-Accel-Buffering", "no").body(stream.emitter);
@@ -52,12 +54,13 @@ final class JobEventsController {
 
     private final class EventStream {
         private final SseEmitter emitter = new SseEmitter(Waiting.NO_TIMEOUT);
+        private final Presence client = Presence.ofCurrentRequest();
         private @Nullable JobView lastSent;
         private long lastSentNanos;
 
         void run(Job job) {
             try {
-                Job last = watch.follow(job, Waiting.LONGEST, this::show);
+                Job last = watch.follow(job, Waiting.LONGEST, seen -> client.isThere() && show(seen));
                 if (last.state().hasEnded()) {
                     send("end", JobView.of(last, jobs));
                 }

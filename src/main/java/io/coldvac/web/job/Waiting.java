@@ -2,6 +2,7 @@ package io.coldvac.web.job;
 
 import io.coldvac.job.Job;
 import io.coldvac.job.JobWatch;
+import io.coldvac.web.connection.Presence;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Locale;
@@ -15,7 +16,7 @@ public final class Waiting {
     public static final String DESCRIPTION =
             "Hold the reply until the job ends: true, or the longest time to wait, such as 30s or 5min";
 
-    /** What "until it ends" comes to, so that the watch of a client that has gone does end. */
+    /** What "until it ends" comes to, so that the watch of a client that vanished without a word does end. */
     static final Duration LONGEST = Duration.ofDays(7);
 
     /** The watch keeps the time, not the servlet container. */
@@ -45,9 +46,11 @@ public final class Waiting {
             return reply.apply(job);
         }
         DeferredResult<Object> deferred = new DeferredResult<>(NO_TIMEOUT);
+        Presence client = Presence.ofCurrentRequest();
+        deferred.onCompletion(client::end);
         Thread.startVirtualThread(() -> {
             try {
-                deferred.setResult(reply.apply(watch.follow(job, patience, _ -> !deferred.isSetOrExpired())));
+                deferred.setResult(reply.apply(watch.follow(job, patience, _ -> client.isThere())));
             } catch (RuntimeException | InterruptedException e) {
                 deferred.setErrorResult(e);
             }

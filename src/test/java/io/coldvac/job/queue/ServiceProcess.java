@@ -47,6 +47,16 @@ final class ServiceProcess implements AutoCloseable {
         Leftovers.register(this);
     }
 
+    /** Has the process started by a program that ends by executing its last arguments. */
+    ServiceProcess under(String... wrapper) {
+        command.addAll(0, List.of(wrapper));
+        return this;
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
     String name() {
         return name;
     }
