@@ -596,7 +596,7 @@ paths:
   /api/v1/images/{name}/recover:
     post:
       description: "Replies when it is done, and at once for an image that needs no\
-        \ recovery. It takes that version's programs in `coldvac.recovery.binaries`.\
+        \ recovery. An upload takes its version's programs in `coldvac.recovery.binaries`.\
         \ A job with `\"recover\": true` does the same without a connection being\
         \ held open."
       operationId: recoverImage
@@ -620,7 +620,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
-      summary: "Have PostgreSQL recover a stored backup, snapshot or standby"
+      summary: "Have PostgreSQL recover a crashed cluster, a backup or a standby"
       tags:
       - Images
   /api/v1/images/{name}/relations:
@@ -1110,6 +1110,10 @@ components:
         path:
           type: string
           description: A data directory under one of coldvac.attach-roots
+        recover:
+          type: boolean
+          description: "Have PostgreSQL recover it, if it has crashed or is a backup\
+            \ or a standby"
       required:
       - name
       - path
@@ -1874,7 +1878,8 @@ components:
           minimum: -1000
         recover:
           type: boolean
-          description: Run PostgreSQL's crash recovery on a stored image first
+          description: "First have PostgreSQL recover a crashed cluster, a backup\
+            \ or a standby"
         tables:
           type:
           - array

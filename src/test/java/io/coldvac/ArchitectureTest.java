@@ -30,7 +30,7 @@ class ArchitectureTest {
             List.of("budget"),
             List.of("options"),
             List.of("vacuum", "verify"),
-            List.of("heap", "index"),
+            List.of("heap", "index", "server"),
             List.of("cluster"),
             List.of("wal"),
             List.of("storage"),

@@ -16,11 +16,19 @@ abstract class CheckCommand extends ClusterCommand {
     @Mixin
     private TableFlags selection = new TableFlags();
 
+    @Mixin
+    private ReplayFlags replay = new ReplayFlags();
+
     abstract Outcome check(CheckRequest request, CheckProgress progress);
 
     @Override
     List<Setting> options() {
         return SCAN_OPTIONS;
+    }
+
+    @Override
+    final ReplayFlags replayFlags() {
+        return replay;
     }
 
     @Override

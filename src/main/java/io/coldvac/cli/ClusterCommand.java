@@ -4,6 +4,7 @@ import io.coldvac.budget.BudgetLimits;
 import io.coldvac.budget.ResourceBudget;
 import io.coldvac.cluster.Admission;
 import io.coldvac.cluster.ClusterLocation;
+import io.coldvac.cluster.Remedies;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.format.KernelPractice;
 import io.coldvac.options.JobOptions;
@@ -20,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -82,6 +84,12 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     abstract Outcome run(ClusterLocation location, JobOptions options);
 
+    /** Null if the command has no --recover. */
+    @Nullable
+    ReplayFlags replayFlags() {
+        return null;
+    }
+
     /** Null if the command cannot tell how far it is. */
     @Nullable
     Supplier<Progress> progress() {
@@ -114,14 +122,48 @@ abstract class ClusterCommand implements Callable<Integer> {
                 // A command begins by locking that file. Admission knows better what was given in a cluster's place.
                 Admission.admit(storage, location);
             }
-            try (ResourceBudget.Lease _ = new ResourceBudget(BudgetLimits.unlimited())
-                            .join(control, options.vacuum().parallel(), options.throttle());
-                    ProgressDisplay _ = display()) {
-                return run(location, options);
+            try {
+                return replayAndRun(location, options);
+            } catch (ColdvacException refusal) {
+                throw withOwnRemedy(refusal, location, options);
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             return Outcome.failed(ColdvacException.of(e));
         }
+    }
+
+    private Outcome replayAndRun(ClusterLocation location, JobOptions options) {
+        ReplayFlags flags = replayFlags();
+        if (flags != null
+                && flags.replay(storage, location, options.vacuum().dryRun(), terminal(), control)
+                && !quiet) {
+            terminal().say("PostgreSQL has recovered the cluster");
+        }
+        try (ResourceBudget.Lease _ = new ResourceBudget(BudgetLimits.unlimited())
+                        .join(control, options.vacuum().parallel(), options.throttle());
+                ProgressDisplay _ = display()) {
+            return run(location, options);
+        }
+    }
+
+    /** The command that a refusal prints is the user's own with --recover, where that can work. */
+    private ColdvacException withOwnRemedy(ColdvacException refusal, ClusterLocation location, JobOptions options) {
+        String general = Remedies.recover(location.dataDirectory());
+        if (!refusal.getMessage().endsWith(general)) {
+            return refusal;
+        }
+        ReplayFlags flags = replayFlags();
+        String own = general + location.flags() + (flags == null ? "" : flags.flags());
+        if (flags != null && !options.vacuum().dryRun()) {
+            own = "coldvac " + spec.name() + " --recover"
+                    + (directory.isNamed() ? "" : " " + Remedies.quote(location.dataDirectory()))
+                    + spec.commandLine().getParseResult().originalArgs().stream()
+                            .skip(1)
+                            .filter(word -> !word.matches("--recover(=.*)?"))
+                            .map(word -> " " + Remedies.quote(word))
+                            .collect(Collectors.joining());
+        }
+        return new ColdvacException(refusal.code(), refusal.getMessage().replace(general, own), refusal);
     }
 
     private void startTimer() {

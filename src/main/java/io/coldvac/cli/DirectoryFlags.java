@@ -44,6 +44,11 @@ final class DirectoryFlags {
             description = "Where a link's files really are. LINK is its target, a tablespace's OID, or pg_wal.")
     private Map<String, Path> links = new LinkedHashMap<>();
 
+    /** False if it comes from PGDATA. */
+    boolean isNamed() {
+        return parameter != null || pgdata != null;
+    }
+
     ClusterLocation locate(Terminal terminal) {
         if (parameter != null && pgdata != null && !real(parameter).equals(real(pgdata))) {
             throw new ColdvacException(

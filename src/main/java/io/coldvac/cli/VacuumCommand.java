@@ -26,6 +26,9 @@ final class VacuumCommand extends ClusterCommand {
     private TableFlags selection = new TableFlags();
 
     @Mixin
+    private ReplayFlags replay = new ReplayFlags();
+
+    @Mixin
     private TableFilter filter = new TableFilter();
 
     @Option(
@@ -36,6 +39,11 @@ final class VacuumCommand extends ClusterCommand {
     @Override
     List<Setting> options() {
         return Options.ALL.all();
+    }
+
+    @Override
+    ReplayFlags replayFlags() {
+        return replay;
     }
 
     @Override

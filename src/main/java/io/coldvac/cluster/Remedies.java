@@ -1,6 +1,5 @@
 package io.coldvac.cluster;
 
-import io.coldvac.format.PgVersion;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -8,26 +7,16 @@ import java.util.List;
  * The shell commands that turn what a user has into a cleanly stopped cluster. They let PostgreSQL recover it: the
  * short cuts, resetting the WAL or deleting the backup's label, give a cluster that starts and is corrupt.
  */
-final class Remedies {
+public final class Remedies {
     private Remedies() {}
 
-    /** A server on a copy must not take connections, feed the original's archive or use its replication slots. */
-    static String start(Path directory, PgVersion version, boolean standby) {
-        return "pg_ctl start -w -t 86400 -D " + quote(directory) + " -l " + quote(directory.resolve("recovery.log"))
-                + " -o '-p 55432 -c listen_addresses= -c max_logical_replication_workers=0 -c archive_command="
-                + (version.atLeast(15) ? " -c archive_library=" : "") + (standby ? " -c primary_conninfo='" : "'");
-    }
-
-    static String promote(Path directory) {
-        return "pg_ctl promote -w -t 86400 -D " + quote(directory);
+    /** Has PostgreSQL recover the directory, and changes nothing else. A caller may put its own command in its place. */
+    public static String recover(Path directory) {
+        return "coldvac inspect --recover " + quote(directory);
     }
 
     static String stop(Path directory) {
         return "pg_ctl stop -w -t 86400 -m fast -D " + quote(directory);
-    }
-
-    static String remove(Path file) {
-        return "rm " + quote(file);
     }
 
     /** One command a line, indented, to end a message with. */
@@ -35,8 +24,12 @@ final class Remedies {
         return "\n  " + String.join("\n  ", commands);
     }
 
-    static String quote(Path path) {
-        String text = path.toString();
+    public static String quote(Path path) {
+        return quote(path.toString());
+    }
+
+    /** One word for a shell. */
+    public static String quote(String text) {
         return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

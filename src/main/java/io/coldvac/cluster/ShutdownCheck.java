@@ -2,12 +2,10 @@ package io.coldvac.cluster;
 
 import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
-import io.coldvac.storage.FileStatus;
 import io.coldvac.storage.Storage;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -35,7 +33,9 @@ final class ShutdownCheck {
                 ? SmallFiles.text(storage, lockFile, MAX_TEXT_BYTES).lines().toList()
                 : List.of();
         boolean elsewhere = lock.size() > 1 && !isThisDirectory(lock.get(1));
-        if (lock.size() > 1 && !elsewhere && isServer(lock.getFirst())) {
+        boolean unfinished = has(ServerTraces.DIRECTORY);
+        boolean ours = unfinished && lock.size() > 1 && lock.getFirst().startsWith("-");
+        if (lock.size() > 1 && !elsewhere && !ours && isServer(lock.getFirst())) {
             return Optional.of(new Refusal(
                     ClusterState.RUNNING,
                     ErrorCode.SERVER_RUNNING,
@@ -43,14 +43,21 @@ final class ShutdownCheck {
                             + lock.getFirst().replace("-", "").strip() + "). Stop it first:"
                             + Remedies.script(List.of(Remedies.stop(directory)))));
         }
+        if (unfinished) {
+            return Optional.of(new Refusal(
+                    ClusterState.CRASHED,
+                    ErrorCode.RECOVERY_NEEDED,
+                    "coldvac is running PostgreSQL on this directory, or was interrupted at that. Wait for it to end,"
+                            + " or else " + replay()));
+        }
         if (has("backup_label")) {
-            return Optional.of(baseBackup(elsewhere));
+            return Optional.of(baseBackup());
         }
         if (has("standby.signal")
                 || has("recovery.signal")
                 || control.state() == ControlFile.STATE_SHUT_DOWN_IN_RECOVERY
                 || control.state() == ControlFile.STATE_IN_ARCHIVE_RECOVERY) {
-            return Optional.of(standby(elsewhere));
+            return Optional.of(standby());
         }
         boolean clean = control.state() == ControlFile.STATE_SHUT_DOWN
                 && control.redoLsn() == control.checkpointLsn()
@@ -67,11 +74,10 @@ final class ShutdownCheck {
         return Optional.of(new Refusal(
                 ClusterState.CRASHED,
                 ErrorCode.NOT_CLEANLY_STOPPED,
-                "The cluster was not shut down cleanly and needs crash recovery. " + what
-                        + recovery(elsewhere, false)));
+                "The cluster was not shut down cleanly and needs crash recovery. " + what + replay()));
     }
 
-    private Refusal baseBackup(boolean copiedLockFile) {
+    private Refusal baseBackup() {
         String label = SmallFiles.text(storage, directory.resolve("backup_label"), MAX_TEXT_BYTES);
         if (label.contains("INCREMENTAL FROM LSN")) {
             return new Refusal(
@@ -83,62 +89,34 @@ final class ShutdownCheck {
                                     List.of("pg_combinebackup -o combined FULL_BACKUP " + Remedies.quote(directory))));
         }
         Matcher segment = FIRST_SEGMENT.matcher(label);
+        boolean fromArchive = has("recovery.signal") || has("standby.signal");
         String wal = segment.find() && !has("pg_wal/" + segment.group(1))
-                ? "Its WAL is not in pg_wal: unpack pg_wal.tar there, or copy the segments from " + segment.group(1)
+                ? "Its WAL is not in pg_wal: " + (fromArchive ? "unless its restore_command fetches it, " : "")
+                        + "unpack pg_wal.tar there, or copy the segments from " + segment.group(1)
                         + " on out of the archive. "
                 : "";
         return new Refusal(
                 ClusterState.BASE_BACKUP,
                 ErrorCode.BASE_BACKUP,
                 "This is a base backup, such as pg_basebackup makes, and is not consistent until its WAL is replayed. "
-                        + wal + "To make it usable, " + recovery(copiedLockFile, has("standby.signal")));
+                        + wal + "To make it usable, " + replay());
     }
 
-    private Refusal standby(boolean copiedLockFile) {
-        boolean promote = has("standby.signal");
-        String what = has("recovery.signal") && !promote
+    private Refusal standby() {
+        String what = has("recovery.signal") && !has("standby.signal")
                 ? "This cluster is set up for archive recovery, which would replay WAL over the vacuumed pages. "
                 : "This is a standby, which would replay its primary's WAL over the vacuumed pages. Vacuum the primary"
                         + " instead, and the standby follows. ";
         return new Refusal(
                 ClusterState.STANDBY,
                 ErrorCode.STANDBY,
-                what + "To make it a cluster of its own, for good, " + recovery(copiedLockFile, promote));
+                what + "To make it a cluster of its own, for good, " + replay());
     }
 
-    /** The end of a sentence, and the commands. */
-    private String recovery(boolean copiedLockFile, boolean promote) {
-        List<String> commands = new ArrayList<>();
-        if (copiedLockFile) {
-            commands.add(Remedies.remove(lockFile));
-        }
-        if (!has("postgresql.conf")) {
-            // Debian keeps these elsewhere, and the server does not start without them.
-            commands.add("touch " + Remedies.quote(directory.resolve("postgresql.conf")));
-        }
-        if (!has("pg_hba.conf")) {
-            commands.add("echo 'local all all peer' > " + Remedies.quote(directory.resolve("pg_hba.conf")));
-        }
-        commands.add(Remedies.start(directory, control.version(), promote));
-        if (promote) {
-            commands.add(Remedies.promote(directory));
-        } else if (has("recovery.signal")) {
-            commands.add("while [ -e " + Remedies.quote(directory.resolve("recovery.signal")) + " ]; do sleep 1; done");
-        }
-        commands.add(Remedies.stop(directory));
-        return "let PostgreSQL " + control.version().major() + " recover it, as the owner of the files"
-                + (hasLinks() ? ", once sure that its tablespaces and pg_wal are not another cluster's:" : ":")
-                + Remedies.script(commands);
-    }
-
-    private boolean hasLinks() {
-        Path tablespaces = directory.resolve("pg_tblspc");
-        return SmallFiles.is(FileStatus.Type.LINK, storage, directory.resolve("pg_wal"))
-                || SmallFiles.status(storage, directory.resolve("tablespace_map"))
-                        .filter(map -> map.size() > 0)
-                        .isPresent()
-                || (SmallFiles.is(FileStatus.Type.DIRECTORY, storage, tablespaces)
-                        && !SmallFiles.list(storage, tablespaces).isEmpty());
+    /** The end of a sentence, and the command. */
+    private String replay() {
+        return "have PostgreSQL " + control.version().major() + " recover it:"
+                + Remedies.script(List.of(Remedies.recover(directory)));
     }
 
     private boolean has(String name) {

@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A base backup's {@code tablespace_map}. A server that recovers the backup makes these links, whatever is there. */
-final class TablespaceMap {
-    static final String FILE = "tablespace_map";
+public final class TablespaceMap {
+    public static final String FILE = "tablespace_map";
 
     private static final int MAX_BYTES = 1 << 24;
     /** A backslash protects the next character, so that a path may hold a line break. */
@@ -23,7 +23,7 @@ final class TablespaceMap {
     private TablespaceMap() {}
 
     /** The place of each link, by its name in the data directory. Without a label the server ignores the map. */
-    static Map<String, Path> read(Storage storage, Path dataDirectory) {
+    public static Map<String, Path> read(Storage storage, Path dataDirectory) {
         Path file = dataDirectory.resolve(FILE);
         if (!SmallFiles.exists(storage, file) || !SmallFiles.exists(storage, dataDirectory.resolve("backup_label"))) {
             return Map.of();

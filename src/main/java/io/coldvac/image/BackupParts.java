@@ -3,6 +3,7 @@ package io.coldvac.image;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.archive.BackupFiles;
+import io.coldvac.server.BackupLabel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -24,7 +25,7 @@ final class BackupParts {
         List<String> stems;
         try {
             stems = new ArrayList<>(BackupFiles.missingTablespaces(data));
-            BackupFiles.walStart(data)
+            BackupLabel.read(data)
                     .filter(start -> !Files.exists(data.resolve(BackupFiles.WAL).resolve(start.segment())))
                     .ifPresent(_ -> stems.add(BackupFiles.WAL));
         } catch (IOException e) {
@@ -41,7 +42,7 @@ final class BackupParts {
     /** Where in the image the content of an archive with this file name belongs. */
     static Path placeOf(Image image, String fileName) throws IOException {
         Path data = image.location().dataDirectory();
-        if (image.kind() != Image.Kind.STORED || BackupFiles.walStart(data).isEmpty()) {
+        if (image.kind() != Image.Kind.STORED || BackupLabel.read(data).isEmpty()) {
             throw new ColdvacException(
                     ErrorCode.INVALID_REQUEST,
                     "Image " + ImageStore.quote(image.name())

@@ -7,19 +7,18 @@ import io.coldvac.cluster.ClusterState;
 import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.image.archive.Dumps;
+import io.coldvac.server.WalReplay;
 import io.coldvac.storage.Storage;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Admission's verdict, with what only the service knows: the attach roots, and that it can recover a stored image. */
 @Component
 final class ImageAdmission {
-    private static final Set<ClusterState> RECOVERABLE =
-            Set.of(ClusterState.CRASHED, ClusterState.BASE_BACKUP, ClusterState.STANDBY);
-
     private final Storage storage;
     private final ImageStore store;
     private final AttachRoots roots;
@@ -32,10 +31,6 @@ final class ImageAdmission {
         this.roots = roots;
     }
 
-    static boolean isRecoverable(ClusterState state) {
-        return RECOVERABLE.contains(state);
-    }
-
     Assessment assess(Image image) {
         if (image.kind() == Image.Kind.ATTACHED) {
             try {
@@ -43,16 +38,15 @@ final class ImageAdmission {
             } catch (ColdvacException refusal) {
                 return new Assessment(ClusterState.NOT_A_CLUSTER, null, List.of(refusal), List.of());
             }
-            return Admission.assess(storage, image.location());
         }
         Assessment found = Admission.assess(storage, image.location());
-        if (RecoverySite.isOpen(store.directoryOf(image))) {
+        if (notesBeside(image).isPresent()) {
             ColdvacException unfinished = new ColdvacException(
                     ErrorCode.RECOVERY_NEEDED,
-                    "PostgreSQL is recovering this image, or was interrupted at it. " + howToRecover(image));
+                    "PostgreSQL was interrupted while it recovered this image. " + howToRecover(image));
             return new Assessment(ClusterState.CRASHED, found.control(), List.of(unfinished), List.of());
         }
-        if (!isRecoverable(found.state())) {
+        if (!WalReplay.isNeeded(found.state())) {
             return found;
         }
         List<ColdvacException> blockers = new ArrayList<>(found.blockers());
@@ -84,11 +78,24 @@ final class ImageAdmission {
         }
     }
 
-    /** The commands are for the caller's own copy, since the service's is out of reach. */
+    /** Release 0.1.0 kept the notes of a recovery beside an upload's data directory, and one may have been cut off. */
+    Optional<Path> notesBeside(Image image) {
+        return image.kind() == Image.Kind.ATTACHED
+                ? Optional.empty()
+                : Optional.of(store.directoryOf(image).resolve("recovery")).filter(Files::isDirectory);
+    }
+
+    /** The caller may have no shell on this machine, so the service's route takes the place of coldvac's command. */
     private ColdvacException withServiceAdvice(Image image, ColdvacException blocker) {
-        String message = reworded(blocker, image.location(), "DATA_DIR")
-                + "\nDATA_DIR is your own copy, which you would then upload again. Or let the service recover this one. "
-                + missingParts(image).map(missing -> missing + "\n").orElse("") + howToRecover(image);
+        boolean attached = image.kind() == Image.Kind.ATTACHED;
+        String message = attached ? blocker.getMessage() : reworded(blocker, image.location(), "DATA_DIR");
+        int command = message.indexOf(":\n  coldvac ");
+        if (command >= 0) {
+            String missing = attached
+                    ? ""
+                    : missingParts(image).map(parts -> parts + "\n").orElse("");
+            message = message.substring(0, command) + ". " + missing + howToRecover(image);
+        }
         return new ColdvacException(blocker.code(), message, blocker);
     }
 

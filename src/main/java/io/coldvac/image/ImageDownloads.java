@@ -3,6 +3,7 @@ package io.coldvac.image;
 import io.coldvac.cluster.Assessment;
 import io.coldvac.cluster.ClusterLayout;
 import io.coldvac.cluster.ClusterState;
+import io.coldvac.error.ErrorCode;
 import io.coldvac.format.ControlFile;
 import io.coldvac.format.PgVersion;
 import io.coldvac.image.archive.BackupFiles;
@@ -32,12 +33,10 @@ public final class ImageDownloads {
     private static final String TABLESPACE_HOME = "tablespaces";
 
     private final Storage storage;
-    private final ImageStore store;
     private final ImageAdmission admission;
 
-    ImageDownloads(Storage storage, ImageStore store, ImageAdmission admission) {
+    ImageDownloads(Storage storage, ImageAdmission admission) {
         this.storage = storage;
-        this.store = store;
         this.admission = admission;
     }
 
@@ -48,10 +47,10 @@ public final class ImageDownloads {
 
     /** The whole image, with its WAL and tablespaces inside it wherever they are here. */
     public void archive(Image image, Compression compression, Destination destination) throws IOException {
-        controlOf(image, admission.assess(image), false);
+        controlOf(admission.assess(image), false);
         try (ImageLock _ = ImageLock.shared(storage, image.location().dataDirectory())) {
             Assessment found = admission.assess(image);
-            ControlFile control = controlOf(image, found, true);
+            ControlFile control = controlOf(found, true);
             ClusterLayout layout = ClusterLayout.resolve(storage, image.location(), control.version());
             try (TarWriter tar = new TarWriter(destination.open(), compression, image.attributes())) {
                 boolean archiveRecovery =
@@ -83,9 +82,9 @@ public final class ImageDownloads {
     }
 
     /** An image need not be usable to be downloaded, but nobody may be changing it. */
-    private ControlFile controlOf(Image image, Assessment found, boolean locked) {
+    private ControlFile controlOf(Assessment found, boolean locked) {
         ControlFile control = found.control();
-        boolean unfinished = found.state() == ClusterState.FENCED || RecoverySite.isOpen(store.directoryOf(image));
+        boolean unfinished = found.blockers().stream().anyMatch(blocker -> blocker.code() == ErrorCode.RECOVERY_NEEDED);
         if (control == null || found.state() == ClusterState.RUNNING || (locked && unfinished)) {
             throw found.blockers().getFirst();
         }

@@ -51,7 +51,7 @@ public final class ImageProperties {
 
     /**
      * @param binaries PostgreSQL's bin directories, one for each major version
-     * @param user who runs PostgreSQL if the service is root, which PostgreSQL refuses
+     * @param user who runs PostgreSQL on files that belong to root, as whom PostgreSQL refuses to run
      */
     record Recovery(
             @DefaultValue List<String> binaries,

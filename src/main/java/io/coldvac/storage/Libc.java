@@ -30,6 +30,11 @@ final class Libc {
     private static final int NO_SPACE = 28;
     private static final int OPEN_FILES_RESOURCE = LINUX ? 7 : 8;
 
+    private static final int SET_SIGNAL = 10;
+    private static final int SET_LEASE = 1024;
+    private static final int WRITE_LEASE = 1;
+    private static final int SIGURG = 23;
+
     private static final int DISCARD = 4;
     private static final int HUGE_PAGES = 14;
 
@@ -37,6 +42,8 @@ final class Libc {
             function("madvise", ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
     private static final MethodHandle OPEN = function("open", ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
     private static final MethodHandle FLOCK = function("flock", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
+    private static final MethodHandle FCNTL =
+            function("fcntl", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
     private static final MethodHandle CLOSE = function("close", ValueLayout.JAVA_INT);
     private static final MethodHandle GETRLIMIT = function("getrlimit", ValueLayout.JAVA_INT, ValueLayout.ADDRESS);
     private static final @Nullable MethodHandle SYNCFS =
@@ -64,6 +71,21 @@ final class Libc {
                 call(CLOSE, descriptor);
             }
         });
+    }
+
+    /** Takes a write lease and gives it back. Linux grants one only on a file that nobody else has open. */
+    static boolean refusesLease(Path file) throws IOException {
+        if (!LINUX) {
+            return false;
+        }
+        int descriptor = open(file, READ_ONLY);
+        try {
+            // Whoever opens the file meanwhile signals us, by default with SIGIO, which would end the process.
+            return call(FCNTL, descriptor, SET_SIGNAL, SIGURG) == 0
+                    && call(FCNTL, descriptor, SET_LEASE, WRITE_LEASE) == -WOULD_BLOCK;
+        } finally {
+            call(CLOSE, descriptor);
+        }
     }
 
     static boolean syncFileSystem(Path directory) throws IOException {

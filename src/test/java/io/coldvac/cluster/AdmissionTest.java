@@ -8,13 +8,12 @@ import io.coldvac.error.ColdvacException;
 import io.coldvac.error.ErrorCode;
 import io.coldvac.storage.Fence;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,7 +63,7 @@ class AdmissionTest {
                     .blockers()
                     .getFirst();
             assertThat(packed.code()).isEqualTo(ErrorCode.BASE_BACKUP);
-            runCommands(archives, packed.getMessage());
+            Shell.follow(archives, packed.getMessage());
             followAdvice(archives, ClusterState.BASE_BACKUP, ErrorCode.BASE_BACKUP);
             assertThat(archives.start().sql("select * from t")).isEqualTo("1");
 
@@ -190,17 +189,8 @@ class AdmissionTest {
         assertThat(refused.blockers()).extracting(ColdvacException::code).containsExactly(code);
         String message = refused.blockers().getFirst().getMessage();
         assertThat(message).doesNotContain("pg_resetwal", "backup_label");
-        runCommands(cluster, message);
+        Shell.follow(cluster, message);
         assertThat(assess(cluster).blockers()).isEmpty();
         return message;
-    }
-
-    /** On another port than the advice names, since other test runs may be following it too. */
-    private static void runCommands(TestCluster cluster, String message) {
-        String script = message.substring(message.indexOf('\n')).replace("-p 55432", "-p " + Tools.freePort());
-        cluster.command("/bin/sh")
-                .environment(Map.of("PATH", cluster.postgres().binDirectory() + ":" + System.getenv("PATH")))
-                .with("-ec", script)
-                .output();
     }
 }

@@ -24,29 +24,13 @@ public final class BackupFiles {
     private static final Pattern ARCHIVE = Pattern.compile("(.+?)\\.(tar(\\.(gz|zst|zstd|lz4|bz2))?|tgz|tzst|zip)");
     private static final Pattern MAP_LINE = Pattern.compile("^(\\d{1,10}) ", Pattern.MULTILINE);
     private static final Pattern SEGMENT = Pattern.compile("[0-9A-F]{24}");
-    private static final Pattern START =
-            Pattern.compile("START WAL LOCATION: (\\p{XDigit}{1,8})/(\\p{XDigit}{1,8}) \\(file (\\p{XDigit}{24})\\)");
 
     private BackupFiles() {}
-
-    /** A place in the WAL, and the file that holds it. */
-    public record WalStart(long lsn, String segment) {}
 
     /** An archive's name without its endings: {@code base}, {@code pg_wal} or a tablespace's OID. */
     public static Optional<String> stem(String fileName) {
         Matcher name = ARCHIVE.matcher(fileName);
         return name.matches() ? Optional.of(requireNonNull(name.group(1))) : Optional.empty();
-    }
-
-    /** Where the recovery of a base backup has to begin. Empty for any other data directory. */
-    public static Optional<WalStart> walStart(Path dataDirectory) throws IOException {
-        Matcher start = START.matcher(text(dataDirectory.resolve("backup_label")));
-        if (!start.find()) {
-            return Optional.empty();
-        }
-        long lsn = Long.parseLong(requireNonNull(start.group(1)), 16) << Integer.SIZE
-                | Long.parseLong(requireNonNull(start.group(2)), 16);
-        return Optional.of(new WalStart(lsn, requireNonNull(start.group(3))));
     }
 
     /** The names of the WAL segments in a directory, if there is one. */

@@ -1,7 +1,6 @@
 package io.coldvac.web.image;
 
 import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
 import io.coldvac.image.Image;
 import io.coldvac.image.ImageRecovery;
 import io.coldvac.image.ImageRegistry;
@@ -70,16 +69,8 @@ final class ImageController {
             @Nullable
             Map<String, String> links,
 
-            @Schema(hidden = true) boolean recover) {
-        AttachRequest {
-            if (recover) {
-                throw new ColdvacException(
-                        ErrorCode.INVALID_REQUEST,
-                        "\"recover\" is for uploaded images: coldvac never starts PostgreSQL on an attached directory. "
-                                + "Attach it without, and the reply's blockers give the commands that recover it.");
-            }
-        }
-    }
+            @Schema(description = "Have PostgreSQL recover it, if it has crashed or is a backup or a standby")
+            boolean recover) {}
 
     record ImageList(List<ImageSummary> images) {}
 
@@ -100,7 +91,15 @@ final class ImageController {
     @ApiResponse(responseCode = "201", description = "The new image")
     ResponseEntity<ImageSummary> attach(@RequestBody AttachRequest request) {
         Map<String, String> links = Objects.requireNonNullElse(request.links(), Map.of());
-        return created(reports.summary(registry.attach(request.name(), request.path(), links)));
+        Image image = registry.attach(request.name(), request.path(), links);
+        if (request.recover()) {
+            try {
+                recovery.recover(image, new WorkControl());
+            } catch (ColdvacException e) {
+                throw e.prefixed("The image is attached, but not recovered. ");
+            }
+        }
+        return created(reports.summary(image));
     }
 
     @GetMapping
@@ -131,10 +130,11 @@ final class ImageController {
     @PostMapping("/{name}/recover")
     @Operation(
             operationId = "recoverImage",
-            summary = "Have PostgreSQL recover a stored backup, snapshot or standby",
-            description = "Replies when it is done, and at once for an image that needs no recovery. It takes that "
-                    + "version's programs in `coldvac.recovery.binaries`. A job with `\"recover\": true` does the same "
-                    + "without a connection being held open.")
+            summary = "Have PostgreSQL recover a crashed cluster, a backup or a standby",
+            description =
+                    "Replies when it is done, and at once for an image that needs no recovery. An upload takes its "
+                            + "version's programs in `coldvac.recovery.binaries`. A job with `\"recover\": true` does the same "
+                            + "without a connection being held open.")
     ImageSummary recover(@PathVariable @Parameter(example = "sample") String name) {
         Image image = registry.get(name);
         recovery.recover(image, new WorkControl());

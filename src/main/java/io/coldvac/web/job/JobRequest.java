@@ -38,7 +38,7 @@ record JobRequest(
         @Schema(description = "When to stop: a duration from now, such as 30min, or a time with its zone") @Nullable
         String deadline,
 
-        @Schema(description = "Run PostgreSQL's crash recovery on a stored image first")
+        @Schema(description = "First have PostgreSQL recover a crashed cluster, a backup or a standby")
         boolean recover) {
 
     JobSubmission toSubmission(JobTypes types, @Nullable String idempotencyKey) {

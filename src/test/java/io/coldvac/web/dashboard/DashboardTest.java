@@ -127,7 +127,7 @@ class DashboardTest {
             BROWSER.fill("[name=path]", cluster.dataDirectory().toString());
             BROWSER.click("Attach");
 
-            BROWSER.expect("main", "crashed", "pg_ctl");
+            BROWSER.expect("main", "crashed", "/recover");
             BROWSER.screenshot("blocked");
             api.delete("/api/v1/images/after-a-crash").expect(204);
             open("#/images/after-a-crash");

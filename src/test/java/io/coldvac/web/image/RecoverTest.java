@@ -3,6 +3,7 @@ package io.coldvac.web.image;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
 import io.coldvac.web.ApiClient;
 import io.coldvac.web.TestService;
@@ -46,10 +47,7 @@ class RecoverTest {
         assertThat(image.path("state").asString()).as(image::toString).isEqualTo(state);
         String advice = image.path("blockers").path(0).path("detail").asString();
         assertThat(advice)
-                .contains(
-                        "pg_ctl start",
-                        "\"recover\": true",
-                        "curl -X POST " + SERVICE.api().uri("/api/v1/images/"))
+                .contains("\"recover\": true", "curl -X POST " + SERVICE.api().uri("/api/v1/images/"))
                 .doesNotContain("pg_resetwal", "backup_label", SERVICE.home().toString());
         return advice;
     }
@@ -187,6 +185,37 @@ class RecoverTest {
     }
 
     @Test
+    void recoversAnAttachedRestoreByItsPrintedCommandOrAsItIsAttached() {
+        try (TestCluster server = running(Postgres.newest());
+                TestCluster backup = TestCluster.empty(server.postgres())) {
+            server.sql("select pg_create_physical_replication_slot('keeps_wal', true)");
+            server.tool("pg_basebackup", "-D", backup.dataDirectory(), "-X", "none", "-R", "-c", "fast", "--no-sync");
+            backup.configure("restore_command = 'cp " + server.dataDirectory() + "/pg_wal/%f %p'");
+            try (TestCluster second = backup.copy()) {
+                String attached = SERVICE.api().attach(backup.dataDirectory());
+                String advice =
+                        blocker(terminal.curl("curl $IMAGES/" + attached).expect(200), "base_backup");
+                assertThat(Shell.commandsIn(advice)).hasSize(1);
+                terminal.curl(Shell.commandsIn(advice).getFirst()).expect(200);
+                assertThat(backup.start().sql(ROWS)).isEqualTo("1000|500500");
+
+                SERVICE.api()
+                        .post(
+                                "/api/v1/images",
+                                Map.of(
+                                        "name",
+                                        name,
+                                        "path",
+                                        second.dataDirectory().toString(),
+                                        "recover",
+                                        true))
+                        .expect(201);
+                assertThat(second.start().sql(ROWS)).isEqualTo("1000|500500");
+            }
+        }
+    }
+
+    @Test
     void goesOnAfterARecoveryThatWasCutOff() {
         try (TestCluster server = running(Postgres.newest())) {
             server.sql("alter system set work_mem = '7MB'");
@@ -209,10 +238,6 @@ class RecoverTest {
         try (TestCluster server = running(Postgres.newest())) {
             server.sql("create tablespace far location '" + server.newDirectory("far") + "'");
             terminal.set("DATA", server.crash().dataDirectory());
-            String attached = SERVICE.api().attach(server.dataDirectory());
-            assertThat(terminal.curl("curl -X POST $IMAGES/" + attached + "/recover")
-                            .problem(422, "not_cleanly_stopped"))
-                    .contains("attached", "pg_ctl start");
 
             String outside = terminal.curl("tar -C $DATA -chf - . | curl -T - $IMAGES/$NAME?recover=true")
                     .problem(422, "recovery_failed");
