@@ -32,9 +32,9 @@ public final class Vacuum {
     }
 
     /**
-     * Returns when the result is durable. A cancellation and the failures of single tables are in the result.
+     * Returns when the result is durable. A cancellation is in the result, and so is a failure once there is work to report.
      *
-     * @throws ColdvacException if the job is refused, or could not go on at all
+     * @throws ColdvacException if the job is refused, or failed before it had done anything
      */
     public VacuumResult run(VacuumRequest request, JobControl control) {
         long began = System.nanoTime();
@@ -59,6 +59,7 @@ public final class Vacuum {
             }
             Assessment admitted = Admission.admit(storage, location);
             ControlFile controlFile = requireNonNull(admitted.control());
+            ClusterVacuum vacuum = null;
             try (WriteSession session = WriteSession.begin(storage, location, controlFile, options.scan(), control)) {
                 Cluster cluster = Cluster.open(storage, location, controlFile);
                 Workload workload = Workload.checked(storage, cluster, request, control);
@@ -74,7 +75,7 @@ public final class Vacuum {
                 if (followers.logsPages()) {
                     catchUp.forecast(workload).ifPresent(control::warn);
                 }
-                ClusterVacuum vacuum = new ClusterVacuum(request, cluster, workload, store, control);
+                vacuum = new ClusterVacuum(request, cluster, workload, store, control);
                 FrozenLimits limits = vacuum.run();
                 session.commit(limits);
                 catchUp.verdict(control.io().summary().walBytes()).ifPresent(warnings::add);
@@ -87,7 +88,11 @@ public final class Vacuum {
                 }
                 return vacuum.result(warnings, began);
             } catch (RuntimeException | OutOfMemoryError e) {
-                throw StandingFence.explain(storage, location, e);
+                ColdvacException failure = StandingFence.explain(storage, location, e);
+                if (vacuum == null || !vacuum.hasWorkToReport()) {
+                    throw failure;
+                }
+                return vacuum.resultAfter(failure, storage, warnings, began);
             }
         }
     }

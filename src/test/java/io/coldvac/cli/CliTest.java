@@ -239,6 +239,17 @@ class CliTest {
     }
 
     @Test
+    void aCommandThatTimedOutAndTheNextOneAccountForEveryRow() {
+        String flags = "--json -d postgres -t orders --no-index-cleanup --max-bytes-per-second 8kB --timeout 1s";
+        Run part = onCluster("vacuum", flags.split(" ", -1)).expect(ExitCode.STOPPED);
+        Run rest =
+                onCluster("vacuum", "--json", "-d", "postgres", "-t", "orders").expect(ExitCode.OK);
+
+        assertThat(rest.removed())
+                .containsEntry("public.orders", 5000 - part.removed().getOrDefault("public.orders", 0L));
+    }
+
+    @Test
     void progressShowsTheTimeLeftAndNoEscapes() {
         assertThat(new Progress(42.9, 3725.0, "t\033[2J").line(80))
                 .isEqualTo("[########------------]  42% ETA 1:02:05  t?[2J");

@@ -191,6 +191,23 @@ class JobApiTest {
     }
 
     @Test
+    void aCancelledJobAndTheNextOneAccountForEveryRow() {
+        // Without the index, rows go from the first page on.
+        Map<String, Object> options = Map.of("maxBytesPerSecond", "256kB", "indexCleanup", "off");
+        String id = api.submit(job(image, "big", "options", options));
+        api.awaitWork(id);
+
+        JsonNode part = api.post(JOBS + "/" + id + "/cancel?wait", "").json().at("/result/relations/0");
+        JsonNode rest = api.awaitSuccess(api.submit(job(image, "big"))).at("/result/relations/0");
+
+        assertThat(part.get("unfinished").asBoolean()).isTrue();
+        assertThat(part.get("tuplesRemoved").asInt())
+                .isPositive()
+                .isEqualTo(20 * Bloat.DEAD_ROWS - rest.get("tuplesRemoved").asInt());
+        assertThat(api.get(JOBS + "/" + id + "/report").text()).contains("stopped vacuuming postgres.public.big");
+    }
+
+    @Test
     void aDeadlineStopsARunningJobAndDropsAQueuedOne() {
         String running = api.submit(slowJob(image, "deadline", "2s"));
         String queued = api.submit(job(image, "t0", "deadline", "300ms"));
