@@ -3,6 +3,6 @@ package io.coldvac.vacuum;
 /** Whether changes to logged tables go into WAL. */
 public enum WalMode {
     FULL,
-    /** The caller's word that no standby, archive or incremental backup continues from this image. */
+    /** Standbys, archive recovery and incremental backups stop at the job. {@link FollowerPlan} has the exceptions. */
     NONE
 }

@@ -10,6 +10,8 @@
  * <p>Replay may stop after any record, at a promotion or a recovery target. Batches are logged in the order that keeps
  * the cluster sound, and a change of several pages is one record.
  *
+ * <p>A job without WAL appends only a marker at which every follower stops, and the checkpoint.
+ *
  * <p>An image tells a standby nothing about its readers, so the records that do are logged beside it.
  */
 @NullMarked

@@ -166,6 +166,20 @@ class FollowersTest {
         }
     }
 
+    /** That version takes its limits from the checkpoint record, and not from the control file. */
+    @Test
+    void theOldestServerStartsFromTheLimitsOfAJobWithoutWal() {
+        try (TestCluster cluster = TestCluster.create(Postgres.oldest()).start()) {
+            cluster.sql(TABLE);
+            int next = WalDump.control(cluster.stop()).nextXid();
+
+            Engine.attempt(cluster, NONE.toBuilder().freeze(true).build(), new JobControl(), null);
+
+            assertThat(cluster.start().sql("checkpoint; select oldest_xid from pg_control_checkpoint()"))
+                    .isEqualTo(String.valueOf(next));
+        }
+    }
+
     @Test
     void aMinimalWalIsLeftAlone() {
         try (TestCluster cluster =
