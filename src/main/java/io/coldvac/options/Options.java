@@ -89,8 +89,8 @@ public final class Options {
     public static final Setting WAL = new Setting(
             "wal",
             ValueTypes.oneOf("full", "none"),
-            "full logs the changes. none is your word that no standby, archive or incremental backup continues from"
-                    + " this image. Default: full.");
+            "full logs the changes. With none, standbys, archive recovery and incremental backups stop at the"
+                    + " job. Default: full.");
     public static final Setting IGNORE_INCONSISTENCY = new Setting(
             "ignoreInconsistency",
             ValueTypes.SWITCH,

@@ -71,7 +71,11 @@ class ParallelismTest {
                 "postgres",
                 "t");
         assertThat(capped.relations().getFirst().workersPlanned()).isZero();
-        assertThat(capped.warnings()).filteredOn(warning -> warning.contains("tableParallel")).singleElement().asString().contains("nowhere");
+        assertThat(capped.warnings())
+                .filteredOn(warning -> warning.contains("tableParallel"))
+                .singleElement()
+                .asString()
+                .contains("nowhere");
         assertThat(Engine.vacuum(BLOATED, options, "postgres", "pg_am")
                         .relations()
                         .getFirst()

@@ -171,12 +171,14 @@ class FollowersTest {
     void theOldestServerStartsFromTheLimitsOfAJobWithoutWal() {
         try (TestCluster cluster = TestCluster.create(Postgres.oldest()).start()) {
             cluster.sql(TABLE);
-            int next = WalDump.control(cluster.stop()).nextXid();
+            int before = WalDump.control(cluster.stop()).limits().oldestXid();
 
             Engine.attempt(cluster, NONE.toBuilder().freeze(true).build(), new JobControl(), null);
 
+            int after = WalDump.control(cluster).limits().oldestXid();
+            assertThat(after).isGreaterThan(before);
             assertThat(cluster.start().sql("checkpoint; select oldest_xid from pg_control_checkpoint()"))
-                    .isEqualTo(String.valueOf(next));
+                    .isEqualTo(String.valueOf(after));
         }
     }
 
