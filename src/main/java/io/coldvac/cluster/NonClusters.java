@@ -19,15 +19,20 @@ final class NonClusters {
     /** Enough to find {@code 18/docker} or {@code 16/main} without walking a whole disk. */
     private static final int MAX_ENTRIES_SEARCHED = 50;
 
+    /** By a socket of its own: on the default port another server may answer, and would get the dump. */
+    private static final String CONNECTION = " -h \"$PWD/restored\" -U postgres -d postgres ";
+
+    private static final String PG_RESTORE = "pg_restore" + CONNECTION + "--no-owner --no-acl ";
+
     private NonClusters() {}
 
     static Refusal file(Storage storage, Path file) {
         String head = SmallFiles.text(storage, file, HEAD_BYTES);
         if (head.startsWith("PGDMP")) {
-            return dump(file, "pg_restore --create -d postgres ");
+            return dump(file, PG_RESTORE);
         }
         if (head.contains("-- PostgreSQL database")) {
-            return dump(file, "psql -d postgres -f ");
+            return dump(file, "psql" + CONNECTION + "-f ");
         }
         return notACluster(
                 file + " is a file, not a data directory. If it is an archive of one, unpack it or upload it.");
@@ -37,7 +42,7 @@ final class NonClusters {
     static Refusal directory(Storage storage, Path directory) {
         List<String> names = SmallFiles.list(storage, directory);
         if (names.contains("toc.dat")) {
-            return dump(directory, "pg_restore --create -d postgres ");
+            return dump(directory, PG_RESTORE);
         }
         if (names.stream().anyMatch(name -> name.startsWith("base.tar"))) {
             return tarBackup(directory, names);
@@ -70,8 +75,8 @@ final class NonClusters {
                         + " was made by pg_dump. A dump holds no dead rows, so it has nothing to vacuum. To freeze its data,"
                         + " restore it into a new cluster and stop that:"
                         + Remedies.script(List.of(
-                                "initdb -D restored",
-                                "pg_ctl start -w -D restored -l restored.log",
+                                "initdb -U postgres -D restored",
+                                "pg_ctl start -w -D restored -l restored.log -o '-c listen_addresses= -k .'",
                                 restore + Remedies.quote(dump),
                                 "pg_ctl stop -w -m fast -D restored")));
     }

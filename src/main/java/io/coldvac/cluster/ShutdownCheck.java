@@ -83,10 +83,10 @@ final class ShutdownCheck {
             return new Refusal(
                     ClusterState.BASE_BACKUP,
                     ErrorCode.BASE_BACKUP,
-                    "This is an incremental pg_basebackup, which holds only changed blocks. Combine it with the backups"
-                            + " that it builds on, oldest first, and give coldvac the result:"
+                    "This is an incremental pg_basebackup, which holds only changed blocks. Set EARLIER to the backups"
+                            + " that it builds on, oldest first, combine them, and give coldvac the result:"
                             + Remedies.script(
-                                    List.of("pg_combinebackup -o combined FULL_BACKUP " + Remedies.quote(directory))));
+                                    List.of("pg_combinebackup -o combined $EARLIER " + Remedies.quote(directory))));
         }
         Matcher segment = FIRST_SEGMENT.matcher(label);
         boolean fromArchive = has("recovery.signal") || has("standby.signal");

@@ -77,6 +77,18 @@ class RecoverFlagTest {
     }
 
     @Test
+    void aTimeoutStopsTheServerAndLeavesAStandbyAsItWas() {
+        try (TestCluster server = running(Postgres.newest());
+                TestCluster backup = backupOf(server, "-R").configure("restore_command = 'sleep 600'")) {
+            SortedMap<String, String> before = backup.fingerprint();
+
+            fails(backup, 7, "coldvac verify --recover --timeout 3s");
+
+            assertThat(backup.fingerprint()).isEqualTo(before);
+        }
+    }
+
+    @Test
     void recoversAPgBackRestRestoreToItsTarget() throws IOException {
         // The packaged pgBackRest is older than the newest PostgreSQL, and refuses versions that it does not know.
         try (TestCluster server = TestCluster.create(Postgres.oldest());

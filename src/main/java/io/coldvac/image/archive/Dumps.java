@@ -15,8 +15,8 @@ public final class Dumps {
     static final String CONTENTS = "toc.dat";
 
     private static final String RESTORE =
-            "pg_restore -h \"$PWD\" -U postgres -d postgres --create --no-owner --no-acl DUMP";
-    private static final String RUN_SQL = "psql -h \"$PWD\" -U postgres -d postgres -f DUMP";
+            "pg_restore -h \"$PWD\" -U postgres -d postgres --no-owner --no-acl \"$DUMP\"";
+    private static final String RUN_SQL = "psql -h \"$PWD\" -U postgres -d postgres -f \"$DUMP\"";
 
     private Dumps() {}
 
@@ -52,7 +52,7 @@ public final class Dumps {
         return new ColdvacException(ErrorCode.LOGICAL_DUMP, """
                 This is %s. It holds rows and no pages, so it has no dead space to vacuum. To work on the server's \
                 own files, send the output of pg_basebackup. To make a cluster of the dump all the same, decompress \
-                it if you compressed it, and run:
+                it if you compressed it, set DUMP to its path, and run:
                   initdb -U postgres -D restored
                   pg_ctl -D restored -o "-c listen_addresses= -k $PWD" -l restored.log -w start
                   %s

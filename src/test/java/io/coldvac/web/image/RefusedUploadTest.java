@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.image.archive.Trees;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
 import io.coldvac.web.TestService;
 import java.io.IOException;
@@ -150,6 +151,19 @@ class RefusedUploadTest {
                     .forEach((file, restore) -> assertThat(terminal.curl("curl -T $DUMPS/" + file + " $IMAGES/" + NAME)
                                     .problem(422, "logical_dump"))
                             .contains("initdb", restore));
+
+            for (String file : List.of("p", "c")) {
+                String advice = terminal.curl("curl -T $DUMPS/" + file + " $IMAGES/" + NAME)
+                        .problem(422, "logical_dump");
+                try (TestCluster place = TestCluster.empty(cluster.postgres())) {
+                    Shell.commandsIn(advice)
+                            .forEach(line -> Shell.command(place, line)
+                                    .environment(
+                                            Map.of("DUMP", dumps.resolve(file).toString()))
+                                    .output());
+                    assertThat(place.directory().resolve("restored.tar")).isNotEmptyFile();
+                }
+            }
         }
     }
 
