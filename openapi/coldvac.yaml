@@ -1805,9 +1805,9 @@ components:
             \ vacuum_truncate, else true. Takes true, false, on or off."
         wal:
           type: string
-          description: "full logs the changes. none is your word that no standby,\
-            \ archive or incremental backup continues from this image. Default: full.\
-            \ Takes full or none."
+          description: "full logs the changes. With none, standbys, archive recovery\
+            \ and incremental backups stop at the job. Default: full. Takes full or\
+            \ none."
     JobPatch:
       type: object
       properties:
