@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
 import io.coldvac.cli.Utf8Locale;
-import io.coldvac.format.KernelPractice;
+import io.coldvac.engine.kernel.KernelPractice;
+import io.coldvac.service.ColdvacApplication;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -8,7 +8,7 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import io.coldvac.error.ColdvacException;
+import io.coldvac.engine.error.ColdvacException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

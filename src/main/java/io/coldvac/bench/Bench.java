@@ -1,16 +1,16 @@
 package io.coldvac.bench;
 
-import io.coldvac.budget.BudgetLimits;
-import io.coldvac.budget.ResourceBudget;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.experiment.Variant;
-import io.coldvac.format.PageChecksum;
-import io.coldvac.image.archive.Trees;
-import io.coldvac.storage.FileStorage;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.WorkControl;
-import io.coldvac.vacuum.JobControl;
+import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.work.WorkControl;
+import io.coldvac.service.budget.BudgetLimits;
+import io.coldvac.service.budget.ResourceBudget;
+import io.coldvac.service.experiment.Variant;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

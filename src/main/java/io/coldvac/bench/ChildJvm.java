@@ -2,10 +2,10 @@ package io.coldvac.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.format.Page;
-import io.coldvac.image.archive.Trees;
+import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Page;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,12 +1,12 @@
 package io.coldvac.bench;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.experiment.Measurement;
-import io.coldvac.image.archive.Trees;
-import io.coldvac.storage.ScanOptions;
-import io.coldvac.verify.CheckRequest;
-import io.coldvac.verify.Verifier;
+import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.verify.Verifier;
+import io.coldvac.service.experiment.Measurement;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.coldvac.bench;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static io.coldvac.bench.Figures.megabytes;
 import static io.coldvac.bench.Figures.seconds;
 import static io.coldvac.bench.Figures.times;
 
-import io.coldvac.experiment.Measurement;
+import io.coldvac.service.experiment.Measurement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

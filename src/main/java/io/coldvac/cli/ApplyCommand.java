@@ -1,11 +1,11 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.image.slice.ApplyResult;
-import io.coldvac.image.slice.SliceApply;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.Options;
-import io.coldvac.options.Setting;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.Options;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.slice.ApplyResult;
+import io.coldvac.engine.slice.SliceApply;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

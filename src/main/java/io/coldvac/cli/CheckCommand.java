@@ -1,10 +1,10 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.Setting;
-import io.coldvac.verify.CheckProgress;
-import io.coldvac.verify.CheckRequest;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.verify.CheckProgress;
+import io.coldvac.engine.verify.CheckRequest;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;

@@ -2,10 +2,10 @@ package io.coldvac.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.error.Suggestions;
-import io.coldvac.options.Spelling;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Suggestions;
+import io.coldvac.engine.options.Spelling;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

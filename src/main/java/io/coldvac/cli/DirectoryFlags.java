@@ -1,8 +1,8 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.layout.ClusterLocation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.coldvac.cli;
 
-import io.coldvac.error.ErrorCode;
+import io.coldvac.engine.error.ErrorCode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,10 +1,10 @@
 package io.coldvac.cli;
 
-import io.coldvac.verify.CheckProgress;
-import io.coldvac.verify.CheckReport;
-import io.coldvac.verify.CheckRequest;
-import io.coldvac.verify.InspectResult;
-import io.coldvac.verify.Inspector;
+import io.coldvac.engine.verify.CheckProgress;
+import io.coldvac.engine.verify.CheckReport;
+import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.verify.InspectResult;
+import io.coldvac.engine.verify.Inspector;
 import picocli.CommandLine.Command;
 
 @Command(description = "Measure dead space, indexes and XID ages. Writes nothing.")

@@ -1,12 +1,12 @@
 package io.coldvac.cli;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.OptionParser;
-import io.coldvac.options.Options;
-import io.coldvac.options.Setting;
-import io.coldvac.options.ValueTypes;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.OptionParser;
+import io.coldvac.engine.options.Options;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.options.ValueTypes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.coldvac.cli;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

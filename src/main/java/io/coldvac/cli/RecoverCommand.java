@@ -1,11 +1,11 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.Admission;
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.Setting;
-import io.coldvac.vacuum.Recovery;
+import io.coldvac.engine.admission.Admission;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.Setting;
 import java.util.List;
 import picocli.CommandLine.Command;
 

@@ -1,15 +1,15 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.Admission;
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.cluster.Remedies;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.server.PostgresPrograms;
-import io.coldvac.server.RunOptions;
-import io.coldvac.server.WalReplay;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.engine.admission.Admission;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Remedies;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.server.PostgresPrograms;
+import io.coldvac.engine.server.RunOptions;
+import io.coldvac.engine.server.WalReplay;
+import io.coldvac.engine.work.WorkControl;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

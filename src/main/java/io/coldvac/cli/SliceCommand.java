@@ -1,11 +1,11 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.image.slice.SliceExport;
-import io.coldvac.image.slice.SliceRequest;
-import io.coldvac.image.slice.SliceSummary;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.Setting;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.slice.SliceExport;
+import io.coldvac.engine.slice.SliceRequest;
+import io.coldvac.engine.slice.SliceSummary;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

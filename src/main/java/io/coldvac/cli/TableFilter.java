@@ -1,13 +1,13 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.Cluster;
-import io.coldvac.cluster.SqlName;
-import io.coldvac.cluster.Table;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.error.Suggestions;
-import io.coldvac.format.ControlFile;
-import io.coldvac.vacuum.TableChooser;
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Suggestions;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.name.SqlName;
+import io.coldvac.engine.vacuum.TableChooser;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,16 +1,16 @@
 package io.coldvac.cli;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.options.JobOptions;
-import io.coldvac.options.Options;
-import io.coldvac.options.Setting;
-import io.coldvac.vacuum.TableProgress;
-import io.coldvac.vacuum.Vacuum;
-import io.coldvac.vacuum.VacuumReport;
-import io.coldvac.vacuum.VacuumRequest;
-import io.coldvac.vacuum.VacuumResult;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.Options;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.vacuum.TableProgress;
+import io.coldvac.engine.vacuum.Vacuum;
+import io.coldvac.engine.vacuum.VacuumReport;
+import io.coldvac.engine.vacuum.VacuumRequest;
+import io.coldvac.engine.vacuum.VacuumResult;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.coldvac.cli;
 
-import io.coldvac.storage.IoSummary;
-import io.coldvac.vacuum.RelationResult;
-import io.coldvac.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.work.IoSummary;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

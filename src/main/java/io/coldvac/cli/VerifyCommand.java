@@ -1,12 +1,12 @@
 package io.coldvac.cli;
 
-import io.coldvac.options.Options;
-import io.coldvac.options.Setting;
-import io.coldvac.verify.CheckProgress;
-import io.coldvac.verify.CheckReport;
-import io.coldvac.verify.CheckRequest;
-import io.coldvac.verify.Verifier;
-import io.coldvac.verify.VerifyResult;
+import io.coldvac.engine.options.Options;
+import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.verify.CheckProgress;
+import io.coldvac.engine.verify.CheckReport;
+import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.verify.Verifier;
+import io.coldvac.engine.verify.VerifyResult;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;

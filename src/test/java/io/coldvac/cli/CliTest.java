@@ -3,9 +3,9 @@ package io.coldvac.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.coldvac.format.Page;
-import io.coldvac.storage.FileStorage;
-import io.coldvac.storage.ImageLock;
+import io.coldvac.engine.fence.DirectoryLock;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.FileStorage;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
@@ -222,7 +222,7 @@ class CliTest {
 
     @Test
     void aHeldDirectoryIsBusy() {
-        try (ImageLock _ = ImageLock.exclusive(new FileStorage(), cluster.dataDirectory())) {
+        try (DirectoryLock _ = DirectoryLock.exclusive(new FileStorage(), cluster.dataDirectory())) {
             onCluster("vacuum").expect(ExitCode.BUSY);
         }
     }

@@ -3,7 +3,7 @@ package io.coldvac.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.coldvac.format.ControlFile;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Scratch;

@@ -2,8 +2,8 @@ package io.coldvac.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.service.web.job.Bloat;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.web.job.Bloat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;

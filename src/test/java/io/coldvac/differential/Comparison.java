@@ -2,11 +2,11 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.vacuum.RelationResult;
-import io.coldvac.vacuum.VacuumOptions;
-import io.coldvac.vacuum.VacuumResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

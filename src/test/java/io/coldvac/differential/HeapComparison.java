@@ -2,10 +2,10 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.format.HeapTuple;
-import io.coldvac.format.LinePointer;
-import io.coldvac.format.Page;
-import io.coldvac.format.Xids;
+import io.coldvac.engine.format.HeapTuple;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Xids;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;

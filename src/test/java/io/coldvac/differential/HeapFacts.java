@@ -2,7 +2,7 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.format.Xids;
+import io.coldvac.engine.format.Xids;
 import io.coldvac.testing.TestCluster;
 import java.util.List;
 

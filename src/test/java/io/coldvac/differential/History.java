@@ -1,14 +1,14 @@
 package io.coldvac.differential;
 
-import io.coldvac.format.Page;
-import io.coldvac.storage.ScanOptions;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.vacuum.IndexCleanup;
+import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.testing.Counters;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.vacuum.IndexCleanup;
-import io.coldvac.vacuum.VacuumOptions;
-import io.coldvac.vacuum.WalMode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,16 +2,16 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.format.Page;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.vacuum.JobControl;
-import io.coldvac.vacuum.RelationResult;
-import io.coldvac.vacuum.VacuumOptions;
-import io.coldvac.vacuum.VacuumResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.testing.Counters;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.vacuum.RelationResult;
-import io.coldvac.vacuum.VacuumOptions;
-import io.coldvac.vacuum.VacuumResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -3,10 +3,10 @@ package io.coldvac.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coldvac.storage.Fence;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.fence.Fence;
+import io.coldvac.engine.vacuum.RelationResult;
 import io.coldvac.testing.Postgres;
-import io.coldvac.vacuum.RelationResult;
-import io.coldvac.vacuum.WalMode;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;

@@ -2,11 +2,11 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.format.ControlFile;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.wal.UnloggedMarker;
 import io.coldvac.testing.Postgres;
-import io.coldvac.vacuum.Recovery;
-import io.coldvac.vacuum.WalMode;
-import io.coldvac.wal.UnloggedMarker;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

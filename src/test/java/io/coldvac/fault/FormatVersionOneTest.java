@@ -2,11 +2,11 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.format.ControlFile;
-import io.coldvac.format.Page;
-import io.coldvac.format.PageChecksum;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.testing.Postgres;
-import io.coldvac.vacuum.Recovery;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -3,21 +3,21 @@ package io.coldvac.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.format.ControlFile;
-import io.coldvac.storage.Fence;
-import io.coldvac.storage.FileStorage;
-import io.coldvac.storage.ImageLock;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.fence.DirectoryLock;
+import io.coldvac.engine.fence.Fence;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.verify.Verifier;
+import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.vacuum.Recovery;
-import io.coldvac.vacuum.VacuumResult;
-import io.coldvac.verify.CheckRequest;
-import io.coldvac.verify.Verifier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,10 +90,11 @@ class IntruderTest {
     @Test
     void theLockOutlivesOtherDescriptorsOfItsFile() throws IOException {
         try (TestCluster cluster = Specimen.of(Postgres.newest()).cluster();
-                ImageLock _ = ImageLock.exclusive(new FileStorage(), cluster.dataDirectory())) {
+                DirectoryLock _ = DirectoryLock.exclusive(new FileStorage(), cluster.dataDirectory())) {
             Path data = cluster.dataDirectory();
             assertThat(Files.readString(data.resolve("PG_VERSION"))).isNotBlank();
-            assertThatThrownBy(() -> ImageLock.shared(new FileStorage(), data)).hasMessageContaining("Another coldvac");
+            assertThatThrownBy(() -> DirectoryLock.shared(new FileStorage(), data))
+                    .hasMessageContaining("Another coldvac");
 
             assertThat(OtherProcess.run(data, "try").out().lines())
                     .containsExactly("vacuum image_busy", "recover image_busy", "verify image_busy");

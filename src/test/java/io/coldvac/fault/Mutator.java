@@ -1,7 +1,7 @@
 package io.coldvac.fault;
 
-import io.coldvac.format.LinePointer;
-import io.coldvac.format.Page;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

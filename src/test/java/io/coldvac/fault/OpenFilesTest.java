@@ -2,12 +2,12 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.error.ErrorCode;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.verify.Verifier;
+import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
-import io.coldvac.vacuum.WalMode;
-import io.coldvac.verify.Verifier;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

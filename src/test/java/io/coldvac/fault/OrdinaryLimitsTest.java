@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.coldvac.Main;
-import io.coldvac.storage.Fence;
+import io.coldvac.engine.fence.Fence;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;

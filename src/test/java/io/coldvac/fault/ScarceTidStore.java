@@ -1,9 +1,9 @@
 package io.coldvac.fault;
 
-import io.coldvac.tid.BitmapTidStore;
-import io.coldvac.tid.DeadTidStore;
-import io.coldvac.tid.DeadTids;
-import io.coldvac.vacuum.VacuumOptions;
+import io.coldvac.engine.tid.BitmapTidStore;
+import io.coldvac.engine.tid.DeadTidStore;
+import io.coldvac.engine.tid.DeadTids;
+import io.coldvac.engine.vacuum.VacuumOptions;
 
 /** Claims that each group of blocks fills the smallest memory allowed, so that a small table takes several rounds. */
 record ScarceTidStore(DeadTidStore store) implements DeadTidStore {

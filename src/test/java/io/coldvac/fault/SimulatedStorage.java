@@ -1,12 +1,12 @@
 package io.coldvac.fault;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.format.Page;
-import io.coldvac.format.PageChecksum;
-import io.coldvac.storage.FileStatus;
-import io.coldvac.storage.FileStorage;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.StorageFile;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.FileStatus;
+import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.layout.ClusterLocation;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

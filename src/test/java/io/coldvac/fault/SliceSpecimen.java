@@ -2,15 +2,15 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.cluster.ClusterLocation;
-import io.coldvac.image.slice.SliceApply;
-import io.coldvac.image.slice.SliceExport;
-import io.coldvac.image.slice.SliceRequest;
-import io.coldvac.storage.FileStorage;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.WorkControl;
+import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.slice.SliceApply;
+import io.coldvac.engine.slice.SliceExport;
+import io.coldvac.engine.slice.SliceRequest;
+import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Scratch;
-import io.coldvac.vacuum.VacuumResult;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

@@ -3,11 +3,11 @@ package io.coldvac.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coldvac.error.ColdvacException;
-import io.coldvac.storage.Fence;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.fence.Fence;
 import io.coldvac.testing.Postgres;
-import io.coldvac.vacuum.Recovery;
-import io.coldvac.vacuum.WalMode;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;

@@ -2,13 +2,13 @@ package io.coldvac.helm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.service.web.ApiClient;
 import io.coldvac.testing.Daemon;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
 import io.coldvac.testing.Tools;
-import io.coldvac.web.ApiClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

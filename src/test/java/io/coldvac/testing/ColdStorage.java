@@ -1,11 +1,11 @@
 package io.coldvac.testing;
 
-import io.coldvac.format.Page;
-import io.coldvac.storage.ForwardingFile;
-import io.coldvac.storage.ForwardingStorage;
-import io.coldvac.storage.ScanOptions;
-import io.coldvac.storage.Storage;
-import io.coldvac.storage.StorageFile;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.ForwardingFile;
+import io.coldvac.engine.io.ForwardingStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.page.ScanOptions;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

@@ -1,0 +1,66 @@
+package io.coldvac.engine.admission;
+
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.HeapTuple;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Xids;
+import org.jspecify.annotations.Nullable;
+
+/** How far a cluster has come. It tells what on a page lies beyond that, and trusts nothing else on the page. */
+record Present(long lsn, int nextXid, int nextMultiXact) {
+    static Present of(ControlFile control) {
+        return new Present(control.checkpointLsn(), control.nextXid(), control.nextMultiXact());
+    }
+
+    @Nullable
+    String laterLsn(Page page) {
+        return Long.compareUnsigned(page.lsn(), lsn) > 0
+                ? "the page's LSN " + format(page.lsn()) + " lies past the end of WAL, at " + format(lsn)
+                : null;
+    }
+
+    /** For a page of a main fork. Only a heap's pages have no special space. */
+    @Nullable
+    String laterId(Page page) {
+        if (page.special() != Page.BYTES || page.lower() > Page.BYTES) {
+            return null;
+        }
+        for (int item = 1, last = page.maxOffset(); item <= last; item++) {
+            int linePointer = page.linePointer(item);
+            int at = LinePointer.offset(linePointer);
+            if (LinePointer.state(linePointer) != LinePointer.NORMAL || at > Page.BYTES - HeapTuple.HEADER_BYTES) {
+                continue;
+            }
+            int infomask = HeapTuple.infomask(page, at);
+            int xmin = HeapTuple.xmin(page, at);
+            int xmax = HeapTuple.xmax(page, at);
+            if ((infomask & HeapTuple.XMIN_FROZEN) != HeapTuple.XMIN_FROZEN && isLater(xmin)) {
+                return describe(item, "xmin", xmin, "transaction", nextXid);
+            }
+            if ((infomask & HeapTuple.XMAX_IS_MULTI) == 0) {
+                if (isLater(xmax)) {
+                    return describe(item, "xmax", xmax, "transaction", nextXid);
+                }
+            } else if (xmax != 0
+                    && !HeapTuple.isUpgradedLock(infomask)
+                    && !Xids.multiXactPrecedes(xmax, nextMultiXact)) {
+                return describe(item, "multixact", xmax, "one", nextMultiXact);
+            }
+        }
+        return null;
+    }
+
+    private boolean isLater(int xid) {
+        return xid - nextXid >= 0 && Xids.isNormal(xid);
+    }
+
+    private static String describe(int item, String field, int id, String kind, int next) {
+        return "item " + item + " has " + field + " " + Xids.toString(id) + ", but the next " + kind + " is "
+                + Xids.toString(next);
+    }
+
+    private static String format(long lsn) {
+        return "%X/%X".formatted(lsn >>> Integer.SIZE, (int) lsn);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.admission;
+
+import org.jspecify.annotations.NullMarked;

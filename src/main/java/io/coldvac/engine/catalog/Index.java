@@ -1,0 +1,36 @@
+package io.coldvac.engine.catalog;
+
+import io.coldvac.engine.name.SqlName;
+import io.coldvac.engine.relation.RelationFile;
+import java.util.Map;
+
+/**
+ * An index that receives its table's inserts, and so may hold its TIDs.
+ *
+ * @param method the access method's name, for people
+ * @param handler the C symbol of the access method's handler (bthandler for a btree). This decides the page format,
+ *     since anyone can create a method under any name.
+ * @param valid whether queries may use it; an invalid one must be vacuumed all the same
+ * @param tuples reltuples
+ * @param options reloptions as they were typed
+ */
+public record Index(
+        int oid,
+        String schema,
+        String name,
+        String method,
+        String handler,
+        boolean valid,
+        RelationFile file,
+        int pages,
+        float tuples,
+        Map<String, String> options) {
+    public Index {
+        options = Map.copyOf(options);
+    }
+
+    /** Schema and name, quoted as SQL needs. */
+    public String qualifiedName() {
+        return SqlName.qualify(schema, name);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.custody;
+
+import org.jspecify.annotations.NullMarked;

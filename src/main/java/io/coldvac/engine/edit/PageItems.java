@@ -1,0 +1,102 @@
+package io.coldvac.engine.edit;
+
+import io.coldvac.engine.format.Bytes;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.kernel.ItemMoves;
+import io.coldvac.engine.kernel.PageKernels;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A copy of one page's line pointers and items, for the loops that run once for each tuple. The compiler makes tight
+ * code of loops over arrays, and soon; what it makes of native memory depends on who else in the process uses that.
+ * One instance serves one thread, page after page.
+ */
+public final class PageItems {
+    /** Arrays of line pointers, places or indexes are longer than their contents by this, the widest vector. */
+    public static final int SLACK = 16;
+
+    /** By offset number less one. */
+    public final int[] linePointers;
+
+    /** Stands in for a page that has no watch. */
+    private final PageWatch ownWatch = new PageWatch();
+
+    private PageWatch watch = ownWatch;
+
+    public PageItems(int maxLinePointers) {
+        linePointers = new int[maxLinePointers + SLACK];
+    }
+
+    /** Reads a word of an item. The mask keeps a bad line pointer in bounds, and spares the compiler a check. */
+    public static long word(long[] words, int linePointer, int index) {
+        return words[(linePointer >>> 3) + index & words.length - 1];
+    }
+
+    /** Comes before any change to the page. The caller has checked its header, and that its line pointers fit. */
+    public void load(Page page) {
+        MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, linePointers, 0, page.maxOffset());
+        PageWatch pagesOwn = page.watch();
+        if (pagesOwn != null) {
+            if (pagesOwn.fills.count() > 0) {
+                throw new IllegalStateException("the page has changed since it was copied");
+            }
+            watch = pagesOwn;
+        } else {
+            watch = ownWatch;
+            int first = page.upper() >> 3;
+            page.getWords(first, watch.base, first, Page.WORDS - first);
+        }
+    }
+
+    /** The page as it was loaded, for {@link #word}. Only the items are sure to be there. It is not to be changed. */
+    public long[] words() {
+        return watch.base;
+    }
+
+    /**
+     * Takes the marked line pointers out, so that the later ones move up. Lists in {@code places} where those of their
+     * items start that lie at or above {@code floor}, and returns how many it listed.
+     *
+     * @param marked a bit for each index from {@code first} to before {@code end}
+     */
+    public int drop(int first, int end, long[] marked, int floor, int[] places) {
+        return PageKernels.inUse().drop(linePointers, first, end, marked, floor, places);
+    }
+
+    /** Lists those of the first {@code count} indexes whose items start below {@code floor}, and returns how many. */
+    public int listBelow(int count, int floor, int[] indexes) {
+        return PageKernels.inUse().listBelow(linePointers, count, floor, indexes);
+    }
+
+    /** Makes the first {@code count} line pointers those of the page. */
+    public void storeLinePointers(Page page, int count) {
+        MemorySegment.copy(linePointers, 0, page.bytes(), Bytes.I32, Page.HEADER_BYTES, count);
+        page.setMaxOffset(count);
+    }
+
+    /**
+     * Compacts a page whose items all take {@code room} bytes and are as they were loaded. The old copies of the moved
+     * items stay intact. The line pointers are left to {@link #storeLinePointers}.
+     *
+     * @param strays the indexes in {@link #linePointers} of the items that lie wholly below {@code newUpper}
+     * @param holes as many free places at or above it
+     */
+    public void fillHoles(Page page, int[] strays, int[] holes, int count, int room, int newUpper) {
+        int[] pointers = linePointers;
+        int[] moves = watch.fills.reset(count);
+        for (int i = 0; i < count; i++) {
+            int linePointer = pointers[strays[i]];
+            moves[i] = ItemMoves.pack(LinePointer.offset(linePointer), holes[i], room);
+            pointers[strays[i]] = LinePointer.withOffset(linePointer, holes[i]);
+        }
+        if (count > 0) {
+            watch.fillSourceStart = page.upper();
+            watch.fillSourceEnd = newUpper;
+            PageKernels.inUse().moveItems(watch.base, moves, count, room >> 3);
+            MemorySegment.copy(
+                    watch.base, newUpper >> 3, page.bytes(), Bytes.I64, newUpper, (page.special() - newUpper) >> 3);
+        }
+        page.setUpper(newUpper);
+    }
+}

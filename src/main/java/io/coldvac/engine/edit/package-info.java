@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.edit;
+
+import org.jspecify.annotations.NullMarked;

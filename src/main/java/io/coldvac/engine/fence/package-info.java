@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.fence;
+
+import org.jspecify.annotations.NullMarked;

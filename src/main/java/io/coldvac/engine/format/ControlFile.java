@@ -1,0 +1,295 @@
+package io.coldvac.engine.format;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** The contents of {@code global/pg_control}. Immutable; every {@code with} method returns a copy with a good CRC. */
+public final class ControlFile {
+    public static final String PATH = "global/pg_control";
+    public static final int FILE_BYTES = 8192;
+    /** All fields lie in the first sector, so writing just that is atomic. */
+    public static final int SECTOR_BYTES = 512;
+
+    public static final int CHECKPOINT_BYTES = 88;
+
+    public static final int STATE_SHUT_DOWN = 1;
+    public static final int STATE_SHUT_DOWN_IN_RECOVERY = 2;
+    public static final int STATE_IN_ARCHIVE_RECOVERY = 5;
+    public static final int STATE_IN_PRODUCTION = 6;
+    /** Out of PostgreSQL's range, so the server and its tools refuse the cluster while coldvac works on it. */
+    public static final int STATE_FENCED = 99;
+
+    private static final int CONTROL_VERSION = 8;
+    private static final int CATALOG_VERSION = 12;
+    private static final int STATE = 16;
+    private static final int CHECKPOINT = 32;
+    private static final int CHECKPOINT_COPY = 40;
+    private static final int TIMELINE = CHECKPOINT_COPY + 8;
+    private static final int NEXT_XID = CHECKPOINT_COPY + 24;
+    private static final int NEXT_MULTI = CHECKPOINT_COPY + 36;
+    private static final int NEXT_MULTI_OFFSET = CHECKPOINT_COPY + 40;
+    private static final int OLDEST_XID = CHECKPOINT_COPY + 44;
+    private static final int OLDEST_XID_DATABASE = CHECKPOINT_COPY + 48;
+    private static final int OLDEST_MULTI = CHECKPOINT_COPY + 52;
+    private static final int OLDEST_MULTI_DATABASE = CHECKPOINT_COPY + 56;
+    private static final int CHECKPOINT_TIME = CHECKPOINT_COPY + 64;
+    private static final int MIN_RECOVERY_POINT = 136;
+    private static final int BACKUP_START_POINT = 152;
+    private static final int WAL_LEVEL = 172;
+    private static final int WAL_LOG_HINTS = 176;
+    private static final int MAX_CONNECTIONS = 180;
+    private static final int MAX_WORKER_PROCESSES = 184;
+    private static final int MAX_WAL_SENDERS = 188;
+    private static final int MAX_PREPARED_TRANSACTIONS = 192;
+    private static final int MAX_LOCKS_PER_TRANSACTION = 196;
+    private static final int TRACK_COMMIT_TIMESTAMP = 200;
+    private static final int MAX_ALIGN = 204;
+    private static final int BLOCK_SIZE = 216;
+    private static final int SEGMENT_BLOCKS = 220;
+    private static final int WAL_BLOCK_SIZE = 224;
+    private static final int WAL_SEGMENT_SIZE = 228;
+    private static final int NAME_LENGTH = 232;
+    private static final int CHECKSUM_VERSION = 252;
+
+    private final ByteBuffer bytes;
+    private final PgVersion version;
+
+    private ControlFile(byte[] sector, PgVersion version) {
+        this.bytes = ByteBuffer.wrap(sector).order(ByteOrder.LITTLE_ENDIAN);
+        this.version = version;
+    }
+
+    /** Refuses a damaged file, and names an unsupported version, block size or byte order. */
+    public static ControlFile parse(byte[] file) {
+        if (file.length < SECTOR_BYTES) {
+            throw damaged("has only " + file.length + " bytes");
+        }
+        byte[] sector = Arrays.copyOf(file, SECTOR_BYTES);
+        ControlFile control = new ControlFile(sector, versionOf(sector));
+        if (control.bytes.getInt(control.crcOffset()) != control.computeCrc()) {
+            throw damaged("fails its CRC check (it is damaged, or comes from a 32-bit server)");
+        }
+        control.requireSupportedBuild();
+        return control;
+    }
+
+    private static PgVersion versionOf(byte[] sector) {
+        ByteBuffer bytes = ByteBuffer.wrap(sector).order(ByteOrder.LITTLE_ENDIAN);
+        int controlVersion = bytes.getInt(CONTROL_VERSION);
+        int catalogVersion = bytes.getInt(CATALOG_VERSION);
+        if (controlVersion != 0 && (controlVersion & 0xFFFF) == 0) {
+            throw unsupported("big-endian byte order", "little-endian");
+        }
+        return PgVersion.ofCatalogVersion(catalogVersion)
+                .filter(version -> version.controlVersion() == controlVersion)
+                .orElseThrow(() -> new ColdvacException(
+                        ErrorCode.UNSUPPORTED_VERSION,
+                        PATH + " has control version " + controlVersion + " and catalog version " + catalogVersion
+                                + ", which is no release of PostgreSQL 14 to 18. Use that server's own VACUUM."));
+    }
+
+    private void requireSupportedBuild() {
+        requireField(BLOCK_SIZE, Page.BYTES, "block size");
+        requireField(WAL_BLOCK_SIZE, Page.BYTES, "WAL block size");
+        requireField(MAX_ALIGN, 8, "data alignment");
+        requireField(NAME_LENGTH, 64, "NAMEDATALEN");
+        if (Integer.compareUnsigned(bytes.getInt(CHECKSUM_VERSION), 1) > 0) {
+            throw unsupported("data checksum version " + bytes.getInt(CHECKSUM_VERSION), "0 or 1");
+        }
+        int walSegment = walSegmentBytes();
+        if (segmentBlocks() < 1 || Integer.bitCount(walSegment) != 1 || walSegment < 1 << 20) {
+            throw damaged("has an impossible segment size");
+        }
+        if (!Xids.isNormal(nextXid())) {
+            throw damaged("has an impossible next transaction id");
+        }
+    }
+
+    private void requireField(int field, int expected, String name) {
+        if (bytes.getInt(field) != expected) {
+            throw unsupported(name + " " + bytes.getInt(field), String.valueOf(expected));
+        }
+    }
+
+    private static ColdvacException unsupported(String found, String supported) {
+        return new ColdvacException(
+                ErrorCode.UNSUPPORTED_FORMAT,
+                PATH + " shows a cluster with " + found + "; coldvac supports only " + supported
+                        + ". Use that server's own VACUUM.");
+    }
+
+    private static ColdvacException damaged(String what) {
+        String message = PATH + " " + what + ". Copy the data directory again, or restore it from a backup.";
+        return new ColdvacException(ErrorCode.CORRUPT_FILE, message, null, null, PATH, null);
+    }
+
+    private int crcOffset() {
+        return version.atLeast(18) ? 292 : 288;
+    }
+
+    private int computeCrc() {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes.array(), 0, crcOffset());
+        return (int) crc.getValue();
+    }
+
+    private ControlFile with(Consumer<ByteBuffer> change) {
+        ControlFile copy = new ControlFile(toSector(), version);
+        change.accept(copy.bytes);
+        copy.bytes.putInt(crcOffset(), copy.computeCrc());
+        return copy;
+    }
+
+    public ControlFile withState(int state) {
+        return with(copy -> copy.putInt(STATE, state));
+    }
+
+    public ControlFile withNextFullXid(long nextFullXid) {
+        return with(copy -> copy.putLong(NEXT_XID, nextFullXid));
+    }
+
+    public ControlFile withLimits(FrozenLimits limits) {
+        return with(copy -> copy.putInt(OLDEST_XID, limits.oldestXid())
+                .putInt(OLDEST_XID_DATABASE, limits.oldestXidDatabase())
+                .putInt(OLDEST_MULTI, limits.oldestMultiXact())
+                .putInt(OLDEST_MULTI_DATABASE, limits.oldestMultiXactDatabase()));
+    }
+
+    /** Points at the checkpoint record at {@code lsn}, whose {@link #CHECKPOINT_BYTES} of data are given. */
+    public ControlFile withCheckpoint(long lsn, byte[] checkpoint) {
+        return with(copy -> copy.putLong(CHECKPOINT, lsn).put(CHECKPOINT_COPY, checkpoint, 0, CHECKPOINT_BYTES));
+    }
+
+    /** The first {@link #SECTOR_BYTES} of the file; the rest is zero. */
+    public byte[] toSector() {
+        return bytes.array().clone();
+    }
+
+    /** The data of the latest checkpoint record, as WAL holds it. */
+    public byte[] checkpointCopy() {
+        return Arrays.copyOfRange(bytes.array(), CHECKPOINT_COPY, CHECKPOINT_COPY + CHECKPOINT_BYTES);
+    }
+
+    public PgVersion version() {
+        return version;
+    }
+
+    public FrozenLimits limits() {
+        return new FrozenLimits(
+                bytes.getInt(OLDEST_XID),
+                bytes.getInt(OLDEST_XID_DATABASE),
+                bytes.getInt(OLDEST_MULTI),
+                bytes.getInt(OLDEST_MULTI_DATABASE));
+    }
+
+    public long systemIdentifier() {
+        return bytes.getLong(0);
+    }
+
+    public int state() {
+        return bytes.getInt(STATE);
+    }
+
+    public long checkpointLsn() {
+        return bytes.getLong(CHECKPOINT);
+    }
+
+    /** When the checkpoint began, in seconds since 1970. */
+    public long checkpointSeconds() {
+        return bytes.getLong(CHECKPOINT_TIME);
+    }
+
+    public long redoLsn() {
+        return bytes.getLong(CHECKPOINT_COPY);
+    }
+
+    public int timeline() {
+        return bytes.getInt(TIMELINE);
+    }
+
+    /** The next transaction id with its epoch in the upper half. */
+    public long nextFullXid() {
+        return bytes.getLong(NEXT_XID);
+    }
+
+    public int nextXid() {
+        return bytes.getInt(NEXT_XID);
+    }
+
+    public int nextMultiXact() {
+        return bytes.getInt(NEXT_MULTI);
+    }
+
+    public int nextMultiXactOffset() {
+        return bytes.getInt(NEXT_MULTI_OFFSET);
+    }
+
+    public long minRecoveryPoint() {
+        return bytes.getLong(MIN_RECOVERY_POINT);
+    }
+
+    public long backupStartPoint() {
+        return bytes.getLong(BACKUP_START_POINT);
+    }
+
+    /** 0 is minimal, 1 replica, 2 logical. */
+    public int walLevel() {
+        return bytes.getInt(WAL_LEVEL);
+    }
+
+    public boolean logsHints() {
+        return bytes.get(WAL_LOG_HINTS) != 0;
+    }
+
+    public int maxConnections() {
+        return bytes.getInt(MAX_CONNECTIONS);
+    }
+
+    public int maxWorkerProcesses() {
+        return bytes.getInt(MAX_WORKER_PROCESSES);
+    }
+
+    public int maxWalSenders() {
+        return bytes.getInt(MAX_WAL_SENDERS);
+    }
+
+    public int maxPreparedTransactions() {
+        return bytes.getInt(MAX_PREPARED_TRANSACTIONS);
+    }
+
+    public int maxLocksPerTransaction() {
+        return bytes.getInt(MAX_LOCKS_PER_TRANSACTION);
+    }
+
+    public boolean tracksCommitTimestamps() {
+        return bytes.get(TRACK_COMMIT_TIMESTAMP) != 0;
+    }
+
+    public int segmentBlocks() {
+        return bytes.getInt(SEGMENT_BLOCKS);
+    }
+
+    public int walSegmentBytes() {
+        return bytes.getInt(WAL_SEGMENT_SIZE);
+    }
+
+    public boolean hasChecksums() {
+        return bytes.getInt(CHECKSUM_VERSION) != 0;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ControlFile that && Arrays.equals(bytes.array(), that.bytes.array());
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bytes.array());
+    }
+}

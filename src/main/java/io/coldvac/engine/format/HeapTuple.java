@@ -1,0 +1,100 @@
+package io.coldvac.engine.format;
+
+import io.coldvac.engine.edit.PageItems;
+
+/**
+ * The header of a heap tuple that starts at byte {@code at} of a page.
+ *
+ * <pre>0 xmin | 4 xmax | 8 cid | 12 ctid | 18 infomask2 | 20 infomask | 22 hoff | 23 null bitmap</pre>
+ */
+public final class HeapTuple {
+    public static final int HEADER_BYTES = 23;
+    public static final int MAX_PER_PAGE = 291;
+
+    public static final int HAS_NULL = 0x0001;
+    public static final int HAS_EXTERNAL = 0x0004;
+    public static final int XMAX_KEY_SHARE_LOCK = 0x0010;
+    public static final int XMAX_EXCLUSIVE_LOCK = 0x0040;
+    public static final int XMAX_LOCK_ONLY = 0x0080;
+    public static final int XMIN_COMMITTED = 0x0100;
+    public static final int XMIN_INVALID = 0x0200;
+    public static final int XMIN_FROZEN = XMIN_COMMITTED | XMIN_INVALID;
+    public static final int XMAX_COMMITTED = 0x0400;
+    public static final int XMAX_INVALID = 0x0800;
+    public static final int XMAX_IS_MULTI = 0x1000;
+    public static final int UPDATED = 0x2000;
+    /** Set by VACUUM FULL before PostgreSQL 9.0. */
+    public static final int MOVED = 0xC000;
+    /** Every infomask bit that describes xmax. */
+    public static final int XMAX_BITS =
+            XMAX_COMMITTED | XMAX_INVALID | XMAX_IS_MULTI | XMAX_KEY_SHARE_LOCK | XMAX_EXCLUSIVE_LOCK | XMAX_LOCK_ONLY;
+
+    // In infomask2.
+    public static final int ATTRIBUTE_COUNT = 0x07FF;
+    public static final int KEYS_UPDATED = 0x2000;
+    public static final int HOT_UPDATED = 0x4000;
+    public static final int HEAP_ONLY = 0x8000;
+
+    /** Where the infomasks and the header's length are in the third word. */
+    public static final long MASK_BITS = 0x00FF_FFFF_FFFF_0000L;
+
+    private HeapTuple() {}
+
+    public static int xmin(Page page, int at) {
+        return page.i32(at);
+    }
+
+    public static int xmax(Page page, int at) {
+        return page.i32(at + 4);
+    }
+
+    /** Xmin and xmax together, for comparing headers. {@code words} is from {@link PageItems}. */
+    public static long xids(long[] words, int linePointer) {
+        return PageItems.word(words, linePointer, 0);
+    }
+
+    /** Both infomasks and the header's length together, for comparing headers. */
+    public static long masks(long[] words, int linePointer) {
+        return PageItems.word(words, linePointer, 2) & MASK_BITS;
+    }
+
+    public static void setXmax(Page page, int at, int xmax) {
+        page.putI32(at + 4, xmax);
+    }
+
+    public static long ctid(Page page, int at) {
+        return page.tid(at + 12);
+    }
+
+    public static int infomask2(Page page, int at) {
+        return page.u16(at + 18);
+    }
+
+    public static int infomask(Page page, int at) {
+        return page.u16(at + 20);
+    }
+
+    public static void setInfomask(Page page, int at, int infomask) {
+        page.putU16(at + 20, infomask);
+    }
+
+    public static void setInfomask2(Page page, int at, int infomask2) {
+        page.putU16(at + 18, infomask2);
+    }
+
+    /** Where the column data starts, counted from the tuple's start. */
+    public static int dataOffset(Page page, int at) {
+        return page.u8(at + 22);
+    }
+
+    /** For a multixact: a share lock from before 9.3 comes through pg_upgrade with a number that means nothing. */
+    public static boolean isUpgradedLock(int infomask) {
+        return (infomask & (XMAX_LOCK_ONLY | XMAX_EXCLUSIVE_LOCK | XMAX_KEY_SHARE_LOCK)) == XMAX_LOCK_ONLY;
+    }
+
+    /** Whether xmax only locked the row. The exclusive bit alone is how servers before 9.3 said so. */
+    public static boolean isLockOnly(int infomask) {
+        return (infomask & XMAX_LOCK_ONLY) != 0
+                || (infomask & (XMAX_IS_MULTI | XMAX_KEY_SHARE_LOCK | XMAX_EXCLUSIVE_LOCK)) == XMAX_EXCLUSIVE_LOCK;
+    }
+}

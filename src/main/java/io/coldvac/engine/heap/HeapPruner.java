@@ -1,0 +1,103 @@
+package io.coldvac.engine.heap;
+
+import io.coldvac.engine.edit.PageCompactor;
+import io.coldvac.engine.format.HeapTuple;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.xact.TransactionStatus;
+
+/** Carries out a {@link PagePlan}: prunes, compacts, sets hint bits and freezes. One instance serves one thread. */
+final class HeapPruner {
+    private static final int DEAD_POINTER = LinePointer.of(0, LinePointer.DEAD, 0);
+
+    final PagePlan plan;
+
+    /** Of the last page. */
+    int frozenTuples;
+
+    int recentlyDeadTuples;
+
+    private final TupleJudge judge;
+    private final PageCompactor compactor = new PageCompactor();
+
+    HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
+        this.judge = new TupleJudge(cutoffs, transactions);
+        this.plan = new PagePlan(judge);
+    }
+
+    /** Returns whether the page changed. With {@code freeDead}, no index may hold an entry for a dead item. */
+    boolean apply(Page page, boolean freeDead) {
+        frozenTuples = 0;
+        recentlyDeadTuples = 0;
+        boolean changed = plan.removedTuples > 0 || (freeDead && plan.deadCount > 0);
+        if (changed) {
+            removeItems(page, freeDead);
+        }
+        // Compaction comes first, so that the old copy of a moved tuple is untouched and the journal can refer to it.
+        if (plan.has(TupleJudge.REWRITE | TupleJudge.MUST_FREEZE)) {
+            rewriteHeaders(page, plan.has(TupleJudge.MUST_FREEZE));
+            changed = true;
+        }
+        int pruneXid = plan.has(TupleJudge.RECENTLY_DEAD) ? oldestDeleter(page) : Xids.INVALID;
+        if (pruneXid != page.pruneXid() || page.hasFlag(Page.FULL)) {
+            page.setPruneXid(pruneXid);
+            page.setFlag(Page.FULL, false);
+            changed = true;
+        }
+        return changed;
+    }
+
+    private void removeItems(Page page, boolean freeDead) {
+        HeapItems items = plan.items;
+        items.clear(plan.dead, freeDead ? LinePointer.UNUSED : DEAD_POINTER);
+        for (int i = 0; i < plan.changeCount; i += 2) {
+            items.setLinePointer(plan.changes[i], plan.changes[i + 1]);
+        }
+        boolean compact = plan.removedTuples == 0
+                || (plan.changeCount == 0 && items.compactInOrder(page, plan.dead, plan.deadCount));
+        int unused = plan.unusedItems + (freeDead ? plan.deadCount : 0) - items.storeLinePointers(page);
+        page.setFlag(Page.HAS_FREE_LINES, unused > 0);
+        if (!compact) {
+            compactor.compact(page);
+        }
+    }
+
+    private void rewriteHeaders(Page page, boolean freeze) {
+        plan.spellOutVerdicts();
+        int due = freeze ? TupleJudge.REWRITE | TupleJudge.FREEZABLE : TupleJudge.REWRITE;
+        for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
+            long verdict = plan.verdicts[offset];
+            if ((verdict & due) == 0 || (verdict & TupleJudge.DEAD) != 0) {
+                continue;
+            }
+            int at = LinePointer.offset(page.linePointer(offset));
+            if ((verdict & TupleJudge.CLEAR_XMAX) != 0) {
+                HeapTuple.setXmax(page, at, Xids.INVALID);
+                HeapTuple.setInfomask2(
+                        page, at, HeapTuple.infomask2(page, at) & ~(HeapTuple.HOT_UPDATED | HeapTuple.KEYS_UPDATED));
+            } else if ((verdict & TupleJudge.RESOLVE_XMAX) != 0) {
+                HeapTuple.setXmax(page, at, judge.committedDeleter(page, at));
+            }
+            int infomask = TupleJudge.infomask(verdict);
+            if ((verdict & due & TupleJudge.FREEZABLE) != 0) {
+                infomask |= HeapTuple.XMIN_FROZEN;
+                frozenTuples++;
+            }
+            HeapTuple.setInfomask(page, at, infomask);
+        }
+    }
+
+    /** Multixacts have been resolved by now, so xmax is the deleter. */
+    private int oldestDeleter(Page page) {
+        plan.spellOutVerdicts();
+        int oldest = Xids.INVALID;
+        for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
+            if ((plan.verdicts[offset] & (TupleJudge.RECENTLY_DEAD | TupleJudge.DEAD)) == TupleJudge.RECENTLY_DEAD) {
+                int xmax = HeapTuple.xmax(page, LinePointer.offset(page.linePointer(offset)));
+                oldest = recentlyDeadTuples++ == 0 ? xmax : Xids.older(oldest, xmax);
+            }
+        }
+        return oldest;
+    }
+}

@@ -1,0 +1,11 @@
+/**
+ * What happens to heap pages: pruning, freezing, freeing dead items, and the maps that describe the result.
+ *
+ * <p>With the server stopped and no prepared transaction, every transaction has ended. So there is no tuple in
+ * progress, no locker is alive, and a multixact never has to be created: xmax is cleared unless it is a committed
+ * deleter. A page is first planned, without being touched, and then changed in one go.
+ */
+@NullMarked
+package io.coldvac.engine.heap;
+
+import org.jspecify.annotations.NullMarked;

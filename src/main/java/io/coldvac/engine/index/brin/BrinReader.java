@@ -1,0 +1,101 @@
+package io.coldvac.engine.index.brin;
+
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Tid;
+import io.coldvac.engine.index.IndexContext;
+import io.coldvac.engine.index.support.Figure;
+import io.coldvac.engine.index.support.Figures;
+import io.coldvac.engine.index.support.IndexTuple;
+import io.coldvac.engine.index.support.ItemTargets;
+import io.coldvac.engine.index.support.Pages;
+import io.coldvac.engine.index.support.ScanningReader;
+import java.util.Map;
+
+/**
+ * Checks a BRIN index's pages, and that its range map leads to items. It takes six bytes of memory for each page.
+ *
+ * <pre>
+ * special space: 6 page type
+ * metapage:      24 magic | 28 version | 32 heap pages per range | 36 last page of the range map
+ * range map:     24 for each range, the TID of its summary in this index
+ * </pre>
+ */
+final class BrinReader extends ScanningReader {
+    private static final int SPECIAL = Page.BYTES - 8;
+    private static final int META = 0xF091;
+    private static final int REVMAP = 0xF092;
+    private static final int REGULAR = 0xF093;
+    private static final int MAGIC_NUMBER = 0xA8109CFA;
+    private static final int MAGIC = 24;
+    private static final int VERSION = 28;
+    private static final int PAGES_PER_RANGE = 32;
+    private static final int LAST_REVMAP_BLOCK = 36;
+
+    private record Meta(int version, int pagesPerRange, int lastRevmapBlock) {}
+
+    private final Meta meta;
+    private final ItemTargets targets;
+
+    BrinReader(IndexContext context) {
+        super(context, 0);
+        meta = Pages.readMetapage(context.fork(), page -> {
+            Pages.checkSpecial(page, SPECIAL, META, "BRIN");
+            Pages.require(page.i32(MAGIC) == MAGIC_NUMBER, "this is not a BRIN metapage");
+            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, blocks, "the end of the range map");
+            return new Meta(page.i32(VERSION), page.i32(PAGES_PER_RANGE), last);
+        });
+        targets = new ItemTargets(blocks);
+    }
+
+    @Override
+    protected PageCheck newCheck(Worker worker) {
+        return (block, page) -> {
+            if (block > meta.lastRevmapBlock()) {
+                checkSummaries(page, worker);
+                targets.setItemCount(block, page.maxOffset());
+            } else if (block != Pages.METAPAGE) {
+                checkRangeMap(page, worker.figures());
+                targets.setItemCount(block, 0);
+            }
+        };
+    }
+
+    private static void checkSummaries(Page page, Worker worker) {
+        if (!page.isNew()) {
+            Pages.checkSpecial(page, SPECIAL, REGULAR, "BRIN");
+            worker.checkItemLayout(page);
+        }
+        worker.figures().add(page.isNew() ? Figure.UNUSED_PAGES : Figure.DATA_PAGES, 1);
+        worker.figures().add(Figure.FREE_SPACE, page.isNew() ? Page.BYTES : page.gapBytes());
+    }
+
+    private void checkRangeMap(Page page, Figures figures) {
+        Pages.checkSpecial(page, SPECIAL, REVMAP, "BRIN");
+        for (int at = Page.HEADER_BYTES; at + IndexTuple.TID_BYTES <= SPECIAL; at += IndexTuple.TID_BYTES) {
+            long summary = page.tid(at);
+            if (Tid.offset(summary) != 0) {
+                targets.add(summary);
+                figures.add(Figure.SUMMARIZED_RANGES, 1);
+            }
+        }
+        figures.add(Figure.REVMAP_PAGES, 1);
+    }
+
+    @Override
+    public void checkLinks(Faults faults) {
+        targets.check(faults);
+    }
+
+    @Override
+    protected Map<Figure, Number> figures(Figures sums) {
+        Map<Figure, Number> figures = sums.select(
+                Figure.DATA_PAGES,
+                Figure.REVMAP_PAGES,
+                Figure.UNUSED_PAGES,
+                Figure.SUMMARIZED_RANGES,
+                Figure.FREE_SPACE);
+        figures.put(Figure.VERSION, (long) meta.version());
+        figures.put(Figure.PAGES_PER_RANGE, (long) meta.pagesPerRange());
+        return figures;
+    }
+}

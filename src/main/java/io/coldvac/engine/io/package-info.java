@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.io;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.kernel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.layout;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.log;
+
+import org.jspecify.annotations.NullMarked;

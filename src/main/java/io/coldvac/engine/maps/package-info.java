@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.maps;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.name;
+
+import org.jspecify.annotations.NullMarked;

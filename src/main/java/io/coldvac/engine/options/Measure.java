@@ -1,0 +1,141 @@
+package io.coldvac.engine.options;
+
+import io.coldvac.engine.format.Page;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A size or a time in PostgreSQL's units. It reads to text in the largest unit that holds it exactly, as SHOW prints
+ * it; {@link #amount} turns that into bytes or microseconds.
+ */
+public final class Measure implements ValueType {
+    private static final List<Unit> SIZES = List.of(
+            new Unit(1L << 40, "TB", "t", "tib", "ti"),
+            new Unit(1L << 30, "GB", "g", "gib", "gi"),
+            new Unit(1L << 20, "MB", "m", "mib", "mi"),
+            new Unit(1L << 10, "kB", "k", "kib", "ki"),
+            new Unit(1, "B", "byte", "bytes"));
+    private static final List<Unit> TIMES = List.of(
+            new Unit(86_400_000_000L, "d", "day", "days"),
+            new Unit(3_600_000_000L, "h", "hr", "hour", "hours"),
+            new Unit(60_000_000L, "min", "m", "minute", "minutes"),
+            new Unit(1_000_000L, "s", "sec", "second", "seconds"),
+            new Unit(1_000L, "ms", "msec", "millisecond", "milliseconds"),
+            new Unit(1, "us", "µs", "μs"));
+    private static final Pattern PER_SECOND = Pattern.compile("\\h*/\\h*s(ec)?$");
+
+    private final List<Unit> units;
+    private final String bareUnit;
+    private final long min;
+    private final long max;
+    private final boolean zeroIsOff;
+    private final boolean rate;
+
+    private Measure(List<Unit> units, String bareUnit, String min, String max, boolean zeroIsOff, boolean rate) {
+        this.units = units;
+        this.zeroIsOff = zeroIsOff;
+        this.rate = rate;
+        this.bareUnit = bareUnit;
+        this.min = parse(min);
+        this.max = parse(max);
+    }
+
+    /** A number without a unit is in {@code bareUnit}. */
+    public static Measure size(String bareUnit, String min, String max) {
+        return new Measure(SIZES, bareUnit, min, max, false, false);
+    }
+
+    /** A number without a unit is in {@code bareUnit}. */
+    public static Measure time(String bareUnit, String min, String max) {
+        return new Measure(TIMES, bareUnit, min, max, false, false);
+    }
+
+    /** A size that counts in blocks of 8 kB where it has no unit. */
+    static Measure blocks(String min, String max) {
+        return new Measure(SIZES, "blocks", min, max, false, false);
+    }
+
+    /** Bytes for each second, with or without "/s". */
+    static Measure byteRate(String min, String max) {
+        return new Measure(SIZES, "B", min, max, false, true);
+    }
+
+    /** Also takes 0, "off" and "none", which all read as 0. */
+    public Measure orOff() {
+        return new Measure(units, bareUnit, format(min), format(max), true, rate);
+    }
+
+    /** The bytes or microseconds of a canonical form. */
+    public long amount(Object canonical) {
+        return parse(canonical);
+    }
+
+    @Override
+    public @Nullable String read(Object value) {
+        if (zeroIsOff && Set.of("off", "none", "false").contains(Spelling.scalar(value))) {
+            return format(0);
+        }
+        long amount = parse(value);
+        return (amount >= min && amount <= max) || (zeroIsOff && amount == 0) ? format(amount) : null;
+    }
+
+    @Override
+    public String expected() {
+        return (zeroIsOff ? "0 or " : "") + "from " + format(min) + " to " + format(max) + " (a bare number is in "
+                + bareUnit + ")";
+    }
+
+    @Override
+    public String jsonType() {
+        return "string";
+    }
+
+    /** Negative if it is no amount. */
+    private long parse(Object value) {
+        Spelling.Quantity quantity = Spelling.quantity(value);
+        if (quantity == null || quantity.number().signum() < 0) {
+            return -1;
+        }
+        String unit = rate ? PER_SECOND.matcher(quantity.unit()).replaceFirst("") : quantity.unit();
+        long factor = factor(unit.isEmpty() ? bareUnit : unit);
+        BigDecimal amount = quantity.number().multiply(BigDecimal.valueOf(factor));
+        // Rounding up keeps a tiny amount from turning into "off".
+        return factor == 0 || amount.doubleValue() >= Long.MAX_VALUE
+                ? -1
+                : amount.setScale(0, RoundingMode.CEILING).longValue();
+    }
+
+    private long factor(String name) {
+        if (units.equals(SIZES) && (name.equals("block") || name.equals("blocks"))) {
+            return Page.BYTES;
+        }
+        return units.stream()
+                .filter(unit ->
+                        unit.name().equalsIgnoreCase(name) || unit.others().contains(name))
+                .mapToLong(Unit::factor)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private String format(long amount) {
+        Unit unit = largestUnit(amount);
+        return amount == 0 ? "0" : amount / unit.factor() + unit.name();
+    }
+
+    private Unit largestUnit(long amount) {
+        return units.stream()
+                .filter(unit -> amount % unit.factor() == 0)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private record Unit(long factor, String name, List<String> others) {
+        Unit(long factor, String name, String... others) {
+            this(factor, name, List.of(others));
+        }
+    }
+}

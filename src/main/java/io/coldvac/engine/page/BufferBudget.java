@@ -1,0 +1,45 @@
+package io.coldvac.engine.page;
+
+import io.coldvac.engine.work.IoCounters;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Limits the buffers that one job has between reading and writing. Waiting for one is the job's back pressure. */
+final class BufferBudget {
+    private final Semaphore free;
+    private final IoCounters io;
+
+    BufferBudget(long bytes, IoCounters io) {
+        this.free = new Semaphore(Math.clamp(bytes / RunBuffer.BYTES, 1, 1 << 20));
+        this.io = io;
+    }
+
+    /** A caller that holds a buffer must use {@link #tryAcquire}, or two of them could wait for each other. */
+    RunBuffer acquire() {
+        if (!free.tryAcquire()) {
+            long began = System.nanoTime();
+            free.acquireUninterruptibly();
+            io.writeWaitNanos.add(System.nanoTime() - began);
+        }
+        return take();
+    }
+
+    @Nullable
+    RunBuffer tryAcquire() {
+        return free.tryAcquire() ? take() : null;
+    }
+
+    private RunBuffer take() {
+        try {
+            return RunBuffer.take();
+        } catch (OutOfMemoryError e) {
+            free.release();
+            throw e;
+        }
+    }
+
+    void release(RunBuffer buffer) {
+        buffer.giveBack();
+        free.release();
+    }
+}

@@ -1,0 +1,84 @@
+package io.coldvac.engine.page;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.io.Monitors;
+import io.coldvac.engine.log.Batch;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the batches of a job and tracks how far they have been written in place, and whether anything has failed. */
+final class CommitOrder {
+    /** A change with the sequence number that must be in place before it is written. */
+    record Queued(Change change, long after) {}
+
+    private final Set<Long> appliedEarly = new HashSet<>();
+    private List<Queued> waiting = new ArrayList<>();
+    private long last;
+    private volatile long applied;
+    private volatile @Nullable ColdvacException failure;
+
+    synchronized void add(Change change) {
+        Batch batch = change.batch();
+        batch.setSequence(++last);
+        Fork fork = change.fork();
+        long after = 0;
+        if (fork != null) {
+            after = change.ordered() ? fork.lastSequence() : 0;
+            fork.setLastSequence(last);
+        }
+        waiting.add(new Queued(change, after));
+    }
+
+    /** The changes that are not logged yet, oldest first. */
+    synchronized List<Queued> takeWaiting() {
+        List<Queued> taken = waiting;
+        waiting = new ArrayList<>();
+        return taken;
+    }
+
+    synchronized long last() {
+        return last;
+    }
+
+    /** All batches through this one have been written in place. */
+    long applied() {
+        return applied;
+    }
+
+    synchronized void markApplied(long sequence) {
+        appliedEarly.add(sequence);
+        long through = applied;
+        while (appliedEarly.remove(through + 1)) {
+            through++;
+        }
+        applied = through;
+        notifyAll();
+    }
+
+    void awaitApplied(long sequence) {
+        if (applied < sequence) {
+            synchronized (this) {
+                Monitors.await(this, () -> applied >= sequence || failure != null);
+            }
+        }
+        checkHealthy();
+    }
+
+    /** The first failure stays: after a failed fsync, a second one could succeed although data was lost. */
+    synchronized void fail(Throwable cause) {
+        if (failure == null) {
+            failure = ColdvacException.of(cause);
+        }
+        notifyAll();
+    }
+
+    void checkHealthy() {
+        ColdvacException failed = failure;
+        if (failed != null) {
+            throw failed;
+        }
+    }
+}

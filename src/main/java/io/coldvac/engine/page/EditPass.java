@@ -1,0 +1,52 @@
+package io.coldvac.engine.page;
+
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.work.Workers;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Changes to one fork in parts that can run side by side, each with a {@link PageEditor} of its own. A page that one
+ * part changes must not be used by another, except through {@link PageEditor#editShared}.
+ */
+public final class EditPass {
+    /** A part should change about this many pages. Its size must not follow the workers, or LSNs would. */
+    public static final int PART_PAGES = 256;
+
+    final PageStore store;
+    final Fork fork;
+
+    /** A part's first read of a page need not wait for the batches of other parts. */
+    final long sequenceAtStart;
+
+    private final Map<Integer, Page> shared = new HashMap<>();
+
+    EditPass(PageStore store, Fork fork) {
+        this.store = store;
+        this.fork = fork;
+        this.sequenceAtStart = fork.lastSequence();
+    }
+
+    /** Runs and commits parts 0 to {@code parts - 1}. Under WAL they go in order, since that decides the LSNs. */
+    public static void run(PageStore store, Fork fork, int maxHelpers, int parts, ObjIntConsumer<PageEditor> work) {
+        EditPass pass = new EditPass(store, fork);
+        long affordable = store.options().bufferBytes() / PageEditor.MOST_BYTES - 1;
+        int helpers = store.usesWal(fork) ? 0 : Math.clamp(affordable, 0, maxHelpers);
+        Workers.run(store.control(), helpers, parts, part -> {
+            try (PageEditor editor = new PageEditor(pass)) {
+                work.accept(editor, part);
+                editor.finish();
+            }
+        });
+    }
+
+    /** A shared page as it was last committed. The caller holds this pass's monitor while it uses the view. */
+    Page committed(int block) {
+        return shared.computeIfAbsent(block, _ -> {
+            Page page = Page.allocate();
+            fork.read(block, page, sequenceAtStart);
+            return page;
+        });
+    }
+}

@@ -1,0 +1,314 @@
+package io.coldvac.engine.page;
+
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.io.OpenFiles;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.Logs;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.relation.Segments;
+import io.coldvac.engine.work.WorkControl;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One job's access to the pages of a cluster. Any thread may use it; each fork has one writer at a time. */
+public final class PageStore implements AutoCloseable {
+    /** Written forks are kept until they are synced. One sync for many is far quicker than one for each. */
+    private static final int MOST_UNSYNCED_FORKS = 1500;
+
+    /** When descriptors are scarce, a sync of the whole store is worth its time if it frees this many forks. */
+    private static final int FEWEST_UNSYNCED_FORKS = OpenFiles.OWN_DESCRIPTORS / 2;
+
+    /** Starting a worker costs about as much as this many blocks. */
+    private static final int MIN_BLOCKS_PER_WORKER = 128;
+
+    private record Key(RelFileLocator locator, ForkType type) {}
+
+    private final OpenFiles files;
+    private final ControlFile controlFile;
+    private final boolean checksums;
+    private final long checkpointLsn;
+    private final ScanOptions options;
+    private final WorkControl control;
+    private final BufferBudget buffers;
+    private final ChangeSink sink;
+    private final CacheBypass bypass = new CacheBypass(this);
+    private final Map<Key, Fork> forks = new HashMap<>();
+    private volatile long unloggedLsn;
+
+    private PageStore(
+            Storage storage,
+            ControlFile controlFile,
+            ScanOptions options,
+            WorkControl control,
+            Function<PageStore, ChangeSink> sinks) {
+        this.files = new OpenFiles(storage);
+        this.controlFile = controlFile;
+        this.checksums = controlFile.hasChecksums();
+        this.checkpointLsn = controlFile.checkpointLsn();
+        this.options = options;
+        this.control = control;
+        this.buffers = new BufferBudget(options.bufferBytes(), control.io());
+        this.sink = sinks.apply(this);
+    }
+
+    public static PageStore readOnly(
+            Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control) {
+        return new PageStore(storage, controlFile, options, control, store -> change -> {
+            store.releaseBuffer(change);
+            throw new IllegalStateException("the store is read-only");
+        });
+    }
+
+    /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the image. */
+    public static PageStore dryRun(
+            Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control, boolean wal) {
+        return new PageStore(storage, controlFile, options, control, store -> new DryRun(store, wal));
+    }
+
+    /** The caller has raised the fence, and closes the logs after the store. Without {@code wal} all is journalled. */
+    public static PageStore writing(
+            Storage storage,
+            ControlFile controlFile,
+            ScanOptions options,
+            WorkControl control,
+            Path dataDirectory,
+            RedoLog journal,
+            @Nullable RedoLog wal) {
+        Logs logs = new Logs(journal, wal, control.io());
+        boolean inMemory = storage.isInMemory(dataDirectory);
+        return new PageStore(
+                storage, controlFile, options, control, store -> new Committer(store, store.files, logs, inMemory));
+    }
+
+    /** Has every changed page of a logged relation carry this LSN. For a store without WAL, before its first change. */
+    public void stampWith(long lsn) {
+        unloggedLsn = lsn;
+    }
+
+    /** Must come before the page is described for the journal. A new page has to stay all zero. */
+    void stamp(Fork fork, Page page) {
+        if (unloggedLsn != 0 && fork.relation().logged() && !page.isNew()) {
+            page.setLsn(unloggedLsn);
+        }
+    }
+
+    /** Checks the fork's files. A missing visibility map or free space map has no blocks. */
+    public Fork open(RelationFile relation, ForkType type) {
+        Key key = new Key(relation.locator(), type);
+        synchronized (forks) {
+            Fork known = forks.get(key);
+            if (known != null) {
+                known.users++;
+                return known;
+            }
+        }
+        closeSyncedForks();
+        Fork opened = openFiles(relation, type);
+        synchronized (forks) {
+            Fork fork = Objects.requireNonNullElse(forks.putIfAbsent(key, opened), opened);
+            if (!fork.equals(opened)) {
+                opened.segments.close();
+            }
+            fork.users++;
+            return fork;
+        }
+    }
+
+    private Fork openFiles(RelationFile relation, ForkType type) {
+        Segments segments = new Segments(files, controlFile, relation, type, sink.writes(), control.io());
+        try {
+            Fork fork = new Fork(this, relation, type, segments);
+            if (fork.blocks() > 0) {
+                segments.checkAccess();
+            }
+            return fork;
+        } catch (RuntimeException e) {
+            segments.close();
+            throw e;
+        }
+    }
+
+    void release(Fork fork) {
+        synchronized (forks) {
+            if (--fork.users == 0 && sink.release(fork)) {
+                forks.remove(new Key(fork.relation().locator(), fork.type()));
+                fork.segments.close();
+            }
+        }
+    }
+
+    private void closeSyncedForks() {
+        synchronized (forks) {
+            if (forks.size() < MOST_UNSYNCED_FORKS && !files.areScarce()) {
+                return;
+            }
+            if (forks.values().stream().filter(fork -> fork.users == 0).count() < FEWEST_UNSYNCED_FORKS) {
+                return;
+            }
+        }
+        sink.settle();
+        synchronized (forks) {
+            forks.values().removeIf(fork -> {
+                boolean idle = fork.users == 0 && sink.isDurable(fork);
+                if (idle) {
+                    fork.segments.close();
+                }
+                return idle;
+            });
+        }
+    }
+
+    /** How many workers beside the leader a scan of this many blocks has use for. */
+    public static int usefulHelpers(long blocks) {
+        return Math.clamp(blocks / MIN_BLOCKS_PER_WORKER - 1, 0, Integer.MAX_VALUE);
+    }
+
+    /** Scans with as many workers as the job may have. */
+    public void scan(ScanRange range) {
+        scan(List.of(range), Integer.MAX_VALUE);
+    }
+
+    /**
+     * Visits the ranges, on the caller's thread and at most {@code maxHelpers} others, and commits the pages that the
+     * visitors change. Returns how many workers were launched.
+     */
+    public int scan(List<ScanRange> ranges, int maxHelpers) {
+        for (ScanRange range : ranges) {
+            if (range.fork().lastSequence() > 0 && sink.isDurable(range.fork())) {
+                range.fork().forgetWritten();
+            }
+        }
+        List<Fork> direct = bypass.begin(ranges);
+        try {
+            return new Scan(this, ranges, maxHelpers).run();
+        } finally {
+            bypass.end(direct);
+        }
+    }
+
+    public PageEditor edit(Fork fork) {
+        return new PageEditor(new EditPass(this, fork));
+    }
+
+    /** Commits copies of at most one run's worth of whole pages as one batch. The old pages are not read. */
+    public void put(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
+        enqueue(fork, atomic, blocks, pages);
+        sink.flush(false);
+    }
+
+    /** As {@link #put}, but it only takes the batch's place in the order. A flush has to follow. */
+    void enqueue(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
+        Objects.checkIndex(blocks.length - 1, atomic ? Batch.MAX_ATOMIC_PAGES : ScanOptions.RUN_BLOCKS);
+        Arrays.stream(blocks).forEach(block -> Objects.checkIndex(block, fork.blocks()));
+        RunBuffer buffer = buffers.acquire();
+        int[] slots = new int[blocks.length];
+        for (int slot = 0; slot < blocks.length; slot++) {
+            int block = blocks[slot];
+            slots[slot] = slot;
+            Page copy = buffer.page(slot);
+            copy.copyFrom(pages[slot]);
+            stamp(fork, copy);
+            if (sink.wantsDeltas(fork)) {
+                buffer.deltaWriter.addWhole(block, copy, checksums);
+            }
+            fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
+        }
+        sink.enqueue(Change.ofPages(fork, atomic, buffer, blocks.clone(), slots, true));
+    }
+
+    /** Lengthens a visibility map or a free space map with zero pages, creating it if need be. */
+    public void extend(Fork fork, int blocks) {
+        if (blocks > fork.blocks()) {
+            sink.extend(fork, blocks);
+            fork.setBlocks(blocks);
+        }
+    }
+
+    /** Shortens a main fork. */
+    public void truncate(Fork fork, int blocks) {
+        int oldBlocks = fork.blocks();
+        if (blocks < oldBlocks) {
+            fork.setBlocks(blocks);
+            commit(new Change(Batch.ofTruncation(fork.relation(), blocks), fork, null, new int[0], oldBlocks, true));
+        }
+    }
+
+    /** Says that the table's heap and indexes will not change again, so that a standby's readers may use it. */
+    public void endTable(RelationFile heap) {
+        commit(new Change(Batch.ofEndOfTable(heap), null, null, new int[0], 0, false));
+    }
+
+    /** Whether the fork's pages go to WAL. Their LSNs then depend on the order of all commits. */
+    public boolean usesWal(Fork fork) {
+        return sink.usesWal(fork);
+    }
+
+    /** Waits until all committed changes are safe in their log and written in place. */
+    public void drain() {
+        sink.drain();
+    }
+
+    /** Waits until all committed changes are durable in place. */
+    public void settle() {
+        sink.settle();
+    }
+
+    /** Stops the store's threads and closes its files. What was not settled is left to recovery. */
+    @Override
+    public void close() {
+        try {
+            sink.close();
+        } finally {
+            synchronized (forks) {
+                forks.values().forEach(fork -> fork.segments.close());
+                forks.clear();
+            }
+        }
+    }
+
+    private void commit(Change change) {
+        sink.enqueue(change);
+        sink.flush(false);
+    }
+
+    void releaseBuffer(Change change) {
+        if (change.buffer() != null) {
+            buffers.release(change.buffer());
+        }
+    }
+
+    long highestLsn() {
+        return Math.max(Math.max(checkpointLsn, unloggedLsn), sink.highestLsn());
+    }
+
+    boolean hasChecksums() {
+        return checksums;
+    }
+
+    ChangeSink sink() {
+        return sink;
+    }
+
+    BufferBudget buffers() {
+        return buffers;
+    }
+
+    ScanOptions options() {
+        return options;
+    }
+
+    WorkControl control() {
+        return control;
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.relation;
+
+import org.jspecify.annotations.NullMarked;

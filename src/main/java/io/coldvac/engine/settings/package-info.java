@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.settings;
+
+import org.jspecify.annotations.NullMarked;

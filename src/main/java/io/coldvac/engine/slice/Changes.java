@@ -1,0 +1,96 @@
+package io.coldvac.engine.slice;
+
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.SliceManifest;
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.SliceLog;
+import io.coldvac.engine.log.SliceLogRecord;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.ZeroTail;
+import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.work.WorkControl;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a slice's jobs did to its tables. The log is read twice, one record at a time: first whole, so that damage near
+ * its end stops the apply before it begins, and then to be committed.
+ */
+final class Changes {
+    private final Storage storage;
+    private final Path slice;
+    private final WorkControl work;
+    private final Map<RelFileLocator, RelationFile> relations = new HashMap<>();
+    private boolean empty = true;
+    private long pages;
+    private long loggedPages;
+
+    /** {@code relations} are the origin's. Changes to any other are those to the slice's catalogs, and are left out. */
+    Changes(Storage storage, Path slice, List<RelationFile> relations, WorkControl work) {
+        this.storage = storage;
+        this.slice = slice;
+        this.work = work;
+        relations.forEach(relation -> this.relations.put(relation.locator(), relation));
+        SliceLog.read(storage, slice, change -> {
+            work.checkCancelled();
+            empty = false;
+            RelationFile relation = this.relations.get(change.locator());
+            if (relation != null) {
+                pages += change.blocks().length;
+                loggedPages += relation.logged() ? change.blocks().length : 0;
+            }
+        });
+    }
+
+    boolean isEmpty() {
+        return empty;
+    }
+
+    boolean hasLoggedRelation() {
+        return relations.values().stream().anyMatch(RelationFile::logged);
+    }
+
+    long pages() {
+        return pages;
+    }
+
+    long loggedPages() {
+        return loggedPages;
+    }
+
+    void commit(PageStore store) {
+        SliceLog.read(storage, slice, change -> {
+            work.checkCancelled();
+            RelationFile relation = relations.get(change.locator());
+            if (relation != null) {
+                try (Fork fork = store.open(relation, change.forkType())) {
+                    commit(store, fork, change);
+                }
+            }
+        });
+    }
+
+    private static void commit(PageStore store, Fork fork, SliceLogRecord change) {
+        if (change.kind() == Batch.Kind.TRUNCATE) {
+            store.truncate(fork, change.truncateTo());
+            return;
+        }
+        int[] blocks = change.blocks();
+        int needed = Arrays.stream(blocks).max().orElse(-1) + 1;
+        if (fork.type() != ForkType.MAIN) {
+            store.extend(fork, needed);
+            ZeroTail.logBefore(store, fork);
+        } else if (needed > fork.blocks()) {
+            throw SliceManifest.incomplete(
+                    SliceLog.FILE,
+                    "changes a block past the end of " + fork.relation().name());
+        }
+        store.put(fork, change.isAtomic(), blocks, change.pages());
+    }
+}

@@ -1,0 +1,169 @@
+package io.coldvac.engine.slice;
+
+import io.coldvac.engine.admission.Consistency;
+import io.coldvac.engine.archive.Assembly;
+import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.catalog.CatalogUpdate;
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.Selection;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.custody.CatchUp;
+import io.coldvac.engine.custody.FollowerPlan;
+import io.coldvac.engine.custody.Recovery;
+import io.coldvac.engine.custody.RoomCheck;
+import io.coldvac.engine.custody.StandingFence;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.custody.WriteSession;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.fence.DirectoryLock;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.layout.SliceManifest;
+import io.coldvac.engine.log.SliceLog;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.wal.WalWriter;
+import io.coldvac.engine.work.WorkControl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Puts a vacuumed slice's changes back. Everything that can be checked is checked before the first write. */
+public final class SliceApply {
+    private final Storage storage;
+    private final boolean ignoreInconsistency;
+
+    public SliceApply(Storage storage) {
+        this(storage, false);
+    }
+
+    /** {@code ignoreInconsistency} is the job option, for the origin. */
+    public SliceApply(Storage storage, boolean ignoreInconsistency) {
+        this.storage = storage;
+        this.ignoreInconsistency = ignoreInconsistency;
+    }
+
+    /** The slice is a directory, or an archive that is then unpacked in the system's temporary directory. */
+    public ApplyResult run(Path slice, ClusterLocation origin, WalMode wal, WorkControl work) {
+        try {
+            if (!Files.isRegularFile(slice)) {
+                return apply(ClusterLocation.of(slice), origin, wal, work);
+            }
+            Path scratch = Files.createTempDirectory("coldvac-slice");
+            try (InputStream archive = Files.newInputStream(slice)) {
+                Path data = scratch.resolve("data");
+                Assembly.ofTrusted(String.valueOf(slice.getFileName()), archive, scratch, data);
+                return apply(ClusterLocation.of(data), origin, wal, work);
+            } finally {
+                Trees.delete(scratch);
+            }
+        } catch (IOException e) {
+            throw ColdvacException.io("apply", slice, e);
+        }
+    }
+
+    private ApplyResult apply(ClusterLocation sliceLocation, ClusterLocation location, WalMode wal, WorkControl work)
+            throws IOException {
+        try (DirectoryLock _ = SliceExport.lock(storage, sliceLocation, false)) {
+            Cluster slice = Cluster.admit(storage, sliceLocation);
+            SliceManifest manifest = slice.slice()
+                    .orElseThrow(() -> new ColdvacException(
+                            ErrorCode.INVALID_REQUEST,
+                            "What was given as the slice is a whole cluster. Name the slice first, then its origin."));
+            if (SliceLog.isKeptIn(storage, location.dataDirectory())) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_REQUEST,
+                        location.dataDirectory() + " is a slice. Name the data directory that it was cut from.");
+            }
+            try (DirectoryLock _ = SliceExport.lock(storage, location, true)) {
+                work.guardWrite();
+                Recovery.recoverLocked(storage, location);
+                Cluster origin = Cluster.admit(storage, location);
+                OriginCheck check = new OriginCheck(storage, manifest, work);
+                check.requireSameControl(origin.control());
+                List<Table> tables = tablesOf(origin, manifest);
+                check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
+                check.requireSameStatus(slice.layout());
+                if (!ignoreInconsistency) {
+                    Consistency.requireNoReset(storage, origin);
+                    Consistency.requireNoFuturePage(storage, origin, new Selection(tables, List.of(), List.of()), work);
+                }
+                Changes changes =
+                        new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
+                List<String> warnings = write(slice, manifest, location, origin, changes, wal, work);
+                return new ApplyResult(tables.stream().map(Table::qualifiedName).toList(), changes.pages(), warnings);
+            }
+        }
+    }
+
+    /** Returns the warnings. */
+    private List<String> write(
+            Cluster slice,
+            SliceManifest manifest,
+            ClusterLocation location,
+            Cluster origin,
+            Changes changes,
+            WalMode wal,
+            WorkControl work) {
+        if (changes.isEmpty()) {
+            return List.of("No job has changed the slice, so there was nothing to put back.");
+        }
+        FollowerPlan followers = FollowerPlan.of(storage, origin, wal, changes.hasLoggedRelation());
+        long logged = followers.logsPages() ? changes.loggedPages() : 0;
+        new RoomCheck(storage, origin)
+                .require(WalWriter.estimateBytes(logged), (changes.pages() - logged) * Page.BYTES, 0);
+        List<Table> tables = tablesOf(origin, manifest);
+        CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
+        try (WriteSession session =
+                WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work)) {
+            PageStore store = session.openStore(followers, origin.horizon()::xidFor);
+            new CatchUp(storage, origin)
+                    .forecast(WalWriter.estimateBytes(logged))
+                    .ifPresent(work::warn);
+            changes.commit(store);
+            tables.forEach(table -> store.endTable(table.file()));
+            session.commit(catalogs.apply(store));
+        } catch (RuntimeException | OutOfMemoryError e) {
+            throw StandingFence.explain(storage, location, e);
+        }
+        return work.warnings();
+    }
+
+    /** The slice's rows of pg_class, to be written to the origin's. */
+    private static CatalogUpdate figures(Cluster origin, List<Table> tables, List<Table> vacuumed) {
+        CatalogUpdate catalogs = new CatalogUpdate(origin);
+        for (int i = 0; i < tables.size(); i++) {
+            Table table = tables.get(i);
+            Table now = vacuumed.get(i);
+            catalogs.table(
+                    table,
+                    now.pages(),
+                    now.tuples(),
+                    now.allVisiblePages(),
+                    now.allFrozenPages(),
+                    now.frozenXid(),
+                    now.minMultiXact());
+            for (Index index : now.indexes()) {
+                catalogs.index(table, index, index.pages(), index.tuples());
+            }
+        }
+        return catalogs;
+    }
+
+    private static List<Table> tablesOf(Cluster cluster, SliceManifest manifest) {
+        List<Table> tables = cluster.databases().stream()
+                .filter(database -> database.oid() == manifest.database())
+                .flatMap(database -> cluster.tables(database).stream())
+                .filter(table -> manifest.tables().contains(table.oid()))
+                .toList();
+        if (tables.size() != manifest.tables().size()) {
+            throw SliceManifest.incomplete(SliceManifest.FILE, "names a table that the catalogs do not have");
+        }
+        return tables;
+    }
+}

@@ -1,0 +1,5 @@
+/** The dead-TID store: filled by the heap scan without a lock, then read by the index and heap vacuums. */
+@NullMarked
+package io.coldvac.engine.tid;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+package io.coldvac.engine.vacuum;
+
+/** VACUUM's INDEX_CLEANUP. */
+public enum IndexCleanup {
+    /** Leaves the indexes alone if under 2% of the table's pages have dead items. */
+    AUTO,
+    ON,
+    OFF
+}

@@ -1,0 +1,223 @@
+package io.coldvac.engine.vacuum;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.index.IndexContext;
+import io.coldvac.engine.index.IndexMethod;
+import io.coldvac.engine.index.IndexStats;
+import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.methods.IndexMethods;
+import io.coldvac.engine.maps.FreeSpaceMap;
+import io.coldvac.engine.maps.MapFork;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.tid.DeadTidStore;
+import io.coldvac.engine.work.Workers;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The indexes of one table. A round scans all of them as one pool of block ranges, so workers are busy to the end
+ * whether there is one large index or many small ones. Each method keeps a few bytes for each of its pages.
+ */
+final class IndexSet {
+    private final JobScope job;
+    private final Table table;
+    private final TableTracker tracker;
+    private final int maxHelpers;
+    private final List<Member> members = new ArrayList<>();
+    private final List<Member> unknown = new ArrayList<>();
+    private final List<Member> scannable = new ArrayList<>();
+
+    private static final class Member {
+        final Index index;
+
+        @Nullable
+        Parts parts;
+
+        @Nullable
+        IndexStats stats;
+
+        boolean scanned;
+        boolean inRound;
+
+        Member(Index index) {
+            this.index = index;
+        }
+
+        int pages() {
+            return parts == null ? index.pages() : parts.fork().blocks();
+        }
+
+        Parts parts() {
+            return requireNonNull(parts);
+        }
+    }
+
+    private record Parts(Fork fork, MapFork freeSpace, IndexVacuum vacuum) {}
+
+    IndexSet(JobScope job, Table table, TableTracker tracker, int maxHelpers) {
+        this.job = job;
+        this.table = table;
+        this.tracker = tracker;
+        this.maxHelpers = maxHelpers;
+        for (Index index : table.indexes()) {
+            members.add(new Member(index));
+            if (IndexMethods.byHandler(index.handler()).isEmpty()) {
+                unknown.add(members.getLast());
+            }
+        }
+    }
+
+    /** Indexes whose pages coldvac cannot read. While there is one, no dead item may be freed. */
+    List<Index> unknown() {
+        return unknown.stream().map(member -> member.index).toList();
+    }
+
+    /** Opens every index and reads its metapage, so that a missing one fails the table before anything is written. */
+    void open(OpenForks forks, int horizonXid, Consumer<String> warnings) {
+        ControlFile control = job.cluster().control();
+        for (Member member : members) {
+            IndexMethod method = IndexMethods.byHandler(member.index.handler()).orElseThrow();
+            if (method.holdsTids()) {
+                Fork fork = forks.open(member.index.file(), ForkType.MAIN);
+                MapFork freeSpace =
+                        new MapFork(job.store(), forks.open(member.index.file(), ForkType.FREE_SPACE_MAP), warnings);
+                IndexContext context = new IndexContext(
+                        job.store(), fork, control.version(), horizonXid, control.nextFullXid(), maxHelpers);
+                member.parts = new Parts(fork, freeSpace, naming(fork, () -> method.vacuum(context)));
+                scannable.add(member);
+            }
+        }
+    }
+
+    List<Fork> forks() {
+        return scannable.stream().map(member -> member.parts().fork()).toList();
+    }
+
+    long blocks() {
+        return forks().stream().mapToLong(Fork::blocks).sum();
+    }
+
+    /** Removes every entry for the dead items, and returns how many workers that launched. */
+    int vacuum(DeadTidStore dead) {
+        return runRound(scannable, dead);
+    }
+
+    private int runRound(List<Member> due, DeadTidStore dead) {
+        List<ScanRange> ranges = new ArrayList<>();
+        for (Member member : due) {
+            int number = scannable.indexOf(member);
+            IndexVacuum vacuum = member.parts().vacuum();
+            member.scanned = true;
+            member.inRound = true;
+            vacuum.beginRound();
+            ranges.add(ScanRange.whole(member.parts().fork(), () -> vacuum.visitor(dead.reader()))
+                    .withProgress(blocks -> tracker.indexed(number, blocks)));
+        }
+        int launched = job.store().scan(ranges, maxHelpers);
+        forEach(due, member -> {
+            member.parts().vacuum().finishRound(dead::reader);
+            member.inRound = false;
+        });
+        return launched;
+    }
+
+    /** Finishes each index that was scanned, or that wants to be although no item was dead. */
+    void cleanUp(Supplier<DeadTidStore> empty) {
+        List<Member> due = scannable.stream()
+                .filter(member -> !member.scanned && member.parts().vacuum().needsRoundWithoutDeadItems())
+                .toList();
+        if (!due.isEmpty()) {
+            runRound(due, empty.get());
+        }
+        forEach(scannable.stream().filter(member -> member.scanned).toList(), IndexSet::cleanUp);
+    }
+
+    private static void cleanUp(Member member) {
+        IndexStats stats = member.parts().vacuum().cleanup();
+        BitSet reusable = stats.reusablePages();
+        if (reusable != null) {
+            byte[] categories = new byte[reusable.length()];
+            reusable.stream().forEach(block -> categories[block] = FreeSpaceMap.WHOLLY_FREE);
+            FreeSpaceMap.write(member.parts().freeSpace(), categories, categories.length);
+        }
+        member.stats = stats;
+    }
+
+    /** Side by side, except under WAL, where the order decides the LSNs and has to be the same in every run. */
+    private void forEach(List<Member> due, Consumer<Member> work) {
+        boolean wal = due.stream()
+                .anyMatch(member -> job.store().usesWal(member.parts().fork()));
+        int helpers = wal ? 0 : Math.min(maxHelpers, PageStore.usefulHelpers(blocks()));
+        Workers.run(
+                job.control(),
+                helpers,
+                due.size(),
+                i -> naming(due.get(i).parts().fork(), () -> {
+                    work.accept(due.get(i));
+                    return true;
+                }));
+    }
+
+    /** A method names the block wherever it can; this names at least the index for what it did not foresee. */
+    private static <T> T naming(Fork fork, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (CorruptPageException e) {
+            throw fork.corrupt(0, "the index that starts here is inconsistent: " + e.getMessage());
+        }
+    }
+
+    boolean wereScanned() {
+        return scannable.stream().anyMatch(member -> member.scanned);
+    }
+
+    /** For a table that was not finished. */
+    List<RelationResult.IndexResult> reportSoFar() {
+        return members.stream().map(IndexSet::soFar).toList();
+    }
+
+    private static RelationResult.IndexResult soFar(Member member) {
+        long removed = member.scanned ? member.parts().vacuum().tuplesRemoved() : 0;
+        return RelationResult.IndexResult.uncounted(
+                member.index.qualifiedName(), member.index.method(), member.pages(), member.inRound ? -1 : removed);
+    }
+
+    /** Hands the statistics to the catalogs, and returns them. */
+    List<RelationResult.IndexResult> report(double tableTuples) {
+        List<RelationResult.IndexResult> results = new ArrayList<>();
+        for (Member member : members) {
+            Index index = member.index;
+            int pages = member.pages();
+            IndexStats stats = member.stats;
+            if (stats == null) {
+                results.add(soFar(member));
+                continue;
+            }
+            long tuples = stats.tuplesRemaining() >= 0 ? stats.tuplesRemaining() : Math.max(0, Math.round(tableTuples));
+            job.catalogs().index(table, index, pages, (float) tuples);
+            BitSet reusable = stats.reusablePages();
+            results.add(new RelationResult.IndexResult(
+                    index.qualifiedName(),
+                    index.method(),
+                    pages,
+                    stats.tuplesRemoved(),
+                    tuples,
+                    stats.pagesNewlyDeleted(),
+                    stats.pagesDeleted(),
+                    reusable == null ? 0 : reusable.cardinality()));
+        }
+        return results;
+    }
+}

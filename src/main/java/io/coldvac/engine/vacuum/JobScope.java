@@ -1,0 +1,12 @@
+package io.coldvac.engine.vacuum;
+
+import io.coldvac.engine.catalog.CatalogUpdate;
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.page.PageStore;
+
+/** What all tables of one job share. */
+record JobScope(VacuumRequest request, Cluster cluster, PageStore store, JobControl control, CatalogUpdate catalogs) {
+    VacuumOptions options() {
+        return request.options();
+    }
+}

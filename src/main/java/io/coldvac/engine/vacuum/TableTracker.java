@@ -1,0 +1,186 @@
+package io.coldvac.engine.vacuum;
+
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.heap.Round;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.work.IoCounters;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The progress and the phase times of one table. Workers report to it once for each run of pages. */
+final class TableTracker {
+    /** The rough shares of a table's time, for each block of what the phase passes over. */
+    private static final double SCAN_COST = 0.5;
+
+    private static final double INDEX_COST = 1;
+    private static final double HEAP_VACUUM_COST = 1;
+    private static final double MIN_FRACTION_FOR_ETA = 0.005;
+
+    private record Worker(String relation, long blocks) {}
+
+    private final Table table;
+    private final long weight;
+    private final IoCounters io;
+    private final double delayAtStart;
+    private final long began = System.nanoTime();
+    private final Map<Phase, Long> phaseNanos = new EnumMap<>(Phase.class);
+    private final Map<Thread, Worker> workers = new LinkedHashMap<>();
+    private Phase phase = Phase.INITIALIZING;
+    private long phaseBegan = began;
+    private String mode = "normal";
+    private long heapBlocks;
+    private long scanned;
+    private long vacuumed;
+    private long roundStart;
+    private long maxDeadTupleBytes;
+    private int rounds;
+    private @Nullable Round round;
+    private List<String> indexNames = List.of();
+    private long[] indexBlocks = new long[0];
+    private long[] indexBlocksDone = new long[0];
+
+    TableTracker(Table table, long weight, IoCounters io) {
+        this.table = table;
+        this.weight = weight;
+        this.io = io;
+        this.delayAtStart = io.summary().delayMillis();
+    }
+
+    long weight() {
+        return weight;
+    }
+
+    synchronized void describe(String newMode, int blocks, long workMemBytes, List<Fork> indexes) {
+        mode = newMode;
+        heapBlocks = blocks;
+        maxDeadTupleBytes = workMemBytes;
+        indexNames = indexes.stream().map(fork -> fork.relation().name()).toList();
+        indexBlocks = indexes.stream().mapToLong(Fork::blocks).toArray();
+        indexBlocksDone = new long[indexBlocks.length];
+    }
+
+    synchronized void enter(Phase next) {
+        long now = System.nanoTime();
+        phaseNanos.merge(phase, now - phaseBegan, Long::sum);
+        phaseBegan = now;
+        if (next != phase) {
+            workers.clear();
+            workers.put(Thread.currentThread(), new Worker(table.file().name(), 0));
+        }
+        phase = next;
+    }
+
+    synchronized void beginRound(Round next) {
+        round = next;
+        roundStart = next.firstBlock();
+        Arrays.fill(indexBlocksDone, 0);
+    }
+
+    synchronized void countIndexRound() {
+        rounds++;
+    }
+
+    synchronized int indexRounds() {
+        return rounds;
+    }
+
+    synchronized void scanned(int blocks) {
+        scanned += blocks;
+        credit(table.file().name(), blocks);
+    }
+
+    synchronized void vacuumed(int blocks) {
+        vacuumed += blocks;
+        credit(table.file().name(), blocks);
+    }
+
+    synchronized void indexed(int index, int blocks) {
+        indexBlocksDone[index] = Math.min(indexBlocks[index], indexBlocksDone[index] + blocks);
+        credit(indexNames.get(index), blocks);
+    }
+
+    private void credit(String relation, int blocks) {
+        workers.merge(
+                Thread.currentThread(),
+                new Worker(relation, blocks),
+                (old, more) -> new Worker(relation, old.blocks() + blocks));
+    }
+
+    /** Each round's index pass counts by the share of the heap that it covers, so this never falls. */
+    synchronized double fraction() {
+        if (heapBlocks == 0 || phase.compareTo(Phase.CLEANING_UP_INDEXES) >= 0) {
+            return phase == Phase.INITIALIZING ? 0 : 1;
+        }
+        if (round == null) {
+            return (double) scanned / heapBlocks;
+        }
+        double indexTotal = LongStream.of(indexBlocks).sum();
+        double indexDone = (roundStart * indexTotal
+                        + (scanned - roundStart)
+                                * (double) LongStream.of(indexBlocksDone).sum())
+                / heapBlocks;
+        double done = SCAN_COST * scanned + INDEX_COST * indexDone + HEAP_VACUUM_COST * vacuumed;
+        return Math.min(1, done / ((SCAN_COST + HEAP_VACUUM_COST) * heapBlocks + INDEX_COST * indexTotal));
+    }
+
+    static @Nullable Double etaSeconds(double fraction, long beganNanos) {
+        return fraction < MIN_FRACTION_FOR_ETA
+                ? null
+                : (System.nanoTime() - beganNanos) / 1e9 * (1 - fraction) / fraction;
+    }
+
+    /** The job's delay while this table was at work; tables side by side share one throttle. */
+    double delayMillis() {
+        return io.summary().delayMillis() - delayAtStart;
+    }
+
+    synchronized Map<String, Double> phaseMillis() {
+        enter(phase);
+        Map<String, Double> millis = new LinkedHashMap<>();
+        for (Phase each : Phase.values()) {
+            millis.put(each.label(), phaseNanos.getOrDefault(each, 0L) / 1000 / 1e3);
+        }
+        return Collections.unmodifiableMap(millis);
+    }
+
+    synchronized TableProgress snapshot() {
+        List<TableProgress.IndexProgress> indexes = new ArrayList<>();
+        int processed = 0;
+        for (int i = 0; i < indexBlocks.length; i++) {
+            indexes.add(new TableProgress.IndexProgress(indexNames.get(i), indexBlocks[i], indexBlocksDone[i]));
+            processed += indexBlocksDone[i] == indexBlocks[i] ? 1 : 0;
+        }
+        List<TableProgress.WorkerProgress> crew = new ArrayList<>();
+        for (Worker worker : workers.values()) {
+            crew.add(new TableProgress.WorkerProgress(crew.size(), worker.relation(), worker.blocks()));
+        }
+        return new TableProgress(
+                Integer.toUnsignedLong(table.database().oid()),
+                table.database().name(),
+                Integer.toUnsignedLong(table.oid()),
+                table.qualifiedName(),
+                phase,
+                heapBlocks,
+                scanned,
+                vacuumed,
+                rounds,
+                maxDeadTupleBytes,
+                round == null ? 0 : round.store().bytes(),
+                round == null ? 0 : round.items(),
+                indexes.size(),
+                processed,
+                delayMillis(),
+                mode,
+                indexes,
+                crew,
+                100 * fraction(),
+                etaSeconds(fraction(), began));
+    }
+}

@@ -1,0 +1,195 @@
+package io.coldvac.engine.vacuum;
+
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.heap.DeadItems;
+import io.coldvac.engine.heap.Heap;
+import io.coldvac.engine.maps.FreeSpaceMap;
+import io.coldvac.engine.maps.MapFork;
+import io.coldvac.engine.maps.VisibilityMap;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.work.Throttle;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one table through its phases. */
+final class TableVacuum {
+    /** VACUUM truncates only if this many pages, or this share of the table, would go. */
+    private static final int TRUNCATE_MIN_BLOCKS = 1000;
+
+    private static final int TRUNCATE_SHARE_DIVISOR = 16;
+
+    private final JobScope job;
+    private final Table table;
+    private final TableTracker tracker;
+    private final Consumer<String> warnings;
+    private final TablePlan plan;
+    private final Fork fork;
+    private final MapFork visibilityMap;
+    private final MapFork freeSpaceMap;
+    private final byte[] marks;
+    private final byte[] freeSpace;
+    private final Heap heap;
+    private final IndexSet indexes;
+    private final HeapPasses passes;
+
+    /** Why the indexes will not be vacuumed, if that is clear from the start. */
+    private final @Nullable String skipReason;
+
+    /** The counts of the visibility map in its file. */
+    private int storedAllVisible;
+
+    private int storedAllFrozen;
+
+    /** Opens and checks all files that will be needed. Nothing is written yet. */
+    TableVacuum(JobScope job, Table table, OpenForks forks, TableTracker tracker, Consumer<String> warnings) {
+        this.job = job;
+        this.table = table;
+        this.tracker = tracker;
+        this.warnings = warnings;
+        this.plan = TablePlan.of(job.cluster(), table, job.options());
+        this.fork = forks.open(table.file(), ForkType.MAIN);
+        requireLastSegment();
+        this.visibilityMap = new MapFork(job.store(), forks.open(table.file(), ForkType.VISIBILITY_MAP), warnings);
+        this.freeSpaceMap = new MapFork(job.store(), forks.open(table.file(), ForkType.FREE_SPACE_MAP), warnings);
+        this.indexes = new IndexSet(job, table, tracker, plan.maxHelpers());
+        this.skipReason = skipReason();
+        if (skipReason == null) {
+            indexes.open(forks, plan.cutoffs().horizonXid(), warnings);
+        }
+        this.marks = VisibilityMap.read(visibilityMap, fork.blocks());
+        this.freeSpace = FreeSpaceMap.read(freeSpaceMap, fork.blocks());
+        this.heap = new Heap(fork, plan.cutoffs(), job.cluster().transactions(), marks, freeSpace);
+        this.passes = new HeapPasses(job, plan, heap, indexes, tracker);
+        tracker.describe(plan.mode(), fork.blocks(), HeapPasses.storeLimit(job.options()), indexes.forks());
+    }
+
+    /** The files alone cannot show that a segment is missing after a full one, but relpages can. */
+    private void requireLastSegment() {
+        int segmentBlocks = job.cluster().control().segmentBlocks();
+        if (fork.blocks() > 0 && fork.blocks() % segmentBlocks == 0 && table.pages() > fork.blocks()) {
+            throw fork.damage(
+                    ErrorCode.MISSING_FILE,
+                    fork.blocks(),
+                    "the table ends with a full segment, but pg_class counts " + table.pages()
+                            + " pages, so the next segment is missing");
+        }
+    }
+
+    private @Nullable String skipReason() {
+        if (table.indexes().isEmpty()) {
+            return null;
+        }
+        if (plan.failsafe()) {
+            return "the wraparound failsafe is in force";
+        }
+        if (plan.indexCleanup() == IndexCleanup.OFF) {
+            return "index cleanup is off";
+        }
+        return indexes.unknown().isEmpty()
+                ? null
+                : "coldvac does not know the access method of "
+                        + indexes.unknown().stream()
+                                .map(index -> index.qualifiedName() + " (" + index.method() + ")")
+                                .collect(Collectors.joining(", "));
+    }
+
+    TableWork run() {
+        announce();
+        countStoredMarks(heap.blocks());
+        // A vacuum that was cut off can leave the map ahead of pg_class, whose figures then say nothing of those pages.
+        boolean staleCounts = storedAllVisible > table.allVisiblePages();
+        OptionalDouble skippedTuples = OptionalDouble.empty();
+        try {
+            removeDeadItems();
+            if (staleCounts && heap.scannedBlocks() < heap.blocks()) {
+                skippedTuples = OptionalDouble.of(heap.sampleSkippedTuples(job.store()));
+            }
+            tracker.enter(Phase.CLEANING_UP_INDEXES);
+            indexes.cleanUp(() -> job.request().tidStore().create(0));
+            tracker.enter(Phase.TRUNCATING_HEAP);
+            int blocks = blocksToKeep();
+            tracker.enter(Phase.FINAL_CLEANUP);
+            // The maps go first: bits left past the end would cover whatever the table later grows into.
+            writeMaps(blocks);
+            job.store().truncate(fork, blocks);
+        } catch (ColdvacException e) {
+            // Cancelling commits every page that was visited. After a failure, the maps could be ahead of the heap.
+            if (e.code() == ErrorCode.CANCELLED) {
+                writeMaps(fork.blocks());
+            }
+            throw e;
+        } finally {
+            job.store().endTable(table.file());
+        }
+        if (heap.totals().pagesWronglyVisible > 0) {
+            warn(
+                    heap.totals().pagesWronglyVisible
+                            + " pages were wrongly marked all-visible, which is now mended. Run a job with disablePageSkipping to check the rest.");
+        }
+        return outcome().finished(indexes, skippedTuples);
+    }
+
+    /** After {@link #run} has thrown: what it did until then, unless that was nothing. */
+    Optional<TableWork> workSoFar() {
+        return heap.totals().pagesChanged > 0 || indexes.wereScanned()
+                ? Optional.of(outcome().unfinished(indexes, storedAllVisible, storedAllFrozen))
+                : Optional.empty();
+    }
+
+    private TableOutcome outcome() {
+        String reason = skipReason != null ? skipReason : passes.bypassReason();
+        return new TableOutcome(job, table, plan, heap, fork.blocks(), freeSpace, passes, tracker, reason);
+    }
+
+    private void announce() {
+        if (plan.failsafe()) {
+            job.control().setThrottle(Throttle.NONE);
+
+        } else if (plan.indexCleanup() != IndexCleanup.OFF && skipReason != null) {
+            warn(
+                    skipReason
+                            + ". The table is pruned and frozen, but keeps its LP_DEAD items until PostgreSQL's own VACUUM runs.");
+        }
+    }
+
+    private void warn(String text) {
+        warnings.accept(table.file().name() + ": " + text);
+    }
+
+    private void removeDeadItems() {
+        if (!job.options().disablePageSkipping()) {
+            heap.allowSkipping(plan.aggressive());
+        }
+        if (table.indexes().isEmpty()) {
+            passes.scanOnce(DeadItems.FREE);
+        } else if (skipReason != null) {
+            passes.scanOnce(DeadItems.KEEP);
+        } else {
+            passes.scanInRounds();
+        }
+    }
+
+    private int blocksToKeep() {
+        int freeable = heap.blocks() - heap.knownUsedBlocks();
+        boolean worthIt =
+                freeable > 0 && freeable >= Math.min(TRUNCATE_MIN_BLOCKS, heap.blocks() / TRUNCATE_SHARE_DIVISOR);
+        return (plan.truncate() && worthIt) ? heap.usedBlocks(job.store()) : heap.blocks();
+    }
+
+    private void writeMaps(int blocks) {
+        VisibilityMap.write(visibilityMap, marks, blocks);
+        countStoredMarks(blocks);
+        FreeSpaceMap.write(freeSpaceMap, freeSpace, blocks);
+    }
+
+    private void countStoredMarks(int blocks) {
+        storedAllVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
+        storedAllFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
+    }
+}

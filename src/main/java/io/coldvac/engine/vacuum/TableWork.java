@@ -1,0 +1,81 @@
+package io.coldvac.engine.vacuum;
+
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.heap.HeapTotals;
+import io.coldvac.engine.maps.MapFork;
+import io.coldvac.engine.maps.VisibilityMap;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.PageStore;
+import java.util.List;
+
+/** A table's result, with what it takes to correct it if the job then fails as a whole. */
+record TableWork(Table table, HeapTotals totals, RelationResult result) {
+
+    /** For a table whose pages are in place, but whose row in pg_class stays as it was. */
+    TableWork unrecorded() {
+        return revised(result.pagesAfter(), result.pagesAllVisible(), result.pagesAllFrozen(), result.indexes());
+    }
+
+    boolean isInDoubt(JobControl failed) {
+        return failed.isInDoubt(table.file())
+                || table.indexes().stream().anyMatch(index -> failed.isInDoubt(index.file()));
+    }
+
+    /** Reads from the recovered files which of the table's last changes arrived. */
+    TableWork recounted(PageStore recovered) {
+        try (OpenForks forks = new OpenForks(recovered)) {
+            Fork heap = forks.open(table.file(), ForkType.MAIN);
+            totals.takeBackLostPages(heap);
+            MapFork map = new MapFork(recovered, forks.open(table.file(), ForkType.VISIBILITY_MAP), _ -> {});
+            byte[] marks = VisibilityMap.read(map, heap.blocks());
+            return revised(
+                    heap.blocks(),
+                    VisibilityMap.count(marks, marks.length, VisibilityMap.ALL_VISIBLE),
+                    VisibilityMap.count(marks, marks.length, VisibilityMap.ALL_FROZEN),
+                    result.indexes().stream()
+                            .map(index -> RelationResult.IndexResult.uncounted(
+                                    index.name(), index.method(), index.pages(), index.tuplesRemoved() == 0 ? 0 : -1))
+                            .toList());
+        }
+    }
+
+    private TableWork revised(long pages, long allVisible, long allFrozen, List<RelationResult.IndexResult> indexes) {
+        return new TableWork(
+                table,
+                totals,
+                new RelationResult(
+                        result.database(),
+                        result.name(),
+                        result.oid(),
+                        result.mode(),
+                        true,
+                        result.pagesBefore(),
+                        pages,
+                        result.pagesScanned(),
+                        totals.pagesChanged,
+                        allVisible,
+                        allFrozen,
+                        totals.tuplesRemoved,
+                        result.tuplesRemaining(),
+                        result.tuplesNotRemovable(),
+                        totals.tuplesFrozen,
+                        totals.deadItemsRemoved,
+                        result.deadItemsKept(),
+                        totals.bytesFreed,
+                        result.removableCutoff(),
+                        result.frozenXidBefore(),
+                        result.frozenXidBefore(),
+                        result.minMultiXactBefore(),
+                        result.minMultiXactBefore(),
+                        result.indexRounds(),
+                        result.indexSkipReason(),
+                        result.maxDeadTupleBytes(),
+                        result.workersPlanned(),
+                        result.workersLaunched(),
+                        result.delayMillis(),
+                        indexes,
+                        result.phaseMillis(),
+                        result.heapMap()));
+    }
+}

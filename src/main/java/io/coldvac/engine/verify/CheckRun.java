@@ -1,0 +1,163 @@
+package io.coldvac.engine.verify;
+
+import io.coldvac.engine.admission.Admission;
+import io.coldvac.engine.admission.Assessment;
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.Selection;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.fence.DirectoryLock;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.index.IndexContext;
+import io.coldvac.engine.index.IndexMethod;
+import io.coldvac.engine.index.IndexReader;
+import io.coldvac.engine.index.methods.IndexMethods;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.PageVisitor;
+import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.work.IoSummary;
+import io.coldvac.engine.work.WorkControl;
+import io.coldvac.engine.work.Workers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+
+/** What verify and inspect share: the lock, admission, the choice of tables, the workers and the progress. */
+final class CheckRun implements AutoCloseable {
+    final Cluster cluster;
+    final PageStore store;
+
+    private final Storage storage;
+    private final CheckRequest request;
+    private final WorkControl control;
+    private final CheckProgress progress;
+    private final DirectoryLock lock;
+    private final long startNanos = System.nanoTime();
+    private final SortedSet<String> warnings = new ConcurrentSkipListSet<>();
+
+    CheckRun(Storage storage, CheckRequest request, WorkControl control, CheckProgress progress) {
+        this.storage = storage;
+        this.request = request;
+        this.control = control;
+        this.progress = progress;
+        this.lock = DirectoryLock.shared(storage, request.location().dataDirectory());
+        try {
+            Assessment assessment = Admission.admit(storage, request.location());
+            ControlFile controlFile = Objects.requireNonNull(assessment.control());
+            warnings.addAll(assessment.warnings());
+            this.cluster = Cluster.open(storage, request.location(), controlFile);
+            this.store = PageStore.readOnly(storage, controlFile, request.scan(), control);
+        } catch (RuntimeException | Error e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    Selection select() {
+        Selection selection = cluster.select(request.database(), request.tables(), true);
+        warnings.addAll(selection.warnings());
+        warnings.addAll(cluster.settings().warnings());
+        return selection;
+    }
+
+    /** Calls {@code task} with the place of each table in the list, several at a time. */
+    void forEach(List<Table> tables, IntConsumer task) {
+        long estimate = 0;
+        for (Table table : tables) {
+            estimate += estimate(table.pages());
+            estimate += table.indexes().stream()
+                    .mapToLong(index -> estimate(index.pages()))
+                    .sum();
+        }
+        progress.start(tables.size(), estimate);
+        Workers.run(control, Integer.MAX_VALUE, tables.size(), i -> {
+            progress.beginTable(tables.get(i).qualifiedName());
+            task.accept(i);
+            progress.endTable();
+        });
+    }
+
+    private static long estimate(int relpages) {
+        return Math.max(0, relpages);
+    }
+
+    /** Opens a main fork that the catalogs say has {@code relpages}. */
+    Fork open(RelationFile file, int relpages) {
+        progress.correctTotal(-estimate(relpages));
+        Fork fork = store.open(file, ForkType.MAIN);
+        progress.correctTotal(fork.blocks());
+        return fork;
+    }
+
+    /** A range of a fork from {@link #open} that counts towards the job's progress. */
+    ScanRange counted(Fork fork, int start, int end, Supplier<PageVisitor> visitors) {
+        return new ScanRange(fork, start, end, _ -> true, visitors, progress::addDone);
+    }
+
+    void scan(List<ScanRange> ranges) {
+        store.scan(ranges, Integer.MAX_VALUE);
+    }
+
+    /** Empty, with a warning, if coldvac does not know the index's pages. */
+    Optional<IndexReader> reader(Table table, Index index, Fork fork) {
+        Optional<IndexMethod> method = IndexMethods.byHandler(index.handler());
+        if (method.isEmpty()) {
+            warn("Index " + index.qualifiedName() + " in database "
+                    + table.database().name() + " is of type " + index.method()
+                    + ", whose contents coldvac cannot read.");
+        }
+        ControlFile controlFile = cluster.control();
+        int horizon = cluster.horizon().xidFor(table.file().table());
+        return method.map(known -> known.reader(
+                new IndexContext(store, fork, controlFile.version(), horizon, controlFile.nextFullXid(), 0)));
+    }
+
+    void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    IoSummary io() {
+        return control.io().summary();
+    }
+
+    double elapsedMillis() {
+        return (System.nanoTime() - startNanos) / 1e6;
+    }
+
+    /** Without a fence, a server could start at any time. What was read then means nothing, least of all damage. */
+    @Override
+    public void close() {
+        Path dataDirectory = request.location().dataDirectory();
+        Path file = dataDirectory.resolve(ControlFile.PATH);
+        try (lock;
+                store) {
+            if (!Arrays.equals(
+                    storage.readBytes(file, ControlFile.SECTOR_BYTES),
+                    cluster.control().toSector())) {
+                throw new ColdvacException(
+                        ErrorCode.IMAGE_CHANGED,
+                        "A PostgreSQL server ran in " + dataDirectory
+                                + " while it was being read. Stop it, then try again.");
+            }
+        } catch (IOException e) {
+            throw ColdvacException.io("read", file, e);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.coldvac.engine.verify;
+
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.format.HeapTuple;
+import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.page.PageVisitor;
+
+/** Counts the tuples and the free space of heap pages. For one thread. */
+final class HeapTally {
+    private static final int LINE_POINTER_BYTES = 4;
+
+    long liveTuples;
+    long liveBytes;
+    long deadTuples;
+    long deadBytes;
+    long deadTuplesHeldBack;
+    long deadItems;
+    long freeBytes;
+
+    private final RowStatus rows;
+    private final int horizonXid;
+    private final boolean exactFreeSpace;
+
+    HeapTally(Cluster cluster, Table table) {
+        this.rows = new RowStatus(cluster);
+        this.horizonXid = cluster.horizon().xidFor(table.file().table());
+        this.exactFreeSpace = cluster.control().version().atLeast(18);
+    }
+
+    void count(Page page) {
+        boolean hasUnusedSlot = false;
+        for (int item = 1; item <= page.maxOffset(); item++) {
+            int linePointer = page.linePointer(item);
+            switch (LinePointer.state(linePointer)) {
+                case LinePointer.NORMAL ->
+                    countTuple(page, page.item(item, HeapTuple.HEADER_BYTES), LinePointer.length(linePointer));
+                case LinePointer.DEAD -> deadItems++;
+                case LinePointer.UNUSED -> hasUnusedSlot = true;
+                default -> {}
+            }
+        }
+        // Before 18, pgstattuple counted only the room that one more tuple could take.
+        if (exactFreeSpace) {
+            freeBytes += page.gapBytes();
+        } else if (page.maxOffset() < HeapTuple.MAX_PER_PAGE || (hasUnusedSlot && page.hasFlag(Page.HAS_FREE_LINES))) {
+            freeBytes += Math.max(0, page.gapBytes() - LINE_POINTER_BYTES);
+        }
+    }
+
+    private void countTuple(Page page, int at, int length) {
+        boolean inserted = rows.wasInserted(page, at);
+        int deleter = inserted ? rows.deleter(page, at) : Xids.INVALID;
+        if (inserted && deleter == Xids.INVALID) {
+            liveTuples++;
+            liveBytes += length;
+        } else {
+            deadTuples++;
+            deadBytes += length;
+            deadTuplesHeldBack += Xids.precedes(deleter, horizonXid) ? 0 : 1;
+        }
+    }
+
+    /** Counts the pages of a scan apart, and adds them to this tally when it ends. */
+    PageVisitor visitor(Cluster cluster, Table table) {
+        HeapTally own = new HeapTally(cluster, table);
+        return new PageVisitor() {
+            @Override
+            public boolean visit(int block, Page page) {
+                own.count(page);
+                return false;
+            }
+
+            @Override
+            public void finish() {
+                add(own);
+            }
+        };
+    }
+
+    private void add(HeapTally other) {
+        liveTuples += other.liveTuples;
+        liveBytes += other.liveBytes;
+        deadTuples += other.deadTuples;
+        deadBytes += other.deadBytes;
+        deadTuplesHeldBack += other.deadTuplesHeldBack;
+        deadItems += other.deadItems;
+        freeBytes += other.freeBytes;
+    }
+}

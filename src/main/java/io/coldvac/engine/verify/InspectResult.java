@@ -1,0 +1,39 @@
+package io.coldvac.engine.verify;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.work.IoSummary;
+import java.util.List;
+
+/**
+ * What inspect measured.
+ *
+ * @param relations the tables, each before its TOAST table
+ * @param failures one for each table that could not be measured; the job has failed if there is any
+ */
+public record InspectResult(
+        HorizonFigures horizon,
+        List<DatabaseFigures> databases,
+        List<TableFigures> relations,
+        List<String> warnings,
+        List<ColdvacException> failures,
+        IoSummary io,
+        double elapsedMillis) {
+    public InspectResult {
+        databases = List.copyOf(databases);
+        relations = List.copyOf(relations);
+        warnings = List.copyOf(warnings);
+        failures = List.copyOf(failures);
+    }
+
+    /**
+     * The line before which deleted rows can be removed.
+     *
+     * @param xidAge how far it lags behind the next transaction id, for ordinary tables
+     * @param catalogXidAge the same for system catalogs, which logical slots hold back too
+     * @param heldBackBy each slot or setting that causes a lag
+     */
+    public record HorizonFigures(long nextXid, int xidAge, int catalogXidAge, List<String> heldBackBy) {}
+
+    /** The ages of datfrozenxid and datminmxid. PostgreSQL stops taking writes as either nears 2^31. */
+    public record DatabaseFigures(String name, int xidAge, int multiXactAge) {}
+}

@@ -1,0 +1,73 @@
+package io.coldvac.engine.wal;
+
+import io.coldvac.engine.format.Bytes;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.log.Batch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+
+/**
+ * One record, without the page headers that interrupt it in the log.
+ *
+ * <pre>
+ * 0 length | 4 xid | 8 previous record | 16 info | 17 resource manager | 20 CRC
+ * 24 a header for each block | the length of the main data | the blocks' images | the main data
+ * </pre>
+ *
+ * @param end the aligned end, which replay gives to the record's pages as their LSN
+ */
+record WalRecord(long start, long end, MemorySegment bytes) {
+    static final int HEADER_BYTES = 24;
+    /** Of the records that coldvac writes. The server's own can be longer, and read as the end of the log. */
+    static final int MAX_BYTES = Batch.MAX_ATOMIC_PAGES * (Page.BYTES + 32) + 512;
+
+    static final int LENGTH = 0;
+    static final int XID = 4;
+    static final int PREVIOUS = 8;
+    static final int INFO = 16;
+    static final int RESOURCE_MANAGER = 17;
+    static final int CRC = 20;
+    /** Stands in place of a block id, before a length of one byte. */
+    static final byte MAIN_DATA = (byte) 255;
+
+    /** The CRC covers the body first, because the server learns the header's fields last. */
+    static int computeCrc(MemorySegment record) {
+        ByteBuffer bytes = record.asByteBuffer();
+        CRC32C crc = new CRC32C();
+        crc.update(bytes.position(HEADER_BYTES));
+        crc.update(bytes.position(0).limit(CRC));
+        return (int) crc.getValue();
+    }
+
+    /** Empty for a record that coldvac never writes. */
+    Optional<RecordType> type() {
+        return RecordType.of(
+                bytes.get(ValueLayout.JAVA_BYTE, RESOURCE_MANAGER), bytes.get(ValueLayout.JAVA_BYTE, INFO));
+    }
+
+    int xid() {
+        return bytes.get(Bytes.I32, XID);
+    }
+
+    long previous() {
+        return bytes.get(Bytes.I64, PREVIOUS);
+    }
+
+    ByteBuffer body() {
+        return bytes.asSlice(HEADER_BYTES).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** The main data, if the record is of this type and holds nothing but {@code length} bytes of it. */
+    Optional<ByteBuffer> mainData(RecordType expected, int length) {
+        ByteBuffer body = body();
+        boolean matches = type().equals(Optional.of(expected))
+                && body.remaining() == 2 + length
+                && body.get() == MAIN_DATA
+                && Byte.toUnsignedInt(body.get()) == length;
+        return matches ? Optional.of(body.slice().order(ByteOrder.LITTLE_ENDIAN)) : Optional.empty();
+    }
+}

@@ -1,0 +1,239 @@
+package io.coldvac.engine.wal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.FrozenLimits;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.relation.TableRef;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends a job's batches to the cluster's WAL. It needs 1.3 MB of memory whatever the job's size, and touches no file
+ * until the first change. The same batches give the same bytes, but for the time in the checkpoint.
+ *
+ * <p>The cluster must be fenced until the control file from {@link #finish} is written. After any failure,
+ * {@link WalRecovery} takes over.
+ */
+public final class WalWriter implements RedoLog, Closeable {
+    /** A page with no hole, in a record of its own, with its share of the WAL's page headers. */
+    private static final int MAX_BYTES_PER_PAGE = Page.BYTES + 96;
+
+    private static final byte[] NO_MAIN_DATA = {};
+    /** No items deleted, none updated. */
+    private static final byte[] BTREE_VACUUM = new byte[4];
+
+    private static final byte PRUNE_TAKES_CLEANUP_LOCK = 1 << 2;
+
+    private final Storage storage;
+    private final Path dataDirectory;
+    private final WalLayout layout;
+    private final ControlFile control;
+    private final WalPosition start;
+    private final WalStream stream;
+    private final @Nullable StandbyGuard guard;
+    private final Deque<SyncPoint> syncPoints = new ArrayDeque<>();
+    private @Nullable Bookmark bookmark;
+    private Bookmark.Progress progress;
+    private long lastSequence;
+
+    private record SyncPoint(long sequence, WalPosition position) {}
+
+    private WalWriter(
+            Storage storage,
+            Path dataDirectory,
+            WalLayout layout,
+            ControlFile control,
+            ToIntFunction<TableRef> horizon) {
+        this.storage = storage;
+        this.dataDirectory = dataDirectory;
+        this.layout = layout;
+        this.control = control;
+        start = WalPosition.afterCheckpoint(layout, control);
+        progress = new Bookmark.Progress(start.end(), start);
+        stream = new WalStream(storage, layout, control.version(), start);
+        guard = layout.canBeShipped()
+                ? new StandbyGuard(
+                        control, stream, new LockTransaction(storage, dataDirectory, control, stream), horizon)
+                : null;
+    }
+
+    /**
+     * Prepares to continue the WAL after the shutdown checkpoint that {@code control} names.
+     *
+     * @param horizon for each table, the id from which on the job treats transactions as still visible to someone
+     */
+    public static WalWriter open(
+            Storage storage,
+            Path dataDirectory,
+            Path walDirectory,
+            ControlFile control,
+            ToIntFunction<TableRef> horizon) {
+        WalLayout layout = new WalLayout(walDirectory, control);
+        WalPreconditions.check(storage, dataDirectory, walDirectory, control);
+        requireWritable(
+                storage,
+                layout.segmentPath(WalPosition.afterCheckpoint(layout, control).end() - 1));
+        return new WalWriter(storage, dataDirectory, layout, control, horizon);
+    }
+
+    /** Found at the first record instead, this would stop recovery too, and leave the cluster fenced. */
+    private static void requireWritable(Storage storage, Path segment) {
+        try {
+            storage.open(segment, true).close();
+        } catch (IOException e) {
+            throw ColdvacException.io("write", segment, e);
+        }
+    }
+
+    /** Makes the {@link UnloggedMarker} durable, as the first record of a job that then appends no batch. */
+    public void stopFollowers() {
+        begin();
+        UnloggedMarker.log(stream, control);
+        sync();
+    }
+
+    /** The most WAL that this many changed pages need. Holes usually make it less. */
+    public static long estimateBytes(long pages) {
+        return pages == 0 ? 0 : Math.multiplyExact(pages + 1, MAX_BYTES_PER_PAGE);
+    }
+
+    @Override
+    public long append(Batch batch) {
+        if (!batch.relation().logged()) {
+            throw new IllegalArgumentException(batch.relation().name() + " is unlogged and must stay out of WAL");
+        }
+        long before = stream.position().end();
+        if (batch.count() > 0 || batch.kind() == Batch.Kind.TRUNCATE) {
+            appendChange(batch);
+        } else if (guard != null && batch.kind() == Batch.Kind.END_OF_TABLE) {
+            guard.endOfTable(batch.relation().table());
+        }
+        lastSequence = batch.sequence();
+        return stream.position().end() - before;
+    }
+
+    private void appendChange(Batch batch) {
+        begin();
+        if (guard != null) {
+            guard.before(batch);
+        }
+        if (batch.kind() == Batch.Kind.TRUNCATE) {
+            Truncation.log(stream, batch.relation().locator(), batch.truncateTo());
+        } else {
+            appendPages(batch);
+        }
+        if (guard != null) {
+            guard.after(batch);
+        }
+    }
+
+    private void appendPages(Batch batch) {
+        if (guard != null && StandbyGuard.needsCleanupLocks(batch) && (!batch.isAtomic() || batch.count() == 1)) {
+            for (int i = 0; i < batch.count(); i++) {
+                appendUnderCleanupLock(batch, i);
+            }
+            return;
+        }
+        for (int from = 0; from < batch.count(); from += Batch.MAX_ATOMIC_PAGES) {
+            int to = Math.min(batch.count(), from + Batch.MAX_ATOMIC_PAGES);
+            stream.append(RecordType.PAGE_IMAGES, NO_MAIN_DATA, batch, from, to);
+        }
+    }
+
+    /** These records list no operations. Replay would not look at any: it takes the lock and restores the image. */
+    private void appendUnderCleanupLock(Batch batch, int index) {
+        if (PageHole.isHeapPage(batch.page(index))) {
+            stream.append(RecordType.HEAP_PRUNE, emptyPrune(), batch, index, index + 1);
+        } else {
+            stream.append(RecordType.BTREE_VACUUM, BTREE_VACUUM, batch, index, index + 1);
+        }
+    }
+
+    /** Up to 16: no conflict horizon, no items, and in 16 a catalog flag. From 17 on: a reason and flags. */
+    private byte[] emptyPrune() {
+        PgVersion version = control.version();
+        return version.atLeast(17) ? new byte[] {0, PRUNE_TAKES_CLEANUP_LOCK} : new byte[version.atLeast(16) ? 9 : 8];
+    }
+
+    private void begin() {
+        if (bookmark != null) {
+            return;
+        }
+        try {
+            if (!WalTail.isClean(storage, layout, start.end())) {
+                LaterWal.refuse(storage, layout, start.end());
+                WalTail.erase(storage, layout, start.end());
+            }
+        } catch (IOException e) {
+            throw ColdvacException.io("prepare", layout.segmentPath(start.end()), e);
+        }
+        bookmark = Bookmark.create(storage, dataDirectory, control);
+    }
+
+    @Override
+    public void sync() {
+        WalPosition position = stream.position();
+        if (position.end() != progress.synced()) {
+            stream.sync();
+            syncPoints.add(new SyncPoint(lastSequence, position));
+            note(new Bookmark.Progress(position.end(), progress.inPlace()));
+        }
+    }
+
+    @Override
+    public void durableThrough(long sequence) {
+        WalPosition inPlace = progress.inPlace();
+        while (!syncPoints.isEmpty() && syncPoints.getFirst().sequence() <= sequence) {
+            inPlace = syncPoints.removeFirst().position();
+        }
+        if (!inPlace.equals(progress.inPlace())) {
+            note(new Bookmark.Progress(progress.synced(), inPlace));
+        }
+    }
+
+    private void note(Bookmark.Progress reached) {
+        progress = reached;
+        requireNonNull(bookmark).update(reached);
+    }
+
+    /**
+     * Ends the WAL with a shutdown checkpoint that carries {@code limits}, and returns the control file that names it.
+     * Every page must be durable in place. If nothing was appended and no limit has advanced, nothing is written and
+     * the control file is the old one.
+     */
+    public ControlFile finish(FrozenLimits limits) {
+        FrozenLimits old = control.limits();
+        boolean advanced = Xids.precedes(old.oldestXid(), limits.oldestXid())
+                || Xids.multiXactPrecedes(old.oldestMultiXact(), limits.oldestMultiXact());
+        if (bookmark == null && !advanced) {
+            return control;
+        }
+        begin();
+        ControlFile finished = WalEnding.checkpoint(stream, control.withLimits(limits));
+        WalEnding.handOver(storage, layout, start.end(), stream.position().end());
+        return finished;
+    }
+
+    /** Drops what is not yet synced. */
+    @Override
+    public void close() throws IOException {
+        try (stream) {
+            if (bookmark != null) {
+                bookmark.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.work;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,96 @@
+package io.coldvac.engine.xact;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.SmallFiles;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.layout.ClusterLayout;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the server's directories of status pages, such as pg_xact, behind a cache that needs no lock. A page has one
+ * slot, given by its number; two threads that miss at once both read it, which is harmless.
+ */
+final class StatusPages {
+    private static final int PAGES_PER_SEGMENT = 32;
+
+    private final Storage storage;
+    private final ClusterLayout layout;
+    private final String name;
+    private final AtomicReferenceArray<@Nullable Cached> slots;
+    private volatile @Nullable Path directory;
+
+    private static final class Cached {
+        final int number;
+        final ByteBuffer bytes = ByteBuffer.allocate(Page.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+
+        Cached(int number) {
+            this.number = number;
+        }
+    }
+
+    /** {@code slots} is a power of two. */
+    StatusPages(Storage storage, ClusterLayout layout, String name, int slots) {
+        this.storage = storage;
+        this.layout = layout;
+        this.name = name;
+        this.slots = new AtomicReferenceArray<>(slots);
+    }
+
+    /** The page, which all threads share: read it at absolute positions only. */
+    ByteBuffer page(int number) {
+        int slot = number & (slots.length() - 1);
+        Cached cached = slots.get(slot);
+        if (cached == null || cached.number != number) {
+            cached = read(number);
+            slots.set(slot, cached);
+        }
+        return cached.bytes;
+    }
+
+    /** The file that holds a page, relative to the data directory. */
+    String file(int page) {
+        return name + "/" + segmentName(page);
+    }
+
+    private static String segmentName(int page) {
+        String digits = Integer.toHexString(page / PAGES_PER_SEGMENT).toUpperCase(Locale.ROOT);
+        return "0".repeat(Math.max(0, 4 - digits.length())) + digits;
+    }
+
+    private Cached read(int number) {
+        Path found = directory;
+        if (found == null) {
+            found = layout.inside(name);
+            directory = found;
+        }
+        Cached page = new Cached(number);
+        int block = number % PAGES_PER_SEGMENT;
+        try (StorageFile segment = storage.open(found.resolve(segmentName(number)), false)) {
+            segment.read(MemorySegment.ofArray(page.bytes.array()), (long) block * Page.BYTES);
+            return page;
+        } catch (NoSuchFileException e) {
+            throw missing(number, "does not exist");
+        } catch (EOFException e) {
+            throw missing(number, "ends before block " + block);
+        } catch (IOException e) {
+            throw ColdvacException.io("read", file(number), e);
+        }
+    }
+
+    private ColdvacException missing(int page, String what) {
+        return SmallFiles.damaged(
+                ErrorCode.TRANSACTION_STATUS_MISSING, file(page), what + ", so how its transactions ended is unknown");
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.engine.xact;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one exception that users see, and its stable codes. */
-@NullMarked
-package io.coldvac.error;
-
-import org.jspecify.annotations.NullMarked;

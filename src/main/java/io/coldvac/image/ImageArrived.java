@@ -1,4 +1,0 @@
-package io.coldvac.image;
-
-/** Published on the replica that took in an image, and again when a recovery or a further archive has changed it. */
-public record ImageArrived(Image image) {}

@@ -1,6 +1,0 @@
-package io.coldvac.image;
-
-/** Lets the packages above keep an image from being deleted. */
-public interface ImageUsage {
-    boolean isNeeded(String image);
-}

@@ -1,8 +1,0 @@
-/**
- * What the engine needs from an index access method; each method has a package below this one. No key is ever
- * compared, so collations and operator classes do not matter.
- */
-@NullMarked
-package io.coldvac.index;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package io.coldvac.job;
-
-/** Published, as a Spring event, by the one replica whose statement ended the job. */
-public record JobEnded(Job job, JobEnd end) {}

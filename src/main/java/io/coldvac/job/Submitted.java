@@ -1,8 +1,0 @@
-package io.coldvac.job;
-
-/**
- * The answer to a submission.
- *
- * @param replayed the idempotency key was known, and this is the job that it first created
- */
-public record Submitted(Job job, boolean replayed) {}

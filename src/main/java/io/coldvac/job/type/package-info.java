@@ -1,5 +1,0 @@
-/** The kinds of job that {@code POST /api/v1/jobs} offers, each a thin layer over its engine. */
-@NullMarked
-package io.coldvac.job.type;
-
-import org.jspecify.annotations.NullMarked;

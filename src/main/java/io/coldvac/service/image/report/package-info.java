@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.service.image.report;
+
+import org.jspecify.annotations.NullMarked;

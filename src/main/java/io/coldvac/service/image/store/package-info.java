@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.service.image.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package io.coldvac.service.job;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.swagger.v3.oas.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** An RFC 9457 problem document: the body of every refusal, and the {@code error} of a job. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Problem(
+        @Schema(example = "urn:coldvac:problem:image_not_found")
+        String type,
+
+        @Schema(example = "Image not found") String title,
+        @Schema(example = "404") int status,
+
+        @Schema(description = "The cause, and what to do next")
+        String detail,
+
+        @Schema(description = "Stable, for programs", example = "image_not_found")
+        String code,
+
+        @Nullable String relation,
+        @Nullable String file,
+        @Nullable Long block) {
+
+    public static Problem of(ColdvacException cause) {
+        ErrorCode code = cause.code();
+        String words = code.slug().replace('_', ' ');
+        return new Problem(
+                "urn:coldvac:problem:" + code.slug(),
+                Character.toUpperCase(words.charAt(0)) + words.substring(1),
+                status(code.kind()),
+                cause.getMessage(),
+                code.slug(),
+                cause.relation(),
+                cause.file(),
+                cause.block());
+    }
+
+    /** For the refusals of HTTP itself, whose status is more exact than that of their code. */
+    public Problem withStatus(int exact) {
+        return new Problem(type, title, exact, detail, code, relation, file, block);
+    }
+
+    /** As a line of a report. The detail may quote a name, which must not forge a line or steer a terminal. */
+    public String toReportLine() {
+        return "ERROR:  " + detail.replaceAll("\\p{Cc}", "?") + "\n";
+    }
+
+    private static int status(ErrorCode.Kind kind) {
+        return switch (kind) {
+            case INVALID -> 400;
+            case UNAUTHENTICATED -> 401;
+            case DENIED -> 403;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case TOO_LARGE -> 413;
+            case UNUSABLE, DAMAGED -> 422;
+            case OVERLOADED -> 429;
+            case FAILURE -> 500;
+            case UNAVAILABLE -> 503;
+            case NO_SPACE -> 507;
+        };
+    }
+}

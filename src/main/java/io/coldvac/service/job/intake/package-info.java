@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.service.job.intake;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.service.job.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package io.coldvac.service.job.type;
+
+import io.coldvac.engine.verify.InspectResult;
+import io.coldvac.engine.verify.TableFigures;
+import io.coldvac.engine.work.IoSummary;
+import java.util.List;
+
+/** The {@code result} of an inspect job. Its warnings and failures are on the job itself. */
+public record InspectSummary(
+        InspectResult.HorizonFigures horizon,
+        List<InspectResult.DatabaseFigures> databases,
+        List<TableFigures> relations,
+        IoSummary io,
+        double elapsedMillis) {
+
+    static InspectSummary of(InspectResult result) {
+        return new InspectSummary(
+                result.horizon(), result.databases(), result.relations(), result.io(), result.elapsedMillis());
+    }
+}

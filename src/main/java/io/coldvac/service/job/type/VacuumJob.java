@@ -1,0 +1,65 @@
+package io.coldvac.service.job.type;
+
+import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.vacuum.Vacuum;
+import io.coldvac.engine.vacuum.VacuumReport;
+import io.coldvac.engine.vacuum.VacuumRequest;
+import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.service.job.Job;
+import io.coldvac.service.job.JobContext;
+import io.coldvac.service.job.JobOutcome;
+import io.coldvac.service.job.JobState;
+import io.coldvac.service.job.JobSubmission;
+import io.coldvac.service.job.JobType;
+import io.coldvac.service.job.Problem;
+import io.coldvac.service.job.StoredJson;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** VACUUM. */
+@Component
+final class VacuumJob implements JobType {
+    private final VacuumMetrics metrics;
+
+    VacuumJob(VacuumMetrics metrics) {
+        this.metrics = metrics;
+    }
+
+    @Override
+    public String name() {
+        return JobSubmission.DEFAULT_TYPE;
+    }
+
+    @Override
+    public boolean writes(JobOptions options) {
+        return !options.vacuum().dryRun();
+    }
+
+    @Override
+    public JobOutcome run(JobContext context) {
+        VacuumRequest request = new VacuumRequest(
+                context.image().location(),
+                context.database(),
+                context.tables(),
+                context.options().vacuum());
+        VacuumResult result = new Vacuum(context.storage()).run(request, context.control());
+        metrics.record(result);
+        return VacuumSummary.outcomeOf(result);
+    }
+
+    /** On demand, since the report of thousands of tables takes longer to render than their result takes to store. */
+    @Override
+    public String report(Job job, String result) {
+        VacuumSummary summary = StoredJson.read(result, VacuumSummary.class);
+        Problem error = job.status().error();
+        return VacuumReport.render(new VacuumResult(
+                        summary.relations(),
+                        job.status().warnings(),
+                        List.of(),
+                        job.state() == JobState.CANCELLED,
+                        summary.dryRun(),
+                        summary.io(),
+                        summary.elapsedMillis()))
+                + (error == null ? "" : error.toReportLine());
+    }
+}

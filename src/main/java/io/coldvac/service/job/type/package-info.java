@@ -1,0 +1,5 @@
+/** The kinds of job that {@code POST /api/v1/jobs} offers, each a thin layer over its engine. */
+@NullMarked
+package io.coldvac.service.job.type;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.coldvac.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package io.coldvac.service.web;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.media.JsonSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.reflect.RecordComponent;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Lets a record's {@code @Nullable} components be null in the OpenAPI document, which generated clients insist on. */
+@Component
+final class NullableSchemas implements ModelConverter {
+
+    @Override
+    public @Nullable Schema<?> resolve(
+            AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+        Schema<?> schema = chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+        if (schema == null) {
+            return null;
+        }
+        Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+        String reference = schema.get$ref();
+        Schema<?> model = reference == null
+                ? schema
+                : context.getDefinedModels().get(reference.substring(reference.lastIndexOf('/') + 1));
+        if (raw.isRecord() && model != null && model.getProperties() != null) {
+            for (RecordComponent component : requireNonNull(raw.getRecordComponents())) {
+                if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                    JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+                    model.getProperties()
+                            .computeIfPresent(
+                                    renamed == null ? component.getName() : renamed.value(),
+                                    (_, property) -> orNull(property));
+                }
+            }
+        }
+        return schema;
+    }
+
+    /** A model is resolved once for each use, so this must be safe to repeat. */
+    private static Schema<?> orNull(Schema<?> property) {
+        Schema<?> nothing = new JsonSchema().types(Set.of("null"));
+        if (property.get$ref() != null) {
+            return new JsonSchema()
+                    .description(property.getDescription())
+                    .addAnyOfItem(new JsonSchema().$ref(property.get$ref()))
+                    .addAnyOfItem(nothing);
+        }
+        if (property.getAnyOf() != null) {
+            return property.getAnyOf().contains(nothing) ? property : property.addAnyOfItem(nothing);
+        }
+        if (property.getTypes() != null) {
+            Set<String> types = new LinkedHashSet<>(property.getTypes());
+            types.add("null");
+            property.setTypes(types);
+        }
+        return property;
+    }
+}

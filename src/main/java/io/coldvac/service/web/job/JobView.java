@@ -1,0 +1,93 @@
+package io.coldvac.service.web.job;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import io.coldvac.engine.verify.VerifyResult;
+import io.coldvac.service.job.Job;
+import io.coldvac.service.job.JobProgress;
+import io.coldvac.service.job.JobState;
+import io.coldvac.service.job.Problem;
+import io.coldvac.service.job.intake.JobService;
+import io.coldvac.service.job.type.InspectSummary;
+import io.coldvac.service.job.type.VacuumSummary;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job as clients see it. */
+@Schema(name = "Job")
+public record JobView(
+        String id,
+        @Schema(example = "vacuum") String type,
+        JobState state,
+        String image,
+        @Nullable String database,
+        List<String> tables,
+        @Schema(ref = "JobOptions") Map<String, Object> options,
+        int priority,
+        @Nullable Instant deadline,
+        boolean recover,
+        @Schema(example = "manual") String startedBy,
+        Instant createdAt,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+
+        @Schema(description = "More than 1 if the job was interrupted and run again")
+        int attempts,
+
+        @Schema(description = "The replica that runs the job, or ended it") @Nullable
+        String replica,
+
+        @Schema(description = "Why a queued job could not start when its turn came") @Nullable
+        String waitingFor,
+
+        boolean cancelRequested,
+        JobProgress progress,
+        @Nullable Problem error,
+        List<String> warnings,
+
+        @JsonRawValue
+        @Schema(
+                description = "By the job's type. Null until the job ends, and in lists",
+                implementation = Object.class,
+                anyOf = {VacuumSummary.class, VerifyResult.class, InspectSummary.class})
+        @Nullable
+        String result) {
+
+    /** The job with its result, if it has one. */
+    public static JobView of(Job job, JobService jobs) {
+        return of(job, jobs.progress(job), jobs.result(job).orElse(null));
+    }
+
+    public static JobView withoutResult(Job job, JobService jobs) {
+        return of(job, jobs.progress(job), null);
+    }
+
+    static JobView of(Job job, JobProgress progress, @Nullable String result) {
+        Job.Status status = job.status();
+        return new JobView(
+                job.id(),
+                job.type(),
+                job.state(),
+                job.image(),
+                job.spec().database(),
+                job.spec().tables(),
+                job.options(),
+                job.priority(),
+                job.deadline(),
+                job.spec().recover(),
+                job.startedBy(),
+                job.createdAt(),
+                status.startedAt(),
+                status.finishedAt(),
+                status.attempts(),
+                status.replica(),
+                status.waitingFor(),
+                status.cancelRequested(),
+                progress,
+                status.error(),
+                status.warnings(),
+                result);
+    }
+}

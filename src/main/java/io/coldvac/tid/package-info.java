@@ -1,5 +1,0 @@
-/** The dead-TID store: filled by the heap scan without a lock, then read by the index and heap vacuums. */
-@NullMarked
-package io.coldvac.tid;
-
-import org.jspecify.annotations.NullMarked;

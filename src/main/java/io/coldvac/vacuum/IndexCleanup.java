@@ -1,9 +1,0 @@
-package io.coldvac.vacuum;
-
-/** VACUUM's INDEX_CLEANUP. */
-public enum IndexCleanup {
-    /** Leaves the indexes alone if under 2% of the table's pages have dead items. */
-    AUTO,
-    ON,
-    OFF
-}

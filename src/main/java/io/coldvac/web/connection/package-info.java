@@ -1,5 +1,0 @@
-/** What keeps slow clients, and those that have gone, from costing the others anything. */
-@NullMarked
-package io.coldvac.web.connection;
-
-import org.jspecify.annotations.NullMarked;

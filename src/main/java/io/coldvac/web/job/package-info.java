@@ -1,5 +1,0 @@
-/** The routes of jobs: submitting, watching, steering, and the progress view in the actuator. */
-@NullMarked
-package io.coldvac.web.job;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package io.coldvac.engine.index;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.index.methods.IndexMethods;
+import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.work.WorkControl;
+import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+
+/** One index of a stopped cluster's database {@code postgres}, to be read, patched and vacuumed by itself. */
+final class StoredIndex {
+    private static final Storage STORAGE = new FileStorage();
+
+    /** What the index's reader found. {@code tids} is sorted. */
+    @SuppressWarnings("ArrayRecordComponent") // Boxing so many TIDs would take most of the tests' time.
+    record Contents(long[] tids, List<String> faults, Map<String, Number> figures) {
+        long figure(String name) {
+            return requireNonNull(figures.get(name), name).longValue();
+        }
+    }
+
+    /** The pages of one batch, by block. */
+    record Step(Map<Integer, byte[]> pages) {}
+
+    /** The outcome of a vacuum, and the batches by which it got there. */
+    record Run(IndexStats stats, List<Step> steps) {}
+
+    private final Path dataDirectory;
+    private final ControlFile control;
+    private final Index index;
+    private final IndexMethod method;
+
+    StoredIndex(TestCluster stopped, String name) {
+        dataDirectory = stopped.dataDirectory();
+        Cluster cluster = Cluster.admit(STORAGE, ClusterLocation.of(dataDirectory));
+        control = cluster.control();
+        index = cluster.tables(cluster.database("postgres")).stream()
+                .flatMap(table -> table.indexes().stream())
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        method = IndexMethods.byHandler(index.handler()).orElseThrow();
+    }
+
+    Contents read() {
+        LongStream.Builder tids = LongStream.builder();
+        List<String> faults = new ArrayList<>();
+        try (PageStore store = PageStore.readOnly(STORAGE, control, ScanOptions.DEFAULT, workers(1));
+                Fork fork = store.open(index.file(), ForkType.MAIN)) {
+            IndexReader reader = method.reader(context(store, fork, control.nextXid()));
+            store.scan(ScanRange.whole(
+                    fork,
+                    () -> reader.visitor(
+                            (_, found, count) -> Arrays.stream(found, 0, count).forEach(tids))));
+            reader.checkLinks((block, what) -> faults.add("block " + block + ": " + what));
+            return new Contents(tids.build().sorted().toArray(), faults, reader.figures());
+        }
+    }
+
+    /** One round for each of {@code rounds}, with the horizon held back by {@code horizonAge} transactions. */
+    Run vacuum(int threads, int horizonAge, LongPredicate... rounds) {
+        List<Step> steps = new ArrayList<>();
+        ScanOptions smallChunks = new ScanOptions(ScanOptions.RUN_BLOCKS, 4, ScanOptions.RUN_BLOCKS, 64L << 20);
+        try (PageStore store = PageStore.writing(
+                        STORAGE, control, smallChunks, workers(threads), dataDirectory, recorder(steps), null);
+                Fork fork = store.open(index.file(), ForkType.MAIN)) {
+            IndexVacuum vacuum = method.vacuum(context(store, fork, control.nextXid() - horizonAge));
+            for (LongPredicate isDead : rounds) {
+                vacuum.beginRound();
+                store.scan(ScanRange.whole(fork, () -> vacuum.visitor(isDead::test)));
+                vacuum.finishRound(() -> isDead::test);
+            }
+            IndexStats stats = vacuum.cleanup();
+            store.settle();
+            return new Run(stats, steps);
+        }
+    }
+
+    private IndexContext context(PageStore store, Fork fork, int horizon) {
+        return new IndexContext(store, fork, control.version(), horizon, control.nextFullXid(), Integer.MAX_VALUE);
+    }
+
+    private static WorkControl workers(int threads) {
+        WorkControl control = new WorkControl();
+        control.setWorkerLimit(threads);
+        return control;
+    }
+
+    private static RedoLog recorder(List<Step> steps) {
+        return new RedoLog() {
+            @Override
+            public long append(Batch batch) {
+                Map<Integer, byte[]> pages = new TreeMap<>();
+                for (int i = 0; i < batch.count(); i++) {
+                    pages.put(batch.block(i), batch.page(i).bytes().toArray(ValueLayout.JAVA_BYTE));
+                }
+                steps.add(new Step(pages));
+                return 0;
+            }
+
+            @Override
+            public void sync() {}
+        };
+    }
+
+    byte[] bytes() throws IOException {
+        return Files.readAllBytes(index.file().path());
+    }
+
+    void restore(byte[] bytes) throws IOException {
+        Files.write(index.file().path(), bytes);
+    }
+
+    void apply(Step step) throws IOException {
+        patch((block, page) -> {
+            byte[] image = step.pages().get(block);
+            if (image != null) {
+                page.bytes().copyFrom(MemorySegment.ofArray(image));
+            }
+        });
+    }
+
+    /** Lets {@code change} see each page in turn, and keeps the checksums right. */
+    void patch(BiConsumer<Integer, Page> change) throws IOException {
+        byte[] bytes = bytes();
+        Page page = Page.allocate();
+        for (int block = 0; block < bytes.length / Page.BYTES; block++) {
+            MemorySegment stored = MemorySegment.ofArray(bytes).asSlice((long) block * Page.BYTES, Page.BYTES);
+            page.bytes().copyFrom(stored);
+            change.accept(block, page);
+            if (control.hasChecksums() && !page.isNew()) {
+                page.setChecksum(PageChecksum.compute(page, block));
+            }
+            stored.copyFrom(page.bytes());
+        }
+        restore(bytes);
+    }
+}

@@ -1,0 +1,55 @@
+package io.coldvac.service.job.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.service.web.ApiClient;
+import io.coldvac.service.web.job.Bloat;
+import io.coldvac.testing.Scratch;
+import io.coldvac.testing.TestCluster;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** One service with the embedded store, through kill -9 and SIGTERM. */
+class RestartTest {
+    @AutoClose
+    private final Scratch scratch = Scratch.create();
+
+    @AutoClose
+    private final TestCluster cluster = Bloat.copy();
+
+    @AutoClose
+    private final ServiceProcess service = new ServiceProcess("only", scratch.resolve("home"));
+
+    @Test
+    void jobsAndTheirHistorySurviveKillAndTerminate() {
+        ApiClient api = service.start().api();
+        String image = api.attach(cluster.dataDirectory());
+        JsonNode ended = api.awaitSuccess(api.submit(Bloat.job(image, "t0")));
+        String interrupted = api.submit(Bloat.slowJob(image));
+        String waiting = api.submit(Bloat.job(image, "t1"));
+        try (ServiceProcess rival = new ServiceProcess("rival", scratch.resolve("home")).launch()) {
+            assertThat(rival.awaitExit()).isNotZero();
+            assertThat(rival.log()).contains("Another coldvac service").doesNotContain("\tat ");
+        }
+        Aftermath.awaitWrites(api, interrupted);
+
+        service.kill();
+        Aftermath.assertFenced(cluster);
+        service.start();
+        assertThat(api.awaitWork(interrupted).get("attempts").asInt()).isEqualTo(2);
+
+        service.terminate();
+        assertThat(service.log()).contains("stopped for the shutdown");
+        Aftermath.assertSound(cluster);
+        service.start();
+        Bloat.unthrottle(api, interrupted);
+
+        JsonNode job = api.awaitSuccess(interrupted);
+        assertThat(job.get("attempts").asInt()).isEqualTo(3);
+        assertThat(job.get("warnings").toString()).contains("interrupted");
+        api.awaitSuccess(waiting);
+        assertThat(api.job(ended.get("id").asString())).isEqualTo(ended);
+        Aftermath.assertVacuumed(api, image, cluster);
+    }
+}

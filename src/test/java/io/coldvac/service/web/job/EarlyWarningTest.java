@@ -1,0 +1,28 @@
+package io.coldvac.service.web.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.service.web.ApiClient;
+import io.coldvac.service.web.TestService;
+import io.coldvac.testing.TestCluster;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class EarlyWarningTest {
+    @Test
+    void aRunningJobShowsThatItsWalMayCutOffAStandby() {
+        ApiClient api = TestService.shared().api();
+        try (TestCluster cluster = Bloat.copy()) {
+            String image = api.attach(cluster.dataDirectory());
+            String id = api.submit(Bloat.slowJob(image));
+
+            JsonNode running = api.awaitWork(id);
+            Bloat.unthrottle(api, id);
+            JsonNode ended = api.awaitSuccess(id);
+            api.delete("/api/v1/images/" + image).expect(204);
+
+            assertThat(running.at("/warnings/0").asString()).contains("may write up to", "standby without a slot");
+            assertThat(ended.at("/warnings/0").asString()).startsWith("The job writes");
+        }
+    }
+}
