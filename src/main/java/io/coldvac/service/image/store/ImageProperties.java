@@ -50,6 +50,8 @@ public final class ImageProperties {
     }
 
     /**
+     * How PostgreSQL is run to replay an image's WAL.
+     *
      * @param binaries PostgreSQL's bin directories, one for each major version
      * @param user who runs PostgreSQL on files that belong to root, as whom PostgreSQL refuses to run
      */
