@@ -2,7 +2,6 @@ package io.coldvac.service;
 
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.io.Storage;
-import io.coldvac.service.job.warmup.CompilerDirectives;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -16,7 +15,6 @@ public class ColdvacApplication {
 
     /** Starts the service and returns once it takes requests. */
     public static ConfigurableApplicationContext run(String... args) {
-        CompilerDirectives.installOnce();
         return SpringApplication.run(ColdvacApplication.class, args);
     }
 

@@ -1,5 +1,8 @@
 package io.coldvac.service.image;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.engine.archive.Assembly;
 import io.coldvac.engine.archive.Attributes;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.service.image.store.ImageProperties;
@@ -7,6 +10,7 @@ import io.coldvac.service.image.store.ImageRecord;
 import io.coldvac.service.image.store.ImageStore;
 import io.coldvac.service.image.store.Staging;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +23,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class SampleOffer {
     private static final String NAME = "sample";
+    private static final String ARCHIVE = "/sample/shop.tar.zst";
 
     private static final Logger LOG = LoggerFactory.getLogger(SampleOffer.class);
 
@@ -38,8 +43,9 @@ final class SampleOffer {
 
     synchronized void offer() {
         if (pending && !store.exists(NAME)) {
-            try (Staging.Area area = store.staging().open()) {
-                Attributes attributes = BundledCluster.SAMPLE.unpack(area.path(), ImageStore.draftData(area));
+            try (Staging.Area area = store.staging().open();
+                    InputStream archive = requireNonNull(SampleOffer.class.getResourceAsStream(ARCHIVE))) {
+                Attributes attributes = Assembly.ofTrusted(ARCHIVE, archive, area.path(), ImageStore.draftData(area));
                 store.publish(NAME, area, ImageRecord.stored(attributes));
             } catch (IOException | UncheckedIOException | ColdvacException e) {
                 // Another replica may have been first. A full volume must not keep the other images from being listed.

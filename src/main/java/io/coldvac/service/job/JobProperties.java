@@ -18,7 +18,6 @@ import org.springframework.boot.convert.DurationUnit;
  * @param maxRetained how many ended jobs are kept
  * @param shutdownWait how long a shutdown waits for jobs to reach a batch boundary
  * @param replica this replica's name in jobs; by default its host name and process id
- * @param warmUp whether to exercise a job's code at start-up
  */
 @ConfigurationProperties("coldvac.jobs")
 public record JobProperties(
@@ -35,8 +34,7 @@ public record JobProperties(
         @DefaultValue("50s") @DurationUnit(ChronoUnit.SECONDS)
         Duration shutdownWait,
 
-        @Nullable String replica,
-        @DefaultValue("true") boolean warmUp) {
+        @Nullable String replica) {
 
     public JobProperties {
         require(threads >= 1, "threads must be at least 1");

@@ -55,7 +55,6 @@ public final class TestService implements AutoCloseable {
         all.put("server.port", "0");
         all.put("coldvac.home", home.toString());
         all.put("coldvac.attach-roots", System.getProperty("java.io.tmpdir") + "," + Scratch.root());
-        all.put("coldvac.jobs.warm-up", "false");
         all.put("logging.level.root", "warn");
         for (String setting : settings) {
             String[] parts = setting.replaceFirst("^--", "").split("=", 2);

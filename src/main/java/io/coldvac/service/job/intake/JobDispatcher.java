@@ -1,6 +1,5 @@
 package io.coldvac.service.job.intake;
 
-import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import java.util.Optional;
 
@@ -12,9 +11,6 @@ public interface JobDispatcher {
 
     /** The job was cancelled or retuned. An attempt on another replica learns that from the store instead. */
     void jobChanged(String id);
-
-    /** The job as the store has it, if it runs on this replica and no other replica could have changed it. */
-    Optional<Job> liveJob(String id);
 
     /** The job's progress this instant, if it runs on this replica. */
     Optional<JobProgress> liveProgress(String id);

@@ -59,11 +59,6 @@ public final class JobService {
                                 + "\". It may be past its retention; GET /api/v1/jobs lists the jobs."));
     }
 
-    /** The job without a look at the store, if it runs on this replica and no other could have changed it. */
-    public Optional<Job> runningHere(String id) {
-        return dispatcher.liveJob(id);
-    }
-
     public JobPage list(JobQuery query) {
         return jobs.list(query);
     }

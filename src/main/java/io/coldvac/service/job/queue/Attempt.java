@@ -14,7 +14,6 @@ import io.coldvac.service.job.store.JobStore;
 import io.coldvac.service.job.store.JobTransitions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -47,7 +46,6 @@ final class Attempt {
     private volatile boolean claimed;
     private volatile boolean shuttingDown;
     private volatile boolean lockedOut;
-    private volatile boolean soleWriter;
     private ResourceBudget.@Nullable Lease share;
     private IoSummary accounted = control.io().summary();
     private boolean dryRun;
@@ -61,15 +59,6 @@ final class Attempt {
 
     Job job() {
         return job;
-    }
-
-    /** While set, every change to the job's row is followed here before its caller is answered. */
-    void setSoleWriter(boolean sole) {
-        soleWriter = sole;
-    }
-
-    Optional<Job> liveJob() {
-        return soleWriter ? Optional.of(job) : Optional.empty();
     }
 
     String token() {

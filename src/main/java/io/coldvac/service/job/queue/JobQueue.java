@@ -1,6 +1,5 @@
 package io.coldvac.service.job.queue;
 
-import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.intake.JobDispatcher;
 import io.coldvac.service.job.store.JobStore;
@@ -60,11 +59,6 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
     @Override
     public void jobChanged(String id) {
         replica.attemptAt(id).ifPresent(attempt -> attempt.follow(jobs));
-    }
-
-    @Override
-    public Optional<Job> liveJob(String id) {
-        return replica.attemptAt(id).flatMap(Attempt::liveJob);
     }
 
     @Override

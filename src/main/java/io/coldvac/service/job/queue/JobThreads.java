@@ -24,9 +24,8 @@ import org.springframework.stereotype.Component;
 
 /** The lanes as db-scheduler tasks, and the threads that their turns run on. */
 @Component
-final class JobThreads implements Rehearsal {
+final class JobThreads {
     private static final String TASK = "lane";
-    private static final String EMPTY_LANE = "warm-up";
     private static final int HEARTBEATS_PER_LEASE = 6;
 
     /** Only for what other replicas submit and for lanes that wait; a submission here wakes the scheduler. */
@@ -113,13 +112,6 @@ final class JobThreads implements Rehearsal {
             }
             scheduler.triggerCheckForDueExecutions();
         }
-    }
-
-    /** A lane with no job has a turn like any other, and is then removed. */
-    @Override
-    public void rehearse(Sample sample) {
-        schedule(EMPTY_LANE, Short.MIN_VALUE, Instant.now());
-        scheduler.triggerCheckForDueExecutions();
     }
 
     private boolean schedule(String lane, int priority, Instant since) {

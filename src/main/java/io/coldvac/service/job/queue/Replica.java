@@ -1,7 +1,6 @@
 package io.coldvac.service.job.queue;
 
 import io.coldvac.service.job.JobProperties;
-import io.coldvac.service.job.warmup.WarmUp;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -13,12 +12,10 @@ import org.springframework.stereotype.Component;
 @Component
 final class Replica {
     private final String name;
-    private final WarmUp warmUp;
     private final Map<String, Attempt> attempts = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    Replica(JobProperties settings, WarmUp warmUp) {
-        this.warmUp = warmUp;
+    Replica(JobProperties settings) {
         // The variable, because asking the resolver for the host's name can take seconds.
         String host = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "coldvac");
         this.name = Objects.requireNonNullElse(
@@ -31,17 +28,11 @@ final class Replica {
 
     /** Returns false if the replica is stopping, or has not yet finished an earlier attempt at the same job. */
     synchronized boolean enter(Attempt attempt) {
-        if (stopping || attempts.putIfAbsent(attempt.job().id(), attempt) != null) {
-            return false;
-        }
-        warmUp.jobBegan();
-        return true;
+        return !stopping && attempts.putIfAbsent(attempt.job().id(), attempt) == null;
     }
 
     void leave(Attempt attempt) {
-        if (attempts.remove(attempt.job().id(), attempt)) {
-            warmUp.jobEnded();
-        }
+        attempts.remove(attempt.job().id(), attempt);
     }
 
     Optional<Attempt> attemptAt(String jobId) {

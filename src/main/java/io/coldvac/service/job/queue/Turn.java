@@ -82,7 +82,6 @@ final class Turn {
         if (sharedStore) {
             attempt.guardWrites();
         }
-        attempt.setSoleWriter(!sharedStore);
         attempt.control().onWarning(_ -> attempt.insist(() -> recordWarnings(attempt)));
         boolean fenced = job.status().needsRecovery();
         JobOutcome outcome = null;
@@ -99,7 +98,6 @@ final class Turn {
         } catch (ColdvacException e) {
             if (e.code() == ErrorCode.IMAGE_BUSY) {
                 boolean stillFenced = fenced;
-                attempt.setSoleWriter(false);
                 attempt.insist(() -> transitions.postpone(job, attempt.token(), stillFenced, e.getMessage()));
                 return false;
             }
@@ -108,7 +106,6 @@ final class Turn {
             LOG.error("Job {} failed unexpectedly", job.id(), e);
             failure = ColdvacException.of(e);
         }
-        attempt.setSoleWriter(false);
         metrics.count(attempt);
         conclude(attempt, outcome, failure);
         return true;

@@ -64,7 +64,7 @@ public record JobView(
         return of(job, jobs.progress(job), null);
     }
 
-    static JobView of(Job job, JobProgress progress, @Nullable String result) {
+    private static JobView of(Job job, JobProgress progress, @Nullable String result) {
         Job.Status status = job.status();
         return new JobView(
                 job.id(),
