@@ -1,5 +1,5 @@
 /**
- * Archives in and out. Nothing here knows about the registry or HTTP.
+ * Archives in and out. It reads and writes trees of files, and never looks into a page.
  *
  * <p>An upload goes through two steps. {@link io.coldvac.engine.archive.Unpacker} streams every entry into a {@link
  * io.coldvac.engine.archive.StagingTree}, which makes directories and regular files only: symbolic links are merely

@@ -1,4 +1,6 @@
-/** The one exception that users see, and its stable codes. */
+/**
+ * The one exception that users see, and its stable codes. Every package may use it, and it uses none.
+ */
 @NullMarked
 package io.coldvac.engine.error;
 

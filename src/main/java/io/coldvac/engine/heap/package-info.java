@@ -1,5 +1,6 @@
 /**
- * What happens to heap pages: pruning, freezing, freeing dead items, and the maps that describe the result.
+ * What happens to heap pages: pruning, freezing and freeing dead items. It reaches pages through {@code engine.page},
+ * and knows no index or catalog.
  *
  * <p>With the server stopped and no prepared transaction, every transaction has ended. So there is no tuple in
  * progress, no locker is alive, and a multixact never has to be created: xmax is cleared unless it is a committed

@@ -1,6 +1,7 @@
 /**
- * What the engine needs from an index access method; each method has a package below this one. No key is ever
- * compared, so collations and operator classes do not matter.
+ * What the engine needs from an index access method; each method has a package below this one. No key is ever compared,
+ * so collations and operator classes do not matter. A method reaches pages through {@code engine.page}, and knows
+ * neither the heap nor another method.
  */
 @NullMarked
 package io.coldvac.engine.index;

@@ -1,5 +1,5 @@
 /**
- * Some tables of a cluster, taken away to be vacuumed and then put back. Nothing here uses Spring.
+ * Some tables of a cluster, taken away to be vacuumed and then put back. Only applying a slice writes to its origin.
  *
  * <p>A slice has the layout of a data directory, so the engine works on it as on any other. It has no WAL, which keeps
  * PostgreSQL from ever starting on it.
