@@ -1,15 +1,14 @@
 package io.coldvac;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.coldvac.engine.error.ColdvacException;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -19,31 +18,68 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String ROOT = "io.coldvac";
 
-    /** From the top down. Packages on one level do not know each other. */
-    private static final List<List<String>> LEVELS = List.of(
-            List.of(""),
-            List.of("web", "cli"),
-            List.of("bench"),
-            List.of("experiment"),
-            List.of("job"),
-            List.of("image"),
-            List.of("budget"),
-            List.of("options"),
-            List.of("vacuum", "verify"),
-            List.of("heap", "index", "server"),
-            List.of("cluster"),
-            List.of("wal"),
-            List.of("storage"),
-            List.of("tid"),
-            List.of("format"),
-            List.of("error"));
+    /**
+     * Every package below the root, from the top down. A package may use those on the lines below its own, and no
+     * others: packages on one line do not know each other.
+     */
+    private static final List<List<String>> LEVELS = levels("""
+            cli
+            bench
+
+            service
+            service.web.experiment  service.web.policy
+            service.web.job  service.web.image  service.web.security
+            service.web.body  service.web.connection
+            service.web
+            service.experiment
+            service.job.policy
+            service.job.type  service.job.queue
+            service.job.intake
+            service.job.store
+            service.job.disk
+            service.job
+            service.image.report  service.image.transfer
+            service.image
+            service.image.store
+            service.budget
+
+            engine.slice
+            engine.archive
+            engine.options
+            engine.vacuum  engine.verify
+            engine.custody
+            engine.server
+            engine.heap
+            engine.index.methods
+            engine.index.btree  engine.index.gin  engine.index.gist  engine.index.spgist  engine.index.hash  engine.index.brin  engine.index.bloom
+            engine.index.support
+            engine.index
+            engine.maps
+            engine.admission
+            engine.catalog
+            engine.xact
+            engine.settings
+            engine.layout
+            engine.page
+            engine.wal
+            engine.fence
+            engine.log
+            engine.relation
+            engine.work
+            engine.io
+            engine.tid
+            engine.name
+            engine.edit
+            engine.kernel
+            engine.format
+            engine.error
+            """);
 
     private static final String[] FRAMEWORKS = {
         "org.springframework..",
         "jakarta..",
         "java.sql..",
         "javax.sql..",
-        "java.net.http..",
         "io.swagger..",
         "io.micrometer..",
         "com.github.kagkarlsson.."
@@ -54,34 +90,44 @@ class ArchitectureTest {
                     ColdvacException.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
-    void everyPackageHasALevel() {
-        assertThat(PRODUCT.stream().filter(type -> levelOf(type) < 0).map(JavaClass::getPackageName))
-                .isEmpty();
+    void theTableNamesEveryPackageOnce() {
+        assertThat(LEVELS.stream().flatMap(List::stream))
+                .containsExactlyInAnyOrderElementsOf(PRODUCT.stream()
+                        .map(JavaClass::getPackageName)
+                        .filter(name -> !name.equals(ROOT))
+                        .distinct()
+                        .toList());
     }
 
     @Test
     void importsPointDown() {
-        assertThat(PRODUCT.stream()
-                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                        .filter(ArchitectureTest::pointsUpOrSideways)
-                        .map(Dependency::getDescription))
+        assertThat(uses((user, used) -> used.getPackageName().startsWith(ROOT)
+                        && !used.getPackageName().equals(user.getPackageName())
+                        && levelOf(used) <= levelOf(user)))
+                .isEmpty();
+    }
+
+    /** {@link Main} starts the service, and one command starts the benchmark. */
+    @Test
+    void theCommandsUseTheEngineAlone() {
+        assertThat(uses((user, used) -> isIn("cli", user)
+                        && (isIn("service", used)
+                                || (isIn("bench", used) && !outermost(user).equals("cli.BenchCommand")))))
                 .isEmpty();
     }
 
     @Test
-    void theEngineKnowsNoSpringJdbcOrHttp() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(Stream.concat(
-                                Stream.of("image.slice"),
-                                LEVELS.stream()
-                                        .dropWhile(level -> !level.contains("budget"))
-                                        .flatMap(List::stream))
-                        .map(name -> ROOT + "." + name + "..")
-                        .toArray(String[]::new))
-                .should()
-                .dependOnClassesThat(resideInAnyPackage(FRAMEWORKS))
-                .check(PRODUCT);
+    void onlyTheServiceKnowsSpringOrJdbc() {
+        assertThat(uses((user, used) ->
+                        !isIn("service", user) && resideInAnyPackage(FRAMEWORKS).test(used)))
+                .isEmpty();
+    }
+
+    @Test
+    void theEngineKnowsNoHttp() {
+        assertThat(uses((user, used) ->
+                        isIn("engine", user) && used.getPackageName().equals("java.net.http")))
+                .isEmpty();
     }
 
     /** All others have to load in a JVM that lacks the incubator module. */
@@ -105,23 +151,40 @@ class ArchitectureTest {
                 .isEmpty();
     }
 
-    private static boolean pointsUpOrSideways(Dependency dependency) {
-        JavaClass origin = dependency.getOriginClass();
-        JavaClass target = dependency.getTargetClass().getBaseComponentType();
-        return target.getPackageName().startsWith(ROOT)
-                && !featureOf(origin).equals(featureOf(target))
-                && levelOf(target) <= levelOf(origin);
+    /** The matching dependencies, one line for each pair of source files. */
+    private static List<String> uses(BiPredicate<JavaClass, JavaClass> matches) {
+        return PRODUCT.stream()
+                .flatMap(user -> user.getDirectDependenciesFromSelf().stream()
+                        .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                        .filter(used -> matches.test(user, used))
+                        .map(used -> outermost(user) + " uses " + outermost(used)))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
+    private static List<List<String>> levels(String table) {
+        return table.lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> Stream.of(line.split(" +"))
+                        .map(name -> ROOT + "." + name)
+                        .toList())
+                .toList();
+    }
+
+    /** The root, which is not in the table, is above all. */
     private static int levelOf(JavaClass type) {
         return IntStream.range(0, LEVELS.size())
-                .filter(level -> LEVELS.get(level).contains(featureOf(type)))
+                .filter(level -> LEVELS.get(level).contains(type.getPackageName()))
                 .findFirst()
                 .orElse(-1);
     }
 
-    /** The first part of the package's name below the root. */
-    private static String featureOf(JavaClass type) {
-        return type.getPackageName().replaceFirst("^io\\.coldvac\\.?([^.]*).*", "$1");
+    private static boolean isIn(String part, JavaClass type) {
+        return type.getName().startsWith(ROOT + "." + part + ".");
+    }
+
+    private static String outermost(JavaClass type) {
+        return type.getName().replace(ROOT + ".", "").replaceFirst("\\$.*", "");
     }
 }
