@@ -45,6 +45,7 @@ class ArchitectureTest {
 
             engine.slice
             engine.archive
+            engine.budget
             engine.options
             engine.vacuum  engine.verify
             engine.custody

@@ -1,7 +1,6 @@
 package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.coldvac.Main;
 import io.coldvac.engine.fence.Fence;
@@ -9,6 +8,7 @@ import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
+import io.coldvac.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** The real command, in a process that may do less than the tests' own. */
 class OrdinaryLimitsTest {
-    /** Without this capability root is like any owner: it can give a file only to a group that it is in. */
-    private static final List<String> NO_CHOWN = List.of("setpriv", "--bounding-set=-chown", "--inh-caps=-chown");
-
     private static final int FOREIGN_GROUP = 54_321;
 
     @Test
@@ -36,7 +33,7 @@ class OrdinaryLimitsTest {
             Path slice = cluster.directory().resolve("slice");
             // Each jar of the tests' class path takes a descriptor.
             int limit = 128 + System.getProperty("java.class.path").split(":", -1).length;
-            List<String> limited = List.of("prlimit", "--nofile=" + limit);
+            List<String> limited = List.of(Tools.program("prlimit").toString(), "--nofile=" + limit);
 
             coldvac(limited, "vacuum", "--dry-run", data);
             coldvac(limited, "slice", "-d", "postgres", "-t", "wide", "-o", slice, data);
@@ -52,14 +49,13 @@ class OrdinaryLimitsTest {
 
     @Test
     void anOwnerOutsideTheFilesGroupCanVacuumAndOpensNothingToItsOwnGroup() throws IOException {
-        assumeTrue(ServerAccount.testsRunAsRoot(), "only root can give files to a group that it is not in");
         Specimen specimen = Specimen.of(Postgres.newest());
         try (TestCluster cluster = specimen.cluster()) {
             Path data = cluster.dataDirectory();
-            Command.of("chown", "-R", "0:" + FOREIGN_GROUP, data).output();
+            giveToForeignGroup(data);
             Command.of("chmod", "-R", "g+rX", data).output();
 
-            coldvac(NO_CHOWN, "vacuum", "-d", "postgres", "-t", "churned", data);
+            coldvac(asAnyOwner(), "vacuum", "-d", "postgres", "-t", "churned", data);
 
             assertThat(Files.getPosixFilePermissions(data.resolve(specimen.file("churned") + "_vm")))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -67,6 +63,26 @@ class OrdinaryLimitsTest {
             ServerAccount.give(data);
             assertThat(Specimen.rowsOf(cluster.start())).isEqualTo(specimen.rows());
         }
+    }
+
+    private static void giveToForeignGroup(Path tree) {
+        String owner = Command.of("id", "-u").output() + ":" + FOREIGN_GROUP;
+        Command.Result result = Command.of(ServerAccount.testsRunAsRoot() ? List.of() : List.of("env", "sudo", "-n"))
+                .with("chown", "-hR", owner, tree)
+                .run();
+        assertThat(result.exitCode())
+                .withFailMessage(
+                        "Only root can give files to a group that their owner is not in. Run this test as root, or"
+                                + " allow sudo without a password. %s",
+                        result.err())
+                .isZero();
+    }
+
+    /** Without this capability root is like any owner: it can give a file only to a group that it is in. */
+    private static List<String> asAnyOwner() {
+        return ServerAccount.testsRunAsRoot()
+                ? List.of(Tools.program("setpriv").toString(), "--bounding-set=-chown", "--inh-caps=-chown")
+                : List.of();
     }
 
     private static void coldvac(List<String> launcher, Object... arguments) {

@@ -8,6 +8,7 @@ import io.coldvac.service.web.job.Bloat;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.TestCluster;
+import io.coldvac.testing.Tools;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -43,7 +44,7 @@ class FullDiskTest {
         // Root must keep its own users, since the cluster's files belong to another.
         String namespaces = Command.of("id", "-u").output().strip().equals("0") ? "-m" : "-Urm";
         service.under(
-                        "unshare",
+                        Tools.program("unshare").toString(),
                         namespaces,
                         "sh",
                         "-c",
@@ -89,7 +90,7 @@ class FullDiskTest {
     }
 
     private void limitFileSize(String bytes) {
-        Command.of("prlimit", "--pid=" + service.pid(), "--fsize=" + bytes + ":")
+        Command.of(Tools.program("prlimit"), "--pid=" + service.pid(), "--fsize=" + bytes + ":")
                 .output();
     }
 
