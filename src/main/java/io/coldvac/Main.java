@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
 import io.coldvac.cli.Utf8Locale;
-import io.coldvac.engine.kernel.KernelPractice;
+import io.coldvac.engine.kernel.PageKernels;
 import io.coldvac.service.ColdvacApplication;
-import java.time.Duration;
 import java.util.Optional;
 
 /** The jar's entry point: it runs one command, or starts the service. */
@@ -17,13 +16,20 @@ public final class Main {
 
     public static void main(String[] args) {
         Utf8Locale.ensure();
-        loadVectorApi();
         Optional<String[]> settings = Cli.serviceArguments(args);
+        chooseKernel(settings.isPresent() || args[0].equals("bench"));
         if (settings.isPresent()) {
-            KernelPractice.start(Duration.ZERO);
             ColdvacApplication.run(settings.get());
         } else {
             System.exit(Cli.run(args));
+        }
+    }
+
+    /** The vector kernel is a hundred times slower until it is compiled, which only a long-lived process earns back. */
+    private static void chooseKernel(boolean longLived) {
+        System.getProperties().putIfAbsent(PageKernels.SCALAR, String.valueOf(!longLived));
+        if (!Boolean.getBoolean(PageKernels.SCALAR)) {
+            loadVectorApi();
         }
     }
 

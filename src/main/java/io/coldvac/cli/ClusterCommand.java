@@ -5,7 +5,6 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.Remedies;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.io.Storage;
-import io.coldvac.engine.kernel.KernelPractice;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Measure;
@@ -15,7 +14,6 @@ import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.service.budget.BudgetLimits;
 import io.coldvac.service.budget.ResourceBudget;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -46,9 +44,6 @@ abstract class ClusterCommand implements Callable<Integer> {
             Options.MAX_BYTES_PER_SECOND);
 
     private static final Measure TIMEOUT = Measure.time("s", "1ms", "365d");
-
-    /** A command that ends sooner would spend more on compiling the vector kernel than that saves. */
-    private static final Duration SHORT_RUN = Duration.ofSeconds(5);
 
     final Storage storage = new FileStorage();
     final JobControl control = new JobControl();
@@ -102,7 +97,6 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        KernelPractice.start(SHORT_RUN);
         try (CleanStop _ = new CleanStop(terminal(), control::cancel)) {
             // On a terminal, the progress bar may hold the line.
             control.onWarning(warning -> {

@@ -22,6 +22,9 @@ public final class PageCompactor {
     /** By starting word: the item's offset number above its length in words. */
     private final int[] items = new int[WORDS];
 
+    /** Hears of the moves, while it is started on the page. */
+    public final PageWatch watch = new PageWatch();
+
     private final UniformCompactor uniform = new UniformCompactor();
 
     /** Drops the line pointers listed in ascending order, renumbers the later ones, and compacts. For index pages. */
@@ -43,7 +46,7 @@ public final class PageCompactor {
 
     /** Reclaims all space that no line pointer covers, which includes the tail of an item made shorter. */
     public void compact(Page page) {
-        if (!uniform.compact(page)) {
+        if (!uniform.compact(page, watch)) {
             compactMixed(page);
         }
     }
@@ -67,7 +70,7 @@ public final class PageCompactor {
             take(chosen);
             int item = items[chosen];
             top -= item & 0xFFFF;
-            page.moveItem(chosen << 3, top << 3, (item & 0xFFFF) << 3);
+            watch.moveItem(page, chosen << 3, top << 3, (item & 0xFFFF) << 3);
             page.setLinePointer(item >>> 16, LinePointer.withOffset(page.linePointer(item >>> 16), top << 3));
             if (chosen == lowest) {
                 lowest = nextStart(lowest);

@@ -4,6 +4,7 @@ import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.ItemMoves;
+import io.coldvac.engine.kernel.PageKernel;
 import io.coldvac.engine.kernel.PageKernels;
 import java.lang.foreign.MemorySegment;
 
@@ -13,43 +14,23 @@ import java.lang.foreign.MemorySegment;
  * One instance serves one thread, page after page.
  */
 public final class PageItems {
-    /** Arrays of line pointers, places or indexes are longer than their contents by this, the widest vector. */
-    public static final int SLACK = 16;
-
     /** By offset number less one. */
     public final int[] linePointers;
 
-    /** Stands in for a page that has no watch. */
-    private final PageWatch ownWatch = new PageWatch();
+    private final PageWatch watch;
 
-    private PageWatch watch = ownWatch;
-
-    public PageItems(int maxLinePointers) {
-        linePointers = new int[maxLinePointers + SLACK];
-    }
-
-    /** Reads a word of an item. The mask keeps a bad line pointer in bounds, and spares the compiler a check. */
-    public static long word(long[] words, int linePointer, int index) {
-        return words[(linePointer >>> 3) + index & words.length - 1];
+    public PageItems(int maxLinePointers, PageWatch watch) {
+        this.linePointers = new int[maxLinePointers + PageKernel.SLACK];
+        this.watch = watch;
     }
 
     /** Comes before any change to the page. The caller has checked its header, and that its line pointers fit. */
     public void load(Page page) {
         MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, linePointers, 0, page.maxOffset());
-        PageWatch pagesOwn = page.watch();
-        if (pagesOwn != null) {
-            if (pagesOwn.fills.count() > 0) {
-                throw new IllegalStateException("the page has changed since it was copied");
-            }
-            watch = pagesOwn;
-        } else {
-            watch = ownWatch;
-            int first = page.upper() >> 3;
-            page.getWords(first, watch.base, first, Page.WORDS - first);
-        }
+        watch.holdItems(page);
     }
 
-    /** The page as it was loaded, for {@link #word}. Only the items are sure to be there. It is not to be changed. */
+    /** The page as it was loaded, for {@link LinePointer#word}. Only the items are sure to be there. It is not to be changed. */
     public long[] words() {
         return watch.base;
     }
@@ -61,12 +42,12 @@ public final class PageItems {
      * @param marked a bit for each index from {@code first} to before {@code end}
      */
     public int drop(int first, int end, long[] marked, int floor, int[] places) {
-        return PageKernels.inUse().drop(linePointers, first, end, marked, floor, places);
+        return PageKernels.CHOSEN.drop(linePointers, first, end, marked, floor, places);
     }
 
     /** Lists those of the first {@code count} indexes whose items start below {@code floor}, and returns how many. */
     public int listBelow(int count, int floor, int[] indexes) {
-        return PageKernels.inUse().listBelow(linePointers, count, floor, indexes);
+        return PageKernels.CHOSEN.listBelow(linePointers, count, floor, indexes);
     }
 
     /** Makes the first {@code count} line pointers those of the page. */
@@ -93,7 +74,7 @@ public final class PageItems {
         if (count > 0) {
             watch.fillSourceStart = page.upper();
             watch.fillSourceEnd = newUpper;
-            PageKernels.inUse().moveItems(watch.base, moves, count, room >> 3);
+            PageKernels.CHOSEN.moveItems(watch.base, moves, count, room >> 3);
             MemorySegment.copy(
                     watch.base, newUpper >> 3, page.bytes(), Bytes.I64, newUpper, (page.special() - newUpper) >> 3);
         }

@@ -2,11 +2,21 @@ package io.coldvac.engine.edit;
 
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.ItemMoves;
+import io.coldvac.engine.kernel.PageKernels;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** What is kept while a page is changed, so that the change can be described: the old page, and the items moved. */
+/**
+ * What is kept while a page is changed: the old page and the items moved, so that the journal need not hold the moved
+ * bytes. One instance serves one thread, page after page.
+ */
 public final class PageWatch {
+    private static final int SHORT_ITEM_BYTES = 96;
+
     /** The old page, with the moves of {@link #fills} made in it. */
     public final long[] base = new long[Page.WORDS];
+
+    public final MemorySegment baseBytes = MemorySegment.ofArray(base);
 
     /** Moves from between {@link #fillSourceStart} and {@link #fillSourceEnd} to places outside that stretch. */
     public final ItemMoves fills = new ItemMoves();
@@ -16,4 +26,54 @@ public final class PageWatch {
 
     /** Other moves. Their sources may have been changed before or overwritten since. */
     public final ItemMoves moves = new ItemMoves();
+
+    private @Nullable Page watched;
+
+    /** Keeps the page as it is now. Until {@link #end}, the watch serves no other page. */
+    public void start(Page page) {
+        attach(page);
+        page.getWords(0, base, 0, Page.WORDS);
+    }
+
+    /** The same, in one pass with the page's hash, which it returns. */
+    public int hashAndStart(Page page) {
+        attach(page);
+        return PageKernels.CHOSEN.hashAndCopy(page, base);
+    }
+
+    private void attach(Page page) {
+        fills.clear();
+        moves.clear();
+        watched = page;
+    }
+
+    public void end() {
+        watched = null;
+    }
+
+    /** Sees to it that {@link #base} holds the items of a page that has not been changed yet. */
+    void holdItems(Page page) {
+        if (watched == null) {
+            int first = page.upper() >> 3;
+            page.getWords(first, base, first, Page.WORDS - first);
+        } else if (watched != page || fills.count() > 0) {
+            throw new IllegalStateException("the page is not the one that was copied, or has changed since");
+        }
+    }
+
+    /** Copies an item towards the page's end. All three numbers are multiples of 8. */
+    public void moveItem(Page page, int from, int to, int length) {
+        if (length > SHORT_ITEM_BYTES) {
+            page.copyWithin(from, to, length);
+        } else {
+            // Counting by shifts keeps the compiler from building an unrolled loop, whose set-up would cost the most.
+            for (int left = 1 << (length >> 3), at = length; left > 1; left >>= 1) {
+                at -= 8;
+                page.putI64(to + at, page.i64(from + at));
+            }
+        }
+        if (watched == page) {
+            moves.add(from, to, length);
+        }
+    }
 }

@@ -21,7 +21,7 @@ final class UniformCompactor {
     private final short[] strays = new short[WORDS];
 
     /** Returns false, having changed nothing, if the page is not of this kind. */
-    boolean compact(Page page) {
+    boolean compact(Page page, PageWatch watch) {
         int words = lastItemWords(page);
         int count = words == 0 ? -1 : place(page, words);
         int top = page.special() >> 3;
@@ -36,7 +36,7 @@ final class UniformCompactor {
         }
         for (int i = 0; i < moves; i++) {
             int offset = owners[strays[i]];
-            page.moveItem(strays[i] << 3, holes[i] << 3, words << 3);
+            watch.moveItem(page, strays[i] << 3, holes[i] << 3, words << 3);
             page.setLinePointer(offset, LinePointer.withOffset(page.linePointer(offset), holes[i] << 3));
         }
         page.setUpper(newUpper << 3);

@@ -1,7 +1,5 @@
 package io.coldvac.engine.format;
 
-import io.coldvac.engine.edit.PageItems;
-
 /**
  * The header of a heap tuple that starts at byte {@code at} of a page.
  *
@@ -48,14 +46,14 @@ public final class HeapTuple {
         return page.i32(at + 4);
     }
 
-    /** Xmin and xmax together, for comparing headers. {@code words} is from {@link PageItems}. */
+    /** Xmin and xmax together, for comparing headers. {@code words} is a copy of the page. */
     public static long xids(long[] words, int linePointer) {
-        return PageItems.word(words, linePointer, 0);
+        return LinePointer.word(words, linePointer, 0);
     }
 
     /** Both infomasks and the header's length together, for comparing headers. */
     public static long masks(long[] words, int linePointer) {
-        return PageItems.word(words, linePointer, 2) & MASK_BITS;
+        return LinePointer.word(words, linePointer, 2) & MASK_BITS;
     }
 
     public static void setXmax(Page page, int at, int xmax) {

@@ -11,6 +11,11 @@ public final class LinePointer {
 
     private LinePointer() {}
 
+    /** Reads a word of an item in a copy of a page. The mask keeps a bad line pointer in bounds, and spares the compiler a check. */
+    public static long word(long[] words, int linePointer, int index) {
+        return words[(linePointer >>> 3) + index & words.length - 1];
+    }
+
     public static int of(int offset, int state, int length) {
         return offset | state << 15 | length << 17;
     }

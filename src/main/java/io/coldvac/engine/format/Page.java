@@ -1,12 +1,9 @@
 package io.coldvac.engine.format;
 
-import io.coldvac.engine.edit.PageWatch;
-import io.coldvac.engine.kernel.PageKernels;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A view of one page, owned by one thread at a time.
@@ -35,7 +32,6 @@ public final class Page {
     private static final int SPECIAL = 16;
     private static final int SIZE_AND_VERSION = 18;
     private static final int PRUNE_XID = 20;
-    private static final int SHORT_ITEM_BYTES = 96;
     private static final int LAYOUT = BYTES | 4;
     private static final MemorySegment ZEROS = Arena.global().allocate(BYTES, 64);
 
@@ -43,8 +39,6 @@ public final class Page {
 
     /** The same memory. A buffer's accessors are as fast once compiled, and far quicker to compile and before that. */
     private final ByteBuffer buffer;
-
-    private @Nullable PageWatch watch;
 
     /** Views native memory of exactly one page. Heap memory would slow every access in the hot loops. */
     public Page(MemorySegment bytes) {
@@ -261,19 +255,6 @@ public final class Page {
         MemorySegment.copy(bytes, Bytes.I64, 8L * first, target, at, count);
     }
 
-    /**
-     * Compares the page with a copy of another. Bit m of {@code words[n]} says that the m-th words of their n-th sectors
-     * differ.
-     */
-    public void differingWords(long[] other, long[] words) {
-        PageKernels.inUse().differingWords(this, other, words);
-    }
-
-    /** The same, in one pass with {@code PageChecksum#hash}, which it returns. */
-    public int hashAndCompare(long[] other, long[] words) {
-        return PageKernels.inUse().hashAndCompare(this, other, words);
-    }
-
     /** Makes this an all-zero page. */
     public void clear() {
         bytes.fill((byte) 0);
@@ -282,51 +263,5 @@ public final class Page {
     /** Copies bytes within the page; the ranges may overlap. */
     public void copyWithin(int from, int to, int length) {
         MemorySegment.copy(bytes, from, bytes, to, length);
-    }
-
-    /** Copies an item towards the page's end. All three arguments are multiples of 8. */
-    public void moveItem(int from, int to, int length) {
-        copyWords(from, to, length);
-        if (watch != null) {
-            watch.moves.add(from, to, length);
-        }
-    }
-
-    private void copyWords(int from, int to, int length) {
-        if (length > SHORT_ITEM_BYTES) {
-            copyWithin(from, to, length);
-            return;
-        }
-        // Counting by shifts keeps the compiler from building an unrolled loop, whose set-up would cost the most.
-        for (int left = 1 << (length >> 3), at = length; left > 1; left >>= 1) {
-            at -= 8;
-            putI64(to + at, i64(from + at));
-        }
-    }
-
-    /** Keeps the page as it is now and notes each later move, so that the journal need not hold the moved bytes. */
-    public void startWatch(PageWatch newWatch) {
-        getWords(0, newWatch.base, 0, WORDS);
-        attach(newWatch);
-    }
-
-    /** The same, in one pass with {@code PageChecksum#hash}, which it returns. */
-    public int hashAndStartWatch(PageWatch newWatch) {
-        attach(newWatch);
-        return PageKernels.inUse().hashAndCopy(this, newWatch.base);
-    }
-
-    private void attach(PageWatch newWatch) {
-        newWatch.fills.clear();
-        newWatch.moves.clear();
-        watch = newWatch;
-    }
-
-    public void endWatch() {
-        watch = null;
-    }
-
-    public @Nullable PageWatch watch() {
-        return watch;
     }
 }

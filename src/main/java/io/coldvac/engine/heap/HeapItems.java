@@ -1,6 +1,7 @@
 package io.coldvac.engine.heap;
 
 import io.coldvac.engine.edit.PageItems;
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
@@ -19,7 +20,7 @@ final class HeapItems {
     private static final int STATE_BITS = LinePointer.of(0, 3, 0);
     private static final int NORMAL_BITS = LinePointer.of(0, LinePointer.NORMAL, 0);
 
-    private final PageItems copy = new PageItems(HeapTuple.MAX_PER_PAGE);
+    private final PageItems copy;
     private final int[] holes = new int[HeapTuple.MAX_PER_PAGE];
     private final int[] strays = new int[HeapTuple.MAX_PER_PAGE];
 
@@ -30,6 +31,10 @@ final class HeapItems {
 
     /** The room of each tuple if all have one size and lie in order with no gap, as inserts leave them; otherwise 0. */
     private int stride;
+
+    HeapItems(PageWatch watch) {
+        copy = new PageItems(HeapTuple.MAX_PER_PAGE, watch);
+    }
 
     /** Returns the number of items. */
     int load(Page page) {
@@ -125,7 +130,7 @@ final class HeapItems {
     /** Searches the 64 items from index {@code first} on, and returns which of them are tuples. */
     long search(HeaderPair headers, int first) {
         int end = Math.min(last, first + Long.SIZE);
-        headers.search(copy, first, end);
+        headers.search(copy.words(), copy.linePointers, first, end);
         if (stride > 0) {
             return from(first);
         }

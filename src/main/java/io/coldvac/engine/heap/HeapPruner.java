@@ -12,6 +12,7 @@ final class HeapPruner {
     private static final int DEAD_POINTER = LinePointer.of(0, LinePointer.DEAD, 0);
 
     final PagePlan plan;
+    final PageCompactor compactor = new PageCompactor();
 
     /** Of the last page. */
     int frozenTuples;
@@ -19,11 +20,10 @@ final class HeapPruner {
     int recentlyDeadTuples;
 
     private final TupleJudge judge;
-    private final PageCompactor compactor = new PageCompactor();
 
     HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
         this.judge = new TupleJudge(cutoffs, transactions);
-        this.plan = new PagePlan(judge);
+        this.plan = new PagePlan(judge, new HeapItems(compactor.watch));
     }
 
     /** Returns whether the page changed. With {@code freeDead}, no index may hold an entry for a dead item. */

@@ -1,5 +1,6 @@
 package io.coldvac.engine.heap;
 
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.Page;
@@ -118,6 +119,11 @@ final class HeapVisitor implements PageVisitor {
         if (!plan.has(TupleJudge.MUST_FREEZE)) {
             totals.oldestXminAge = Math.max(totals.oldestXminAge, plan.oldestXminAge);
         }
+    }
+
+    @Override
+    public PageWatch watch() {
+        return pruner.compactor.watch;
     }
 
     @Override

@@ -32,7 +32,7 @@ final class PagePlan {
     int remainingTuples;
     int unusedItems;
 
-    final HeapItems items = new HeapItems();
+    final HeapItems items;
 
     private final TupleJudge judge;
     private final HotChains chains;
@@ -45,7 +45,8 @@ final class PagePlan {
     private final Precedent gone = new Precedent(1);
     private boolean spelledOut;
 
-    PagePlan(TupleJudge judge) {
+    PagePlan(TupleJudge judge, HeapItems items) {
+        this.items = items;
         this.judge = judge;
         this.chains = new HotChains(this, judge);
     }

@@ -1,6 +1,5 @@
 package io.coldvac.engine.kernel;
 
-import io.coldvac.engine.edit.PageItems;
 import io.coldvac.engine.format.HeapTuple;
 
 /**
@@ -27,8 +26,8 @@ public final class HeaderPair {
     }
 
     /** Looks at up to 64 items, by their indexes. The answer for one that is not a well-formed tuple means nothing. */
-    public void search(PageItems items, int first, int end) {
-        PageKernels.inUse().search(this, items.words(), items.linePointers, first, end);
+    public void search(long[] words, int[] linePointers, int first, int end) {
+        PageKernels.CHOSEN.search(this, words, linePointers, first, end);
     }
 
     /** The items of the last search that have one of the headers, the first in the lowest bit. */

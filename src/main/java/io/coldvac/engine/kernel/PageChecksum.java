@@ -13,7 +13,7 @@ public final class PageChecksum {
 
     /** All 32 bits behind the checksum. They do not depend on the checksum field. */
     public static int hash(Page page) {
-        return PageKernels.inUse().hash(page);
+        return PageKernels.CHOSEN.hash(page);
     }
 
     public static int fold(int hash, int block) {
@@ -21,6 +21,6 @@ public final class PageChecksum {
     }
 
     public static boolean isVectorized() {
-        return !(PageKernels.best() instanceof ScalarPageKernel);
+        return !(PageKernels.CHOSEN instanceof ScalarPageKernel);
     }
 }

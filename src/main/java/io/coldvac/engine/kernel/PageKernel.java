@@ -10,10 +10,16 @@ public interface PageKernel {
     /** The checksum is the low half of this lane in the first row. */
     int CHECKSUM_LANE = Page.CHECKSUM / 4;
 
+    /** Arrays of line pointers, places or indexes are longer than their contents by this, the widest vector. */
+    int SLACK = 16;
+
     /** PostgreSQL's page hash: 32 interleaved FNV-like sums over the page, with its checksum field read as zero. */
     int hash(Page page);
 
-    /** See {@link Page#differingWords}. */
+    /**
+     * Compares the page with a copy of another. Bit m of {@code words[n]} says that the m-th words of their n-th sectors
+     * differ.
+     */
     void differingWords(Page page, long[] other, long[] words);
 
     /** The hash, in a pass that also copies the page to {@code words}. */

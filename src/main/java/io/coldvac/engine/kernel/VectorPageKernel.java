@@ -7,7 +7,6 @@ import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import io.coldvac.engine.edit.PageItems;
 import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -24,21 +23,20 @@ final class VectorPageKernel implements PageKernel {
     private static final VectorSpecies<Long> FOUR_WORDS = LongVector.SPECIES_256;
     private static final VectorSpecies<Long> PATTERN = LongVector.SPECIES_256;
 
-    private static final VectorSpecies<Integer> POINTERS = IntVector.SPECIES_PREFERRED.length() > PageItems.SLACK
-            ? IntVector.SPECIES_512
-            : IntVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Integer> POINTERS =
+            IntVector.SPECIES_PREFERRED.length() > SLACK ? IntVector.SPECIES_512 : IntVector.SPECIES_PREFERRED;
 
     /** Processors with narrower vectors have no instruction that packs chosen lanes together. */
     private static final int FEWEST_POINTERS = 8;
 
     /** For a processor whose vectors are too narrow, and for items that do not suit them. */
-    private static final PageKernel NARROW = PageKernels.PLAIN;
+    private static final PageKernel NARROW = new ScalarPageKernel();
 
-    private static final int[] LANE_NUMBERS = new int[PageItems.SLACK];
-    private static final int[] LANE_BITS = new int[PageItems.SLACK];
+    private static final int[] LANE_NUMBERS = new int[SLACK];
+    private static final int[] LANE_BITS = new int[SLACK];
 
     static {
-        for (int lane = 0; lane < PageItems.SLACK; lane++) {
+        for (int lane = 0; lane < SLACK; lane++) {
             LANE_NUMBERS[lane] = lane;
             LANE_BITS[lane] = 1 << lane;
         }

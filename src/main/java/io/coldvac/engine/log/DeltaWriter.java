@@ -5,10 +5,11 @@ import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.ItemMoves;
 import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.kernel.PageKernels;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Finds what changed in a page and adds that to a {@link PageDelta}. It compares the page with its own copy of the old
+ * Finds what changed in a page and adds that to a {@link PageDelta}. It compares the page with the watch's copy of the old
  * one, so the description is right whatever a visitor did, and whichever moves it reported.
  */
 public final class DeltaWriter {
@@ -17,11 +18,7 @@ public final class DeltaWriter {
 
     private static final long[] ZEROS = new long[Page.WORDS];
 
-    /** To be started on a page before it changes. */
-    public final PageWatch watch = new PageWatch();
-
     private final PageDelta delta;
-    private final MemorySegment base = MemorySegment.ofArray(watch.base);
     private final int[] safeMoves = new int[ItemMoves.CAPACITY];
     private final long[] differing = new long[Page.SECTORS];
     private final long[] sectorWords = new long[Page.SECTORS + Page.WORDS];
@@ -30,11 +27,11 @@ public final class DeltaWriter {
         this.delta = delta;
     }
 
-    /** Adds the change of the page since {@link #watch} was started, after setting its checksum if it is to have one. */
-    public void addChange(int block, Page page, boolean checksum) {
+    /** Adds the change of the page since the watch was started, after setting its checksum if it is to have one. */
+    public void addChange(int block, Page page, PageWatch watch, boolean checksum) {
         boolean filled = watch.fills.count() > 0;
-        int moveCount = filled ? watch.fills.count() : listSafeMoves(page);
-        int hash = page.hashAndCompare(watch.base, differing);
+        int moveCount = filled ? watch.fills.count() : listSafeMoves(page, watch);
+        int hash = PageKernels.CHOSEN.hashAndCompare(page, watch.base, differing);
         if (checksum) {
             seal(block, page, hash);
             differing[0] |= 1L << (Page.CHECKSUM >> 3);
@@ -70,7 +67,7 @@ public final class DeltaWriter {
     }
 
     void addImage(int block, Page page, int hash) {
-        page.differingWords(ZEROS, differing);
+        PageKernels.CHOSEN.differingWords(page, ZEROS, differing);
         int sectors = differingSectors();
         delta.add(block, hash, null, 0, sectors, sectorWords, listWords(page, sectors));
     }
@@ -84,13 +81,14 @@ public final class DeltaWriter {
     }
 
     /** Also makes them in the old page, as a replay would. */
-    private int listSafeMoves(Page page) {
+    private int listSafeMoves(Page page, PageWatch watch) {
         ItemMoves moves = watch.moves;
-        boolean allSafe = moves.count() == 0 || haveIntactSources(moves, page);
+        boolean allSafe = moves.count() == 0 || haveIntactSources(moves, page, watch);
         int safe = 0;
         for (int i = 0; i < moves.count(); i++) {
             int move = moves.get(i);
-            if (allSafe || isUnchanged(page, ItemMoves.from(move), ItemMoves.from(move) + ItemMoves.length(move))) {
+            if (allSafe
+                    || isUnchanged(page, watch, ItemMoves.from(move), ItemMoves.from(move) + ItemMoves.length(move))) {
                 ItemMoves.apply(move, watch.base);
                 safeMoves[safe++] = move;
             }
@@ -99,7 +97,7 @@ public final class DeltaWriter {
     }
 
     /** Usually all sources lie in one stretch that has not changed and holds no target. One comparison shows that. */
-    private boolean haveIntactSources(ItemMoves moves, Page page) {
+    private boolean haveIntactSources(ItemMoves moves, Page page, PageWatch watch) {
         int firstSource = Page.BYTES;
         int sourceEnd = 0;
         int firstTarget = Page.BYTES;
@@ -111,11 +109,12 @@ public final class DeltaWriter {
             firstTarget = Math.min(firstTarget, ItemMoves.to(move));
             targetEnd = Math.max(targetEnd, ItemMoves.to(move) + ItemMoves.length(move));
         }
-        return (sourceEnd <= firstTarget || targetEnd <= firstSource) && isUnchanged(page, firstSource, sourceEnd);
+        return (sourceEnd <= firstTarget || targetEnd <= firstSource)
+                && isUnchanged(page, watch, firstSource, sourceEnd);
     }
 
-    private boolean isUnchanged(Page page, int from, int to) {
-        return MemorySegment.mismatch(base, from, to, page.bytes(), from, to) < 0;
+    private static boolean isUnchanged(Page page, PageWatch watch, int from, int to) {
+        return MemorySegment.mismatch(watch.baseBytes, from, to, page.bytes(), from, to) < 0;
     }
 
     /** Fills {@link #sectorWords}, and returns how many that took. */

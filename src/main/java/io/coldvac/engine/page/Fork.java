@@ -104,9 +104,9 @@ public final class Fork implements AutoCloseable {
     /** The same, and starts the watch. */
     void checkAndWatch(int block, Page page, PageWatch watch) {
         if (store.hasChecksums()) {
-            check(block, page, page.hashAndStartWatch(watch));
+            check(block, page, watch.hashAndStart(page));
         } else {
-            page.startWatch(watch);
+            watch.start(page);
             check(block, page);
         }
     }

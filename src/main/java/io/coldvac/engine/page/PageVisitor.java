@@ -1,5 +1,6 @@
 package io.coldvac.engine.page;
 
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.Page;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface PageVisitor {
     /** Hears of a page that is damaged; it is never written. Returning lets the scan go on. */
     default void damaged(int block, ColdvacException damage) {
         throw damage;
+    }
+
+    /** The watch to start on each page whose change is to be described. A visitor that moves items returns its own. */
+    default PageWatch watch() {
+        return new PageWatch();
     }
 
     /** Follows the last block of each run. */

@@ -2,6 +2,7 @@ package io.coldvac.engine.page;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Page;
@@ -159,35 +160,36 @@ final class ScanWorker {
             visitors[read.range] = visitor;
         }
         Fork fork = range.fork();
-        boolean deltas = store.sink().wantsDeltas(fork);
+        PageWatch watch = store.sink().wantsDeltas(fork) ? visitor.watch() : null;
         long written = fork.writtenIn(read.firstBlock / ScanOptions.RUN_BLOCKS);
         long changed = 0;
         for (long left = read.wanted; left != 0; left &= left - 1) {
             int slot = Long.numberOfTrailingZeros(left);
             int block = read.firstBlock + slot;
             Page page = read.buffer.page(slot);
-            if (visitPage(fork, visitor, block, page, deltas ? read.buffer : null)) {
+            if (visitPage(fork, visitor, block, page, watch)) {
                 changed |= 1L << slot;
-                if (deltas) {
+                if (watch != null) {
                     store.stamp(fork, page);
-                    describe(block, page, read.buffer, (written >>> slot & 1) != 0);
+                    describe(block, page, watch, read.buffer, (written >>> slot & 1) != 0);
                 }
             }
+        }
+        if (watch != null) {
+            watch.end();
         }
         visitor.endRun();
         return changed;
     }
 
-    private static boolean visitPage(
-            Fork fork, PageVisitor visitor, int block, Page page, @Nullable RunBuffer recorder) {
+    private static boolean visitPage(Fork fork, PageVisitor visitor, int block, Page page, @Nullable PageWatch watch) {
         try {
-            if (recorder != null) {
-                fork.checkAndWatch(block, page, recorder.deltaWriter.watch);
+            if (watch != null) {
+                fork.checkAndWatch(block, page, watch);
             } else {
                 fork.check(block, page);
             }
         } catch (ColdvacException damage) {
-            page.endWatch();
             visitor.damaged(block, damage);
             return false;
         }
@@ -197,18 +199,16 @@ final class ScanWorker {
             visitor.damaged(block, fork.corrupt(block, String.valueOf(e.getMessage())));
         } catch (IndexOutOfBoundsException e) {
             visitor.damaged(block, fork.corrupt(block, "a length or position in the page leads outside it"));
-        } finally {
-            page.endWatch();
         }
         return false;
     }
 
-    private void describe(int block, Page page, RunBuffer buffer, boolean writtenBefore) {
+    private void describe(int block, Page page, PageWatch watch, RunBuffer buffer, boolean writtenBefore) {
         if (writtenBefore) {
             // A crash could leave sectors of three versions, and a delta mends only a mixture of two.
             buffer.deltaWriter.addWhole(block, page, store.hasChecksums());
         } else {
-            buffer.deltaWriter.addChange(block, page, store.hasChecksums());
+            buffer.deltaWriter.addChange(block, page, watch, store.hasChecksums());
         }
     }
 

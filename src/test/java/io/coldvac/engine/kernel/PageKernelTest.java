@@ -2,7 +2,6 @@ package io.coldvac.engine.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.engine.edit.PageItems;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
@@ -149,7 +148,7 @@ class PageKernelTest {
 
     /** The slack is filled too, as it is by earlier pages. */
     private static int[] linePointers(Random random, int count) {
-        return random.ints(count + PageItems.SLACK, 0, Page.BYTES)
+        return random.ints(count + PageKernel.SLACK, 0, Page.BYTES)
                 .map(start -> LinePointer.of(start, LinePointer.NORMAL, random.nextInt(Page.BYTES)))
                 .toArray();
     }

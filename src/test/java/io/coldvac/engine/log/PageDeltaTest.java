@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.edit.PageItems;
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -23,20 +24,21 @@ class PageDeltaTest {
         Page changed = RandomPages.copy(old);
         PageDelta delta = new PageDelta();
         DeltaWriter writer = new DeltaWriter(delta);
-        changed.startWatch(writer.watch);
+        PageCompactor compactor = new PageCompactor();
+        compactor.watch.start(changed);
         if (uniform && random.nextBoolean()) {
-            fillSomeHoles(random, changed);
+            fillSomeHoles(random, changed, compactor.watch);
         }
         for (int round = random.nextInt(4); round > 0; round--) {
             RandomPages.dropSome(random, changed);
-            new PageCompactor().compact(changed);
+            compactor.compact(changed);
         }
         // Spoils the sources and the targets of some moves.
         for (int i = random.nextBoolean() ? 0 : random.nextInt(30); i > 0; i--) {
             changed.putU8(Page.HEADER_BYTES + random.nextInt(Page.BYTES - Page.HEADER_BYTES), random.nextInt());
         }
         boolean checksums = random.nextBoolean();
-        writer.addChange(7, changed, checksums);
+        writer.addChange(7, changed, compactor.watch, checksums);
         assertThat(changed.checksum()).isEqualTo(checksums ? PageChecksum.compute(changed, 7) : old.checksum());
 
         Page torn = RandomPages.copy(old);
@@ -53,9 +55,9 @@ class PageDeltaTest {
     }
 
     /** Drops some of the first items, and moves as many of the last ones into their places. */
-    private static void fillSomeHoles(Random random, Page page) {
+    private static void fillSomeHoles(Random random, Page page, PageWatch watch) {
         int last = page.maxOffset();
-        PageItems items = new PageItems(Page.MAX_LINE_POINTERS);
+        PageItems items = new PageItems(Page.MAX_LINE_POINTERS, watch);
         items.load(page);
         int room = Bytes.align(LinePointer.length(items.linePointers[0]));
         int[] dropped =
@@ -83,8 +85,9 @@ class PageDeltaTest {
         PageDelta delta = new PageDelta();
         DeltaWriter writer = new DeltaWriter(delta);
         writer.addImage(1, page, PageChecksum.hash(page));
-        page.startWatch(writer.watch);
-        writer.addChange(2, page, false);
+        PageWatch watch = new PageWatch();
+        watch.start(page);
+        writer.addChange(2, page, watch, false);
 
         PageDelta.Entry image = new PageDelta.Entry(delta.bytes(), 0);
         Page target = RandomPages.noise(random);

@@ -77,7 +77,7 @@ record BloomLayout(int tupleBytes) {
                     fillers = batch.liveBits(firstFiller, count);
                 }
                 int filler = firstFiller + Long.numberOfTrailingZeros(fillers);
-                move(page, start(filler), start(first + Long.numberOfTrailingZeros(holes)));
+                move(page, batch, start(filler), start(first + Long.numberOfTrailingZeros(holes)));
                 fillers &= fillers - 1;
             }
         }
@@ -88,9 +88,9 @@ record BloomLayout(int tupleBytes) {
         }
     }
 
-    private void move(Page page, int from, int to) {
+    private void move(Page page, TidBatch batch, int from, int to) {
         if (tupleBytes % 8 == 0) {
-            page.moveItem(from, to, tupleBytes);
+            batch.compactor().watch.moveItem(page, from, to, tupleBytes);
         } else {
             page.copyWithin(from, to, tupleBytes);
         }

@@ -57,12 +57,12 @@ final class BtreeLeaf {
     }
 
     /** Removes the TIDs that the batch, filled by {@link #collect}, knows to be dead. */
-    static void removeDead(Page page, TidBatch batch, PageCompactor compactor) {
+    static void removeDead(Page page, TidBatch batch) {
         int first = BtreePage.firstDataOffset(page);
         int last = page.maxOffset();
         BtreePage.markVacuumed(page);
         if (batch.count() == last - first + 1) {
-            batch.deleteDeadItems(page, first, compactor);
+            batch.deleteDeadItems(page, first);
             return;
         }
         int next = first;
@@ -79,7 +79,7 @@ final class BtreeLeaf {
             position += count;
         }
         page.setMaxOffset(next - 1);
-        compactor.compact(page);
+        batch.compactor().compact(page);
     }
 
     private static void shrinkPosting(Page page, int offset, long header, TidBatch batch, int position) {

@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.btree;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
@@ -105,8 +104,6 @@ final class BtreeVacuum implements IndexVacuum {
     }
 
     private final class Visitor extends VacuumVisitor {
-        private final PageCompactor compactor = new PageCompactor();
-
         Visitor(DeadTids dead) {
             super(BtreePage.MAX_TIDS, dead, tuples);
         }
@@ -150,7 +147,7 @@ final class BtreeVacuum implements IndexVacuum {
                 return false;
             }
             if (dead > 0) {
-                BtreeLeaf.removeDead(page, batch, compactor);
+                BtreeLeaf.removeDead(page, batch);
             }
             return dead > 0;
         }

@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.gin;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexTuple;
@@ -56,7 +55,7 @@ final class EntryLeaf {
     }
 
     /** Removes the TIDs that the batch, filled by {@link #collect}, knows to be dead. */
-    void removeDead(Page page, PageCompactor compactor) {
+    void removeDead(Page page) {
         for (int offset = 1, last = page.maxOffset(), first = 0; offset <= last; offset++) {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
@@ -74,7 +73,7 @@ final class EntryLeaf {
             }
             first += count;
         }
-        compactor.compact(page);
+        batch.compactor().compact(page);
     }
 
     /** The roots of the posting trees of a page's entries. */

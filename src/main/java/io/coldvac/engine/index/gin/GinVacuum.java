@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.gin;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
@@ -88,7 +87,6 @@ final class GinVacuum implements IndexVacuum {
         private final PostingLists lists = new PostingLists(batch);
         private final EntryLeaf entryLeaf = new EntryLeaf(lists);
         private final DataLeaf dataLeaf = new DataLeaf(lists);
-        private final PageCompactor compactor = new PageCompactor();
         private boolean changed;
 
         Visitor(DeadTids dead) {
@@ -122,7 +120,7 @@ final class GinVacuum implements IndexVacuum {
             entries.add(page.maxOffset());
             changed = findDead() > 0;
             if (changed) {
-                entryLeaf.removeDead(page, compactor);
+                entryLeaf.removeDead(page);
             }
             return GinKind.ENTRY;
         }

@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.gin;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.PageKinds;
@@ -22,7 +21,6 @@ final class PendingList {
     private final PageKinds<GinKind> kinds;
     private final DeadTids dead;
     private final TidBatch batch = new TidBatch(TidBatch.MAX_TUPLES);
-    private final PageCompactor compactor = new PageCompactor();
     private int deleted;
 
     PendingList(IndexEditor editor, PageKinds<GinKind> kinds, DeadTids dead) {
@@ -97,7 +95,7 @@ final class PendingList {
     private void removeDead(Page page) {
         batch.collectTuples(page);
         batch.lookup(dead);
-        batch.deleteDeadItems(page, 1, compactor);
+        batch.deleteDeadItems(page, 1);
         batch.collectTuples(page);
         GinPage.setCount(page, GinPage.has(page, GinPage.FULL_ROW) ? rows() : 0);
     }

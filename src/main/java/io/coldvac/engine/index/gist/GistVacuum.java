@@ -115,8 +115,6 @@ final class GistVacuum implements IndexVacuum {
     }
 
     private final class Visitor extends VacuumVisitor {
-        private final PageCompactor compactor = new PageCompactor();
-
         Visitor(DeadTids dead) {
             super(TidBatch.MAX_TUPLES, dead, tuples);
         }
@@ -139,7 +137,7 @@ final class GistVacuum implements IndexVacuum {
                 return false;
             }
             if (dead > 0) {
-                batch.deleteDeadItems(page, 1, compactor);
+                batch.deleteDeadItems(page, 1);
                 GistPage.markTuplesDeleted(page);
             }
             return dead > 0;

@@ -20,7 +20,7 @@ final class BucketSqueeze {
     private final boolean[] unfiltered;
     private final DeadTids dead;
     private final TidBatch batch = new TidBatch(HashPage.CAPACITY);
-    private final PageCompactor compactor = new PageCompactor();
+    private final PageCompactor compactor = batch.compactor();
     private long copiesRemoved;
     private int freed;
 
@@ -174,7 +174,7 @@ final class BucketSqueeze {
             editor.edit(block, page -> {
                 batch.collectTuples(page);
                 batch.lookup(dead);
-                HashPage.removeDead(page, batch, compactor);
+                HashPage.removeDead(page, batch);
             });
         }
         return editor.edit(block);

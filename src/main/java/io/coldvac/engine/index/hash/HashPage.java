@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.hash;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexTuple;
@@ -69,8 +68,8 @@ final class HashPage {
     }
 
     /** Removes the entries that the batch knows to be dead. */
-    static void removeDead(Page page, TidBatch batch, PageCompactor compactor) {
-        batch.deleteDeadItems(page, 1, compactor);
+    static void removeDead(Page page, TidBatch batch) {
+        batch.deleteDeadItems(page, 1);
         clear(page, HAS_DEAD_TUPLES);
     }
 

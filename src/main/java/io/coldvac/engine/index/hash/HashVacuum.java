@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.hash;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
@@ -86,8 +85,6 @@ final class HashVacuum implements IndexVacuum {
     }
 
     private final class Visitor extends VacuumVisitor {
-        private final PageCompactor compactor = new PageCompactor();
-
         Visitor(DeadTids dead) {
             super(HashPage.CAPACITY, dead, tuples);
         }
@@ -110,7 +107,7 @@ final class HashVacuum implements IndexVacuum {
                 unfiltered[block] = true;
                 return false;
             }
-            HashPage.removeDead(page, batch, compactor);
+            HashPage.removeDead(page, batch);
             return true;
         }
     }

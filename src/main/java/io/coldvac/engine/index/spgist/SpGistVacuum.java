@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.spgist;
 
-import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
@@ -67,7 +66,6 @@ final class SpGistVacuum implements IndexVacuum {
 
     private final class Visitor extends VacuumVisitor {
         private final LeafChains chains = new LeafChains(batch);
-        private final PageCompactor compactor = new PageCompactor();
 
         Visitor(DeadTids dead) {
             super(SpGistPage.MAX_ITEMS, dead, tuples);
@@ -97,7 +95,7 @@ final class SpGistVacuum implements IndexVacuum {
                 int[] offsets = IntStream.rangeClosed(1, batch.count())
                         .filter(offset -> batch.isDead(offset - 1))
                         .toArray();
-                compactor.deleteItems(page, offsets, offsets.length);
+                batch.compactor().deleteItems(page, offsets, offsets.length);
                 return true;
             }
             if (hasDead) {
@@ -106,7 +104,7 @@ final class SpGistVacuum implements IndexVacuum {
             boolean hasStubs = SpGistPage.redirects(page) + SpGistPage.placeholders(page) > 0;
             boolean changed = (hasDead || hasStubs) && (retireStubs(page) || hasDead);
             if (changed) {
-                compactor.compact(page);
+                batch.compactor().compact(page);
             }
             return changed;
         }

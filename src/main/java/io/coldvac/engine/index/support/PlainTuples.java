@@ -5,6 +5,7 @@ import io.coldvac.engine.edit.PageItems;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.kernel.PageKernel;
 
 /**
  * The items of a page on which each is one index tuple with one TID: the hottest code of all but GIN and bloom. One
@@ -14,9 +15,11 @@ import io.coldvac.engine.format.Page;
 final class PlainTuples {
     private static final int SIZE_AND_METHOD_FLAG = 0x3FFF;
 
-    private final PageItems items = new PageItems(TidBatch.MAX_TUPLES);
-    private final int[] holes = new int[TidBatch.MAX_TUPLES + PageItems.SLACK];
-    private final int[] strays = new int[TidBatch.MAX_TUPLES + PageItems.SLACK];
+    final PageCompactor compactor = new PageCompactor();
+
+    private final PageItems items = new PageItems(TidBatch.MAX_TUPLES, compactor.watch);
+    private final int[] holes = new int[TidBatch.MAX_TUPLES + PageKernel.SLACK];
+    private final int[] strays = new int[TidBatch.MAX_TUPLES + PageKernel.SLACK];
 
     /** The size of every item, if they have just one and fill the item space; otherwise 0. */
     private int uniformBytes;
@@ -46,7 +49,7 @@ final class PlainTuples {
         long inAny = 0;
         long inAll = -1;
         for (int i = skipped; i < last; i++) {
-            long header = PageItems.word(words, pointers[i], 0);
+            long header = LinePointer.word(words, pointers[i], 0);
             headers[i - skipped] = header;
             inAny |= header;
             inAll &= header;
@@ -96,7 +99,7 @@ final class PlainTuples {
     }
 
     /** Follows a {@link #collect} that succeeded. {@code dead} is in the order of its TIDs, and has {@code gone} bits. */
-    void delete(Page page, int firstOffset, long[] dead, int gone, PageCompactor compactor) {
+    void delete(Page page, int firstOffset, long[] dead, int gone) {
         int kept = page.maxOffset() - gone;
         int newUpper = page.upper() + gone * uniformBytes;
         int moves = items.drop(firstOffset - 1, page.maxOffset(), dead, newUpper, holes);

@@ -21,6 +21,11 @@ public final class TidBatch {
         dead = new long[capacity / Long.SIZE + 2];
     }
 
+    /** For the page that the batch was filled from. */
+    public PageCompactor compactor() {
+        return plainTuples.compactor;
+    }
+
     /** For loops that fill the batch themselves and then call {@link #setCount}. */
     public long[] tids() {
         return tids;
@@ -135,7 +140,7 @@ public final class TidBatch {
     }
 
     /** Deletes the dead ones of the tuples just collected from {@code firstOffset} on and looked up. */
-    public void deleteDeadItems(Page page, int firstOffset, PageCompactor compactor) {
-        plainTuples.delete(page, firstOffset, dead, countDead(0, count), compactor);
+    public void deleteDeadItems(Page page, int firstOffset) {
+        plainTuples.delete(page, firstOffset, dead, countDead(0, count));
     }
 }

@@ -1,5 +1,6 @@
 package io.coldvac.engine.index.support;
 
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
 
@@ -22,6 +23,11 @@ public abstract class VacuumVisitor implements PageVisitor {
         int found = batch.lookup(dead);
         own.add(found, batch.count() - found);
         return found;
+    }
+
+    @Override
+    public final PageWatch watch() {
+        return batch.compactor().watch;
     }
 
     @Override
