@@ -1,6 +1,8 @@
 package io.coldvac.bench;
 
 import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.budget.BudgetLimits;
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.io.FileStorage;
@@ -8,8 +10,6 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.work.WorkControl;
-import io.coldvac.service.budget.BudgetLimits;
-import io.coldvac.service.budget.ResourceBudget;
 import io.coldvac.service.experiment.Variant;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,6 +1,8 @@
 package io.coldvac.cli;
 
 import io.coldvac.engine.admission.Admission;
+import io.coldvac.engine.budget.BudgetLimits;
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.Remedies;
 import io.coldvac.engine.io.FileStorage;
@@ -11,8 +13,6 @@ import io.coldvac.engine.options.Measure;
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.options.Setting;
 import io.coldvac.engine.vacuum.JobControl;
-import io.coldvac.service.budget.BudgetLimits;
-import io.coldvac.service.budget.ResourceBudget;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package io.coldvac.cli;
 
 import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.service.job.Problem;
+import io.coldvac.engine.error.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;

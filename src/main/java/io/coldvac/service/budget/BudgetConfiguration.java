@@ -1,5 +1,7 @@
 package io.coldvac.service.budget;
 
+import io.coldvac.engine.budget.BudgetLimits;
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.options.Options;

@@ -2,6 +2,7 @@ package io.coldvac.service.experiment;
 
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -9,7 +10,6 @@ import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.vacuum.JobControl;
-import io.coldvac.service.budget.ResourceBudget;
 import io.coldvac.service.image.store.Staging;
 import io.coldvac.service.job.JobContext;
 import io.coldvac.service.job.JobOutcome;

@@ -1,5 +1,6 @@
 package io.coldvac.service.experiment;
 
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.io.Storage;
@@ -17,7 +18,6 @@ import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.service.budget.ResourceBudget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.coldvac.service.job;
 
+import io.coldvac.engine.error.Problem;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.coldvac.service.job;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

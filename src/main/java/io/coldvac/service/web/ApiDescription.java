@@ -1,5 +1,7 @@
 package io.coldvac.service.web;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.options.Setting;
 import io.swagger.v3.oas.models.OpenAPI;
@@ -19,6 +21,7 @@ import io.swagger.v3.oas.models.servers.Server;
 import io.swagger.v3.oas.models.tags.Tag;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.stereotype.Component;
 
@@ -49,12 +52,24 @@ final class ApiDescription implements OpenApiCustomizer {
                         .get(progress("getJobProgress", "List the tables that one job is vacuuming")
                                 .addParametersItem(
                                         new PathParameter().name("jobId").schema(new StringSchema()))));
+        describeProblem(requireNonNull(api.getComponents().getSchemas().get("Problem")));
         ApiResponse problem = new ApiResponse()
                 .description("An RFC 9457 problem document. A 429 or 503 comes with Retry-After")
                 .content(content("application/problem+json", reference("Problem")));
         api.getPaths().values().stream()
                 .flatMap(path -> path.readOperations().stream())
                 .forEach(operation -> operation.getResponses().addApiResponse("default", problem));
+    }
+
+    /** Here and not as annotations, since the record belongs to the engine. */
+    private static void describeProblem(Schema<?> problem) {
+        Function<String, Schema<?>> field =
+                name -> requireNonNull(problem.getProperties().get(name));
+        field.apply("type").example("urn:coldvac:problem:image_not_found");
+        field.apply("title").example("Image not found");
+        field.apply("status").example(404);
+        field.apply("detail").description("The cause, and what to do next");
+        field.apply("code").description("Stable, for programs").example("image_not_found");
     }
 
     private static Schema<?> options() {

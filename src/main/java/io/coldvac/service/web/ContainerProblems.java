@@ -1,6 +1,6 @@
 package io.coldvac.service.web;
 
-import io.coldvac.service.job.Problem;
+import io.coldvac.engine.error.Problem;
 import java.io.IOException;
 import java.io.PrintWriter;
 import org.apache.catalina.Pipeline;

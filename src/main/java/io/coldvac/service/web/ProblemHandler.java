@@ -2,7 +2,7 @@ package io.coldvac.service.web;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.service.job.Problem;
+import io.coldvac.engine.error.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.coldvac.service.job.intake;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Problem;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobEnd;
 import io.coldvac.service.job.JobPage;
@@ -10,7 +11,6 @@ import io.coldvac.service.job.JobQuery;
 import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.JobTypes;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.store.JobStore;
 import io.coldvac.service.job.store.JobTransitions;
 import io.coldvac.service.job.store.ResultStore;

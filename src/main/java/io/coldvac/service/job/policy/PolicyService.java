@@ -1,11 +1,11 @@
 package io.coldvac.service.job.policy;
 
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.work.ThrottleLimits;
 import io.coldvac.engine.work.WorkControl;
-import io.coldvac.service.budget.ResourceBudget;
 import io.coldvac.service.image.ImageArrived;
 import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.ImageRemoved;

@@ -1,5 +1,6 @@
 package io.coldvac.service.job.queue;
 
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.io.Storage;
@@ -7,7 +8,6 @@ import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.work.IoSummary;
-import io.coldvac.service.budget.ResourceBudget;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.store.JobStore;

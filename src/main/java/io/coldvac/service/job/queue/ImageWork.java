@@ -1,12 +1,12 @@
 package io.coldvac.service.job.queue;
 
+import io.coldvac.engine.budget.ResourceBudget;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.options.JobOptions;
-import io.coldvac.service.budget.ResourceBudget;
 import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.image.store.Image;

@@ -1,9 +1,9 @@
 package io.coldvac.service.job.queue;
 
+import io.coldvac.engine.error.Problem;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobEnded;
 import io.coldvac.service.job.JobState;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.store.JobStore;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -2,11 +2,11 @@ package io.coldvac.service.job.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.error.Problem;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobSpec;
 import io.coldvac.service.job.JobState;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.StoredJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;

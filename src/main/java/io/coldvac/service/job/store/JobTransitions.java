@@ -4,11 +4,11 @@ import static io.coldvac.service.job.store.JobRows.ACTIVE;
 import static io.coldvac.service.job.store.JobRows.timestamp;
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.error.Problem;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobEnd;
 import io.coldvac.service.job.JobEnded;
 import io.coldvac.service.job.JobProgress;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.StoredJson;
 import java.time.Duration;
 import java.util.List;

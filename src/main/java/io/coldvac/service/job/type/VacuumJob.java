@@ -1,5 +1,6 @@
 package io.coldvac.service.job.type;
 
+import io.coldvac.engine.error.Problem;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumReport;
@@ -11,7 +12,6 @@ import io.coldvac.service.job.JobOutcome;
 import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.JobType;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.StoredJson;
 import java.util.List;
 import org.springframework.stereotype.Component;

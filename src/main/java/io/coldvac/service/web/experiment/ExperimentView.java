@@ -1,11 +1,11 @@
 package io.coldvac.service.web.experiment;
 
+import io.coldvac.engine.error.Problem;
 import io.coldvac.service.experiment.Experiment;
 import io.coldvac.service.experiment.ExperimentResult;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobState;
-import io.coldvac.service.job.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.coldvac.service.web.job;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import io.coldvac.engine.error.Problem;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobState;
-import io.coldvac.service.job.Problem;
 import io.coldvac.service.job.intake.JobService;
 import io.coldvac.service.job.type.InspectSummary;
 import io.coldvac.service.job.type.VacuumSummary;

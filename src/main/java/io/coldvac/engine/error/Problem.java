@@ -1,26 +1,16 @@
-package io.coldvac.service.job;
+package io.coldvac.engine.error;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.error.ErrorCode;
-import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** An RFC 9457 problem document: the body of every refusal, and the {@code error} of a job. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Problem(
-        @Schema(example = "urn:coldvac:problem:image_not_found")
         String type,
-
-        @Schema(example = "Image not found") String title,
-        @Schema(example = "404") int status,
-
-        @Schema(description = "The cause, and what to do next")
+        String title,
+        int status,
         String detail,
-
-        @Schema(description = "Stable, for programs", example = "image_not_found")
         String code,
-
         @Nullable String relation,
         @Nullable String file,
         @Nullable Long block) {

@@ -1,4 +1,4 @@
-package io.coldvac.service.budget;
+package io.coldvac.engine.budget;
 
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.work.ThrottleLimits;

@@ -1,4 +1,4 @@
-package io.coldvac.service.budget;
+package io.coldvac.engine.budget;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;

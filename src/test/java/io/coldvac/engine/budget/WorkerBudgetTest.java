@@ -1,10 +1,10 @@
-package io.coldvac.service.budget;
+package io.coldvac.engine.budget;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.budget.WorkerShares.Claim;
 import io.coldvac.engine.work.ThrottleLimits;
 import io.coldvac.engine.work.WorkControl;
-import io.coldvac.service.budget.WorkerShares.Claim;
 import io.coldvac.testing.FakeTicker;
 import java.util.ArrayList;
 import java.util.Collections;

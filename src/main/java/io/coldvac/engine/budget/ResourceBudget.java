@@ -1,4 +1,4 @@
-package io.coldvac.service.budget;
+package io.coldvac.engine.budget;
 
 import io.coldvac.engine.work.Allowance;
 import io.coldvac.engine.work.JobThrottle;

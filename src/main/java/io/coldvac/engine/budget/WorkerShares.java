@@ -1,4 +1,4 @@
-package io.coldvac.service.budget;
+package io.coldvac.engine.budget;
 
 import java.util.List;
 import java.util.function.ToIntFunction;
