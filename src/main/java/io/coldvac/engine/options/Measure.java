@@ -3,14 +3,20 @@ package io.coldvac.engine.options;
 import io.coldvac.engine.format.Page;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A size or a time in PostgreSQL's units. It reads to text in the largest unit that holds it exactly, as SHOW prints
- * it; {@link #amount} turns that into bytes or microseconds.
+ * it; {@link #amount} turns that into bytes or microseconds. A time may also be a sum, {@code 1h 30min}, or {@code PT2H}.
  */
 public final class Measure implements ValueType {
     private static final List<Unit> SIZES = List.of(
@@ -21,12 +27,18 @@ public final class Measure implements ValueType {
             new Unit(1, "B", "byte", "bytes"));
     private static final List<Unit> TIMES = List.of(
             new Unit(86_400_000_000L, "d", "day", "days"),
-            new Unit(3_600_000_000L, "h", "hr", "hour", "hours"),
-            new Unit(60_000_000L, "min", "m", "minute", "minutes"),
-            new Unit(1_000_000L, "s", "sec", "second", "seconds"),
+            new Unit(3_600_000_000L, "h", "hr", "hrs", "hour", "hours"),
+            new Unit(60_000_000L, "min", "m", "mins", "minute", "minutes"),
+            new Unit(1_000_000L, "s", "sec", "secs", "second", "seconds"),
             new Unit(1_000L, "ms", "msec", "millisecond", "milliseconds"),
             new Unit(1, "us", "µs", "μs"));
     private static final Pattern PER_SECOND = Pattern.compile("\\h*/\\h*s(ec)?$");
+
+    // The "e" of 1e3 ends no term.
+    private static final Pattern BETWEEN_TERMS = Pattern.compile("(?<=[a-z])(?<![\\d.]e)\\h*(?=\\d)");
+
+    /** Any length of time, in seconds if it has no unit. */
+    public static final Measure ANY_TIME = time("s", "0", "1000000d");
 
     private final List<Unit> units;
     private final String bareUnit;
@@ -74,6 +86,11 @@ public final class Measure implements ValueType {
         return parse(canonical);
     }
 
+    /** For a measure of time. Empty if the value is none, or is out of range. */
+    public Optional<Duration> duration(Object value) {
+        return Optional.ofNullable(read(value)).map(time -> Duration.of(amount(time), ChronoUnit.MICROS));
+    }
+
     @Override
     public @Nullable String read(Object value) {
         if (zeroIsOff && Set.of("off", "none", "false").contains(Spelling.scalar(value))) {
@@ -96,12 +113,31 @@ public final class Measure implements ValueType {
 
     /** Negative if it is no amount. */
     private long parse(Object value) {
+        if (!units.equals(TIMES)) {
+            return term(value, bareUnit);
+        }
+        String text = Spelling.scalar(value);
+        try {
+            if (text.startsWith("p")) {
+                return TimeUnit.MICROSECONDS.convert(Duration.parse(text));
+            }
+            String[] terms = BETWEEN_TERMS.split(text, -1);
+            // In "1h30" the unit of the 30 would be a guess.
+            return Arrays.stream(terms)
+                    .mapToLong(term -> term(term, terms.length == 1 ? bareUnit : ""))
+                    .reduce(0, (sum, term) -> sum < 0 || term < 0 ? -1 : Math.addExact(sum, term));
+        } catch (DateTimeParseException | ArithmeticException e) {
+            return -1;
+        }
+    }
+
+    private long term(Object value, String defaultUnit) {
         Spelling.Quantity quantity = Spelling.quantity(value);
         if (quantity == null || quantity.number().signum() < 0) {
             return -1;
         }
         String unit = rate ? PER_SECOND.matcher(quantity.unit()).replaceFirst("") : quantity.unit();
-        long factor = factor(unit.isEmpty() ? bareUnit : unit);
+        long factor = factor(unit.isEmpty() ? defaultUnit : unit);
         BigDecimal amount = quantity.number().multiply(BigDecimal.valueOf(factor));
         // Rounding up keeps a tiny amount from turning into "off".
         return factor == 0 || amount.doubleValue() >= Long.MAX_VALUE

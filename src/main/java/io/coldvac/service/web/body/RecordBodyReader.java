@@ -3,7 +3,6 @@ package io.coldvac.service.web.body;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpInputMessage;
@@ -41,9 +40,7 @@ final class RecordBodyReader implements HttpMessageConverter<Object> {
         if (body.length > MAX_BODY_BYTES) {
             throw tooLarge();
         }
-        MediaType label = message.getHeaders().getContentType();
-        Charset declared = label == null ? null : label.getCharset();
-        JsonNode tree = JsonText.parse(body, declared);
+        JsonNode tree = JsonText.parse(body);
         return type == JsonNode.class ? tree : RecordBinder.bind(tree, type);
     }
 

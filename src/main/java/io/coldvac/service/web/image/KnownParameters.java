@@ -1,14 +1,13 @@
 package io.coldvac.service.web.image;
 
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.error.Suggestions;
+import io.coldvac.service.web.body.QueryParameters;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -31,13 +30,8 @@ final class KnownParameters implements HandlerInterceptor, WebMvcConfigurer {
                 && route.getBeanType().getPackageName().equals(getClass().getPackageName())) {
             List<String> known = declaredBy(route.getMethod());
             for (String typed : request.getParameterMap().keySet()) {
-                if (!known.contains(typed)) {
-                    throw new ColdvacException(
-                            ErrorCode.UNKNOWN_FIELD,
-                            "Unknown query parameter \"" + typed + "\"." + Suggestions.didYouMean(typed, known)
-                                    + " This route takes " + (known.isEmpty() ? "none" : String.join(", ", known))
-                                    + ".");
-                }
+                // Spring binds these by their exact names, and would pass over another spelling.
+                QueryParameters.known(typed, known, UnaryOperator.identity());
             }
         }
         return true;

@@ -6,6 +6,7 @@ import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.JobTypes;
 import io.coldvac.service.job.intake.JobService;
 import io.coldvac.service.job.intake.Submitted;
+import io.coldvac.service.web.body.QueryParameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;

@@ -2,6 +2,7 @@ package io.coldvac.service.web.job;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.options.Measure;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.JobTypes;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -58,7 +59,7 @@ record JobRequest(
     }
 
     private static JobSubmission.Deadline parseDeadline(String text) {
-        Optional<Duration> span = Spans.parse(text);
+        Optional<Duration> span = Measure.ANY_TIME.duration(text);
         if (span.isPresent()) {
             return new JobSubmission.Deadline.After(span.get());
         }

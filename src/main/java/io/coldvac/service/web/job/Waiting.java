@@ -1,7 +1,9 @@
 package io.coldvac.service.web.job;
 
+import io.coldvac.engine.options.Measure;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.intake.JobWatch;
+import io.coldvac.service.web.body.QueryParameters;
 import io.coldvac.service.web.connection.Presence;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
@@ -34,7 +36,8 @@ public final class Waiting {
             case "false", "off", "no" -> Duration.ZERO;
             case "", "true", "on", "yes" -> LONGEST;
             case String span ->
-                Spans.parse(span)
+                Measure.ANY_TIME
+                        .duration(span)
                         .map(time -> time.compareTo(LONGEST) < 0 ? time : LONGEST)
                         .orElseThrow(() -> QueryParameters.invalid("wait", span, "Give true, or a time such as 30s."));
         };

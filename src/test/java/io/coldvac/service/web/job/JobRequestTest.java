@@ -1,11 +1,13 @@
 package io.coldvac.service.web.job;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.coldvac.engine.options.Measure;
 import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
 import java.io.ByteArrayInputStream;
@@ -87,6 +89,14 @@ class JobRequestTest {
     }
 
     @Test
+    void aBodyThatIsNotUnicodeIsRefused() {
+        byte[] body = "{\"image\": \"sample\", \"tables\": \"café\"}".getBytes(ISO_8859_1);
+
+        assertThat(api.send("POST", JOBS, BodyPublishers.ofByteArray(body)).problem(400, "invalid_request"))
+                .contains("in UTF-8");
+    }
+
+    @Test
     void aHugeBodyIsRefused() {
         byte[] body = " ".repeat((4 << 20) + 1).getBytes(UTF_8);
 
@@ -120,12 +130,18 @@ class JobRequestTest {
         "1h 30min,PT1H30M",
         "5 Minutes,PT5M",
         "pt5m,PT5M",
+        "1minute30secs,PT1M30S",
+        "1e3s,PT16M40S",
+        "0,PT0S",
         "1h30,",
+        "1h 5 moons,",
+        "P99999999999999D,",
+        "2030-01-31T06:00:00Z,",
         "-5s,",
         "5 moons,",
         "PT-5M,"
     })
     void lengthsOfTime(String typed, Duration meant) {
-        assertThat(Spans.parse(typed)).isEqualTo(Optional.ofNullable(meant));
+        assertThat(Measure.ANY_TIME.duration(typed)).isEqualTo(Optional.ofNullable(meant));
     }
 }
