@@ -48,8 +48,8 @@ class ArchitectureTest {
             engine.budget
             engine.options
             engine.vacuum  engine.verify
-            engine.custody
             engine.server
+            engine.custody
             engine.heap
             engine.index.methods
             engine.index.btree  engine.index.gin  engine.index.gist  engine.index.spgist  engine.index.hash  engine.index.brin  engine.index.bloom
@@ -62,6 +62,7 @@ class ArchitectureTest {
             engine.settings
             engine.layout
             engine.page
+            engine.commit
             engine.wal
             engine.fence
             engine.log
