@@ -46,7 +46,7 @@ public final class JobService {
     public Submitted submit(JobSubmission submission) {
         Submitted submitted = intake.accept(submission);
         if (!submitted.replayed()) {
-            dispatcher.laneChanged(submitted.job().lane());
+            dispatcher.reschedule(submitted.job().lane());
         }
         return submitted;
     }
@@ -98,9 +98,9 @@ public final class JobService {
     public Job cancel(String id) {
         Job job = get(id);
         if (transitions.drop(job, JobEnd.cancelled())) {
-            dispatcher.laneChanged(job.lane());
+            dispatcher.reschedule(job.lane());
         } else if (transitions.requestCancel(job)) {
-            dispatcher.jobChanged(id);
+            dispatcher.steer(id);
         } else {
             Job ended = get(id);
             if (ended.state() != JobState.CANCELLED) {
@@ -119,9 +119,9 @@ public final class JobService {
                 throw hasEnded(job, "changed");
             }
         } while (!jobs.replace(job, change.applyTo(job.options()), change.priority()));
-        dispatcher.jobChanged(id);
+        dispatcher.steer(id);
         if (change.priority() != null) {
-            dispatcher.laneChanged(job.lane());
+            dispatcher.reschedule(job.lane());
         }
         return get(id);
     }

@@ -18,7 +18,7 @@ final class Housekeeper {
 
     private final JobStore jobs;
     private final JobTransitions transitions;
-    private final JobThreads lanes;
+    private final LaneScheduler lanes;
     private final Replica replica;
     private final IoMetrics metrics;
     private final JobProperties settings;
@@ -29,7 +29,7 @@ final class Housekeeper {
     Housekeeper(
             JobStore jobs,
             JobTransitions transitions,
-            JobThreads lanes,
+            LaneScheduler lanes,
             Replica replica,
             IoMetrics metrics,
             JobProperties settings,

@@ -29,7 +29,7 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
     private static final Duration QUEUE_ROUND = Duration.ofMillis(500);
     private static final Duration PURGE_ROUND = Duration.ofSeconds(5);
 
-    private final JobThreads lanes;
+    private final LaneScheduler lanes;
     private final Replica replica;
     private final Housekeeper housekeeper;
     private final JobStore jobs;
@@ -39,7 +39,7 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
             3, Thread.ofPlatform().name("job-housekeeper-", 1).daemon().factory());
     private volatile boolean running;
 
-    JobQueue(JobThreads lanes, Replica replica, Housekeeper housekeeper, JobStore jobs) {
+    JobQueue(LaneScheduler lanes, Replica replica, Housekeeper housekeeper, JobStore jobs) {
         this.lanes = lanes;
         this.replica = replica;
         this.housekeeper = housekeeper;
@@ -47,7 +47,7 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
     }
 
     @Override
-    public void laneChanged(String lane) {
+    public void reschedule(String lane) {
         try {
             lanes.refresh(lane);
         } catch (RuntimeException e) {
@@ -57,7 +57,7 @@ final class JobQueue implements JobDispatcher, SmartLifecycle {
     }
 
     @Override
-    public void jobChanged(String id) {
+    public void steer(String id) {
         replica.attemptAt(id).ifPresent(attempt -> attempt.follow(jobs));
     }
 

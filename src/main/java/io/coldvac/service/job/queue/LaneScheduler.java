@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** The lanes as db-scheduler tasks, and the threads that their turns run on. */
 @Component
-final class JobThreads {
+final class LaneScheduler {
     private static final String TASK = "lane";
     private static final int HEARTBEATS_PER_LEASE = 6;
 
@@ -41,7 +41,7 @@ final class JobThreads {
     private final ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
     private final Scheduler scheduler;
 
-    JobThreads(
+    LaneScheduler(
             DataSource store,
             JdbcClient jdbc,
             JobStore jobs,
