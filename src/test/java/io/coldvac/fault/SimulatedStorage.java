@@ -368,7 +368,7 @@ public final class SimulatedStorage implements Storage {
 
         @Override
         public String toString() {
-            return "the image lock";
+            return "the directory lock";
         }
     }
 

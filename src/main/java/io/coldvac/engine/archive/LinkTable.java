@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The symbolic links of an archive. They exist here alone until each is known to stay inside the image. */
+/** The symbolic links of an archive. They exist here alone until each is known to stay inside the data directory. */
 final class LinkTable {
     static final int MAX_TARGET_CHARS = 1024;
     private static final int MAX_LINKS = 10_000;

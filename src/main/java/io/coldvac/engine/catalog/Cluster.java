@@ -36,7 +36,7 @@ public final class Cluster {
     private final TransactionStatus transactions;
     private final CatalogFiles files;
 
-    /** Only the latest is kept, since an image may have thousands of databases. */
+    /** Only the latest is kept, since a cluster may have thousands of databases. */
     private @Nullable DatabaseCatalog catalog;
 
     private @Nullable Settings settings;
@@ -127,7 +127,7 @@ public final class Cluster {
         String message = "There is no database " + stored + ". "
                 + Suggestions.nearest(stored, names)
                         .map(nearest -> "Did you mean " + nearest + "?")
-                        .orElse("The image has "
+                        .orElse("The cluster has "
                                 + String.join(", ", names.subList(0, Math.min(20, names.size())))
                                 + (names.size() > 20 ? ", ..." : "."));
         throw new ColdvacException(ErrorCode.DATABASE_NOT_FOUND, message);
@@ -140,7 +140,7 @@ public final class Cluster {
 
     /**
      * Resolves a request. Without tables it stands for the whole database, and without a database as well for the
-     * whole image. A table without a database is looked for in all of them.
+     * whole cluster. A table without a database is looked for in all of them.
      */
     public Selection select(@Nullable String database, List<String> tables, boolean processToast) {
         return new TableSelector(this, processToast).select(database == null ? null : database(database), tables);

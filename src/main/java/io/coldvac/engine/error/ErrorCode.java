@@ -79,9 +79,9 @@ public enum ErrorCode {
         DENIED,
         NOT_FOUND,
         CONFLICT,
-        /** The image is not in a state or form that coldvac works on. */
+        /** The cluster is not in a state or form that coldvac works on. */
         UNUSABLE,
-        /** The image's bytes are wrong. */
+        /** The cluster's bytes are wrong. */
         DAMAGED,
         TOO_LARGE,
         OVERLOADED,

@@ -53,7 +53,7 @@ public final class PageDelta {
         }
     }
 
-    /** Adds one page. {@code moves} is null for an image; {@code words} has each sector's bitmap and new words. */
+    /** Adds one page. {@code moves} is null for a whole page; {@code words} has each sector's bitmap and new words. */
     void add(int block, int hash, int @Nullable [] moves, int moveCount, int sectors, long[] words, int wordCount) {
         int end = length + HEADER_BYTES + 4 * moveCount + 8 * wordCount;
         if (end > bytes.length) {

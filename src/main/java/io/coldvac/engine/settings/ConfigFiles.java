@@ -159,7 +159,7 @@ final class ConfigFiles {
     /** Follows links one by one, so that no answer depends on anything outside the data directory. */
     private Path walkInside(Path path, int links) throws IOException {
         if (!reach.allows(path) || links > MAX_INCLUDE_DEPTH) {
-            throw new IOException("it is not part of the image");
+            throw new IOException("it is not part of the data directory");
         }
         for (int names = reach.dataDirectory().getNameCount() + 1; names <= path.getNameCount(); names++) {
             Path part = reach.dataDirectory().resolveSibling("/" + path.subpath(0, names));

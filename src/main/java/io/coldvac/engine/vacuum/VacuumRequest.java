@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to vacuum, and how.
  *
- * @param database null for the whole image
+ * @param database null for the whole cluster
  * @param tables SQL names, started in this order; none for the whole database
  * @param tidStore where dead items are kept; only experiments choose another
  * @param chooser null to take all that is selected

@@ -3,7 +3,7 @@ package io.coldvac.engine.wal;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 
-/** The part of a page that its image leaves out, and that replay fills with zeros. */
+/** The part of a page that a full-page image leaves out, and that replay fills with zeros. */
 record PageHole(int start, int length) {
     static PageHole of(Page page, ForkType fork, int block) {
         return hasTrueGap(page, fork, block) ? new PageHole(page.lower(), page.gapBytes()) : longestZeroRun(page);

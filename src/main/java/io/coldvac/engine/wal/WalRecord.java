@@ -15,7 +15,7 @@ import java.util.zip.CRC32C;
  *
  * <pre>
  * 0 length | 4 xid | 8 previous record | 16 info | 17 resource manager | 20 CRC
- * 24 a header for each block | the length of the main data | the blocks' images | the main data
+ * 24 a header for each block | the length of the main data | the full-page images | the main data
  * </pre>
  *
  * @param end the aligned end, which replay gives to the record's pages as their LSN

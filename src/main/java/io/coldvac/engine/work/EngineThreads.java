@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that touch an image's files. Nothing interrupts them, because an interrupt closes a file under every
+ * The threads that touch a cluster's files. Nothing interrupts them, because an interrupt closes a file under every
  * thread that uses it.
  */
 public final class EngineThreads {

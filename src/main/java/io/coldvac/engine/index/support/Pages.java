@@ -71,12 +71,12 @@ public final class Pages {
         return target == none ? none : checkLink(target, blocks, link);
     }
 
-    /** For a page that the structural pass deletes. The journal takes its whole image, but leaves out zeros. */
+    /** For a page that the structural pass deletes. The journal takes the whole page, but leaves out zeros. */
     public static void clearGap(Page page) {
         page.bytes().asSlice(page.lower(), page.gapBytes()).fill((byte) 0);
     }
 
-    /** Old releases left pd_lower below a page's data. A logged image omits all that lies above it. */
+    /** Old releases left pd_lower below a page's data. A full-page image omits all that lies above it. */
     public static void coverData(Page page, int end) {
         page.setLower(Math.max(page.lower(), end));
     }
