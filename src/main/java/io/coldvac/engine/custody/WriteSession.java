@@ -10,6 +10,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.log.Journal;
+import io.coldvac.engine.log.Logs;
 import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.page.PageStore;
@@ -93,11 +94,9 @@ public final class WriteSession implements AutoCloseable {
         }
         // A slice keeps all its changes, for its origin, and that log does the journal's job too.
         RedoLog journal = slice ? keep(SliceLog.open(storage, dataDirectory)) : keep(openJournal());
-        RedoLog pageLog = followers.logsPages() ? requireNonNull(wal) : journal;
-        RedoLog prefaced = new PrefacedLog(pageLog, () -> tell(followers));
-        store = followers.logsPages()
-                ? PageStore.writing(storage, saved, scan, control, dataDirectory, journal, prefaced)
-                : PageStore.writing(storage, saved, scan, control, dataDirectory, prefaced, null);
+        Logs logs = new Logs(
+                journal, followers.logsPages() ? requireNonNull(wal) : null, () -> tell(followers), control.io());
+        store = PageStore.writing(storage, saved, scan, control, dataDirectory, logs);
         followers.prepare(store, walDirectory, saved);
         followers.warnings().forEach(control::warn);
         return store;

@@ -1,11 +1,20 @@
 package io.coldvac.engine.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.relation.RelationFile;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One step in the log: changed pages of one fork, a truncation, or the end of a table's changes. */
+/**
+ * One step in the log, from the worker that makes it until it is in place: changed pages of one fork, a truncation, or
+ * the end of a table's changes.
+ */
 public final class Batch {
     /** The most pages of an atomic change, which must fit in one WAL record. */
     public static final int MAX_ATOMIC_PAGES = 32;
@@ -23,25 +32,24 @@ public final class Batch {
     private final boolean atomic;
     private final int[] blocks;
     private final Page[] pages;
-    private final int truncateTo;
+    private int truncateTo;
+    private int oldBlocks;
+    private @Nullable Target target;
+    private @Nullable RunBuffer buffer;
+    private int[] slots = {};
+    private boolean scanned;
+    private BiConsumer<Integer, Page> doubtListener = (_, _) -> {};
+    private RedoLog.@Nullable Entry entry;
     private long sequence;
-    private @Nullable PageDelta delta;
+    private long lsn;
 
-    private Batch(
-            Kind kind,
-            RelationFile relation,
-            ForkType forkType,
-            boolean atomic,
-            int[] blocks,
-            Page[] pages,
-            int truncateTo) {
+    private Batch(Kind kind, RelationFile relation, ForkType forkType, boolean atomic, int[] blocks, Page[] pages) {
         this.kind = kind;
         this.relation = relation;
         this.forkType = forkType;
         this.atomic = atomic;
         this.blocks = blocks;
         this.pages = pages;
-        this.truncateTo = truncateTo;
     }
 
     /** The arrays are kept, not copied. */
@@ -50,15 +58,49 @@ public final class Batch {
             throw new IllegalArgumentException(
                     "a batch of " + blocks.length + " blocks and " + pages.length + " pages");
         }
-        return new Batch(Kind.PAGES, relation, forkType, atomic, blocks, pages, 0);
+        return new Batch(Kind.PAGES, relation, forkType, atomic, blocks, pages);
+    }
+
+    /** The pages in these slots of a buffer, which the batch holds until they are in place. */
+    public static Batch ofSlots(Target target, boolean atomic, RunBuffer buffer, int[] blocks, int[] slots) {
+        Page[] pages = new Page[slots.length];
+        Arrays.setAll(pages, i -> buffer.page(slots[i]));
+        Batch batch = ofPages(target.relation, target.type, atomic, blocks, pages);
+        batch.target = target;
+        batch.buffer = buffer;
+        batch.slots = slots;
+        return batch;
+    }
+
+    /** The pages of one scanned run that {@code changed} marks. */
+    public static Batch ofRun(Target target, int firstBlock, RunBuffer buffer, long changed) {
+        int[] slots = new int[Long.bitCount(changed)];
+        int[] blocks = new int[slots.length];
+        long left = changed;
+        for (int i = 0; i < slots.length; i++, left &= left - 1) {
+            slots[i] = Long.numberOfTrailingZeros(left);
+            blocks[i] = firstBlock + slots[i];
+        }
+        Batch batch = ofSlots(target, false, buffer, blocks, slots);
+        batch.scanned = true;
+        return batch;
     }
 
     public static Batch ofTruncation(RelationFile relation, int blocks) {
-        return new Batch(Kind.TRUNCATE, relation, ForkType.MAIN, false, new int[0], new Page[0], blocks);
+        Batch batch = new Batch(Kind.TRUNCATE, relation, ForkType.MAIN, false, new int[0], new Page[0]);
+        batch.truncateTo = blocks;
+        return batch;
+    }
+
+    public static Batch ofTruncation(Target target, int oldBlocks, int blocks) {
+        Batch batch = ofTruncation(target.relation, blocks);
+        batch.target = target;
+        batch.oldBlocks = oldBlocks;
+        return batch;
     }
 
     public static Batch ofEndOfTable(RelationFile relation) {
-        return new Batch(Kind.END_OF_TABLE, relation, ForkType.MAIN, false, new int[0], new Page[0], 0);
+        return new Batch(Kind.END_OF_TABLE, relation, ForkType.MAIN, false, new int[0], new Page[0]);
     }
 
     public Kind kind() {
@@ -104,12 +146,70 @@ public final class Batch {
         this.sequence = sequence;
     }
 
-    /** The journal's description of the pages, if a worker has prepared it. */
-    public @Nullable PageDelta delta() {
-        return delta;
+    /** The fork's length before a truncation. */
+    public int oldBlocks() {
+        return oldBlocks;
     }
 
-    public void setDelta(PageDelta delta) {
-        this.delta = delta;
+    /** Null for the end of a table. */
+    public @Nullable Target target() {
+        return target;
+    }
+
+    public @Nullable RunBuffer buffer() {
+        return buffer;
+    }
+
+    /** Whether it must wait for the fork's earlier batches. A scan's need not: its reads already have. */
+    public boolean isOrdered() {
+        return !scanned;
+    }
+
+    /** The pages from {@code index} on that are adjacent both in the file and in the buffer. */
+    public MemorySegment extentAt(int index) {
+        int count = 1;
+        while (index + count < slots.length
+                && slots[index + count] == slots[index] + count
+                && blocks[index + count] == blocks[index] + count) {
+            count++;
+        }
+        return requireNonNull(buffer).slots(slots[index], count);
+    }
+
+    /** What a {@link DeltaLog} has made of the pages. */
+    public PageDelta delta() {
+        return kind == Kind.PAGES ? requireNonNull(buffer).delta : new PageDelta();
+    }
+
+    /** The encode step, for the thread that made the batch. */
+    public Batch encodeFor(RedoLog log) {
+        entry = log.encode(this);
+        return this;
+    }
+
+    /** The ordered step. Returns the bytes that the log took. */
+    public long append() throws IOException {
+        return requireNonNull(entry, "the batch is not encoded").append();
+    }
+
+    /** Says that the log has stamped the pages, with LSNs up to this one, so their checksums are still to be set. */
+    public void setLsn(long lsn) {
+        this.lsn = lsn;
+    }
+
+    /** 0 unless the log has stamped the pages. */
+    public long lsn() {
+        return lsn;
+    }
+
+    /** The listener hears of each block and page if the batch fails to be put in place. Recovery may yet do so. */
+    public void onDoubt(BiConsumer<Integer, Page> listener) {
+        doubtListener = listener;
+    }
+
+    public void doubt() {
+        for (int i = 0; i < blocks.length; i++) {
+            doubtListener.accept(blocks[i], pages[i]);
+        }
     }
 }

@@ -66,7 +66,7 @@ public final class DeltaWriter {
         return found != 0;
     }
 
-    void addImage(int block, Page page, int hash) {
+    private void addImage(int block, Page page, int hash) {
         PageKernels.CHOSEN.differingWords(page, ZEROS, differing);
         int sectors = differingSectors();
         delta.add(block, hash, null, 0, sectors, sectorWords, listWords(page, sectors));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.relation.Redo;
 import java.io.Closeable;
 import java.io.IOException;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A record's CRC also covers the generation and the record's position, so what is left of the file's last use is never
  * taken for new. The first bad record ends the journal. {@link PageDelta} has the form of a page.
  */
-public final class Journal implements RedoLog, Closeable {
+public final class Journal implements DeltaLog, Closeable {
     static final long MAGIC = 0x4c4e524a56444c43L;
     static final int VERSION = 1;
     static final int FILE_HEADER_BYTES = 512;
@@ -94,24 +93,11 @@ public final class Journal implements RedoLog, Closeable {
         return (int) crc.getValue();
     }
 
-    private static PageDelta deltaOf(Batch batch) {
-        PageDelta delta = batch.delta();
-        if (delta == null) {
-            delta = new PageDelta();
-            DeltaWriter writer = new DeltaWriter(delta);
-            for (int i = 0; i < batch.count(); i++) {
-                writer.addImage(batch.block(i), batch.page(i), PageChecksum.hash(batch.page(i)));
-            }
-            batch.setDelta(delta);
-        }
-        return delta;
-    }
-
     private boolean needsNextFile(Batch batch) {
         long end = position
                 + staging.position()
                 + RECORD_HEADER_BYTES
-                + deltaOf(batch).length();
+                + batch.delta().length();
         return batch.kind() != Batch.Kind.END_OF_TABLE && (generation == 0 || end > fileBytes);
     }
 
@@ -125,14 +111,15 @@ public final class Journal implements RedoLog, Closeable {
     }
 
     @Override
-    public long append(Batch batch) throws IOException {
-        if (batch.kind() == Batch.Kind.END_OF_TABLE) {
-            return 0;
-        }
+    public Entry encode(Batch batch) {
+        return batch.kind() == Batch.Kind.END_OF_TABLE ? () -> 0 : () -> append(batch);
+    }
+
+    private long append(Batch batch) throws IOException {
         if (needsNextFile(batch)) {
             startNextFile();
         }
-        PageDelta delta = deltaOf(batch);
+        PageDelta delta = batch.delta();
         int length = RECORD_HEADER_BYTES + delta.length();
         if (staging.remaining() < length) {
             writeStaged();

@@ -7,7 +7,6 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.page.RunBuffer;
 import io.coldvac.engine.relation.Redo;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

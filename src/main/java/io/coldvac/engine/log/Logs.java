@@ -1,7 +1,5 @@
 package io.coldvac.engine.log;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.IoCounters;
@@ -12,59 +10,63 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends each batch to the WAL or to the journal. The two keep no order between them: a change in one that depends on
- * a change in the other needs {@code PageStore#drain()} first. One thread at a time uses this.
+ * Sends each batch to the WAL or to the journal. The two keep no order between them: a batch in one that depends on
+ * a batch in the other needs {@code PageStore#drain()} first. One thread at a time uses this.
  */
 public final class Logs {
     private final RedoLog journal;
     private final @Nullable RedoLog wal;
     private final IoCounters io;
     private final Set<RedoLog> unsynced = new LinkedHashSet<>();
+    private @Nullable Runnable preface;
     private volatile long highestLsn;
 
-    public Logs(RedoLog journal, @Nullable RedoLog wal, IoCounters io) {
+    /**
+     * @param preface runs before the first change to a logged relation. Nothing is written in place or recovered that
+     *     is not in a log, so what it makes durable comes before every such change, and a job without any omits it.
+     */
+    public Logs(RedoLog journal, @Nullable RedoLog wal, Runnable preface, IoCounters io) {
+        this.preface = preface;
         this.journal = journal;
         this.wal = wal;
         this.io = io;
-    }
-
-    public boolean usesWal(RelationFile relation) {
-        return wal != null && relation.logged();
     }
 
     public long highestLsn() {
         return highestLsn;
     }
 
-    private RedoLog logOf(Batch batch) {
-        return usesWal(batch.relation()) ? requireNonNull(wal) : journal;
+    /** Any thread may ask. */
+    public RedoLog logOf(RelationFile relation) {
+        return wal != null && relation.logged() ? wal : journal;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private String nameOf(RedoLog log) {
-        return log == wal ? "pg_wal" : "coldvac's journal";
+    private static String nameOf(RedoLog log) {
+        return log.assignsLsns() ? "pg_wal" : "coldvac's journal";
     }
 
     public long needsDurable(Batch batch) {
-        return logOf(batch).needsDurable(batch);
+        return logOf(batch.relation()).needsDurable(batch);
     }
 
     public void append(Batch batch, long durableThrough) {
-        RedoLog log = logOf(batch);
+        RedoLog log = logOf(batch.relation());
+        if (preface != null && batch.relation().logged() && batch.kind() != Batch.Kind.END_OF_TABLE) {
+            preface.run();
+            preface = null;
+        }
         long bytes;
         try {
             log.durableThrough(durableThrough);
-            bytes = log.append(batch);
+            bytes = batch.append();
         } catch (IOException e) {
             throw ColdvacException.io("write", nameOf(log), e);
         }
         if (bytes > 0) {
             unsynced.add(log);
         }
-        (usesWal(batch.relation()) ? io.walBytes : io.journalBytes).add(bytes);
-        if (usesWal(batch.relation()) && batch.count() > 0) {
-            highestLsn = Math.max(highestLsn, batch.page(batch.count() - 1).lsn());
-        }
+        (log.assignsLsns() ? io.walBytes : io.journalBytes).add(bytes);
+        highestLsn = Math.max(highestLsn, batch.lsn());
     }
 
     public void durableThrough(long sequence) {

@@ -95,7 +95,7 @@ public final class SliceLog implements RedoLog, Closeable {
         }
         try (SliceLog log = open(storage, dataDirectory, true)) {
             log.repairTail();
-            log.forEach(change -> change.redo(redo));
+            log.forEach(logged -> logged.redo(redo));
             redo.sync();
         } catch (IOException e) {
             throw ColdvacException.io("recover", dataDirectory.resolve(FILE), e);
@@ -130,14 +130,16 @@ public final class SliceLog implements RedoLog, Closeable {
     }
 
     @Override
-    public long append(Batch batch) throws IOException {
+    public Entry encode(Batch batch) {
         if (batch.kind() == Batch.Kind.END_OF_TABLE) {
-            return 0;
+            return () -> 0;
         }
-        record.encode(batch, length);
-        record.write(file, length);
-        length += record.length();
-        return record.length();
+        ByteBuffer encoded = SliceLogRecord.encode(batch);
+        return () -> {
+            SliceLogRecord.place(encoded, file, length);
+            length += encoded.capacity();
+            return encoded.capacity();
+        };
     }
 
     @Override

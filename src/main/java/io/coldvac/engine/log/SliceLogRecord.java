@@ -8,7 +8,6 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.relation.Redo;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +35,7 @@ public final class SliceLogRecord {
     private static final int COUNT = 24;
     private static final int HEAD_BYTES = 28;
 
-    private static final int MAX_PAGES = ScanOptions.RUN_BLOCKS;
+    private static final int MAX_PAGES = RunBuffer.BLOCKS;
     private static final int FASTEST_LEVEL = 1;
 
     /** Two pages more than the content is ample for zstd's worst case and the block numbers. */
@@ -95,7 +94,7 @@ public final class SliceLogRecord {
                 pages.add(Page.allocate());
             }
             images[i] = pages.get(i);
-            images[i].bytes().copyFrom(contentOf(i));
+            images[i].bytes().copyFrom(pageOf(content, i));
         }
         return images;
     }
@@ -116,10 +115,19 @@ public final class SliceLogRecord {
         return fields.getInt(0);
     }
 
-    void encode(Batch batch, long position) {
+    /** The whole record but for its CRC, which covers its position. */
+    static ByteBuffer encode(Batch batch) {
+        byte[] content = new byte[batch.count() * Page.BYTES];
+        for (int i = 0; i < batch.count(); i++) {
+            pageOf(content, i).copyFrom(batch.page(i).bytes());
+        }
+        byte[] frame = Zstd.compress(content, FASTEST_LEVEL);
         boolean truncation = batch.kind() == Batch.Kind.TRUNCATE;
         RelFileLocator locator = batch.relation().locator();
-        fields.position(TRUNCATION)
+        ByteBuffer record = ByteBuffer.allocate(HEAD_BYTES + batch.count() * Integer.BYTES + frame.length)
+                .order(ByteOrder.LITTLE_ENDIAN);
+        record.putInt(record.capacity())
+                .putInt(0)
                 .put((byte) (truncation ? 1 : 0))
                 .put((byte) (batch.isAtomic() ? 1 : 0))
                 .putShort((short) batch.forkType().number())
@@ -128,14 +136,13 @@ public final class SliceLogRecord {
                 .putInt(locator.relNumber())
                 .putInt(truncation ? batch.truncateTo() : batch.count());
         for (int i = 0; i < batch.count(); i++) {
-            fields.putInt(batch.block(i));
-            contentOf(i).copyFrom(batch.page(i).bytes());
+            record.putInt(batch.block(i));
         }
-        int frame = fields.position();
-        long packed = Zstd.compressByteArray(
-                bytes, frame, MAX_BYTES - frame, content, 0, batch.count() * Page.BYTES, FASTEST_LEVEL);
-        fields.putInt(0, frame + Math.toIntExact(packed));
-        fields.putInt(CRC, crc(position));
+        return record.put(frame).flip();
+    }
+
+    static void place(ByteBuffer encoded, StorageFile file, long position) throws IOException {
+        file.write(MemorySegment.ofBuffer(encoded.putInt(CRC, crc(encoded, position))), position);
     }
 
     void write(StorageFile file, long position) throws IOException {
@@ -161,21 +168,22 @@ public final class SliceLogRecord {
             return false;
         }
         file.read(MemorySegment.ofArray(bytes).asSlice(HEAD_BYTES, length() - HEAD_BYTES), position + HEAD_BYTES);
-        return fields.getInt(CRC) == crc(position) && Arrays.stream(blocks()).allMatch(block -> block >= 0);
+        return fields.getInt(CRC) == crc(fields, position)
+                && Arrays.stream(blocks()).allMatch(block -> block >= 0);
     }
 
     private int count() {
         return kind() == Batch.Kind.TRUNCATE ? 0 : fields.getInt(COUNT);
     }
 
-    private MemorySegment contentOf(int index) {
+    private static MemorySegment pageOf(byte[] content, int index) {
         return MemorySegment.ofArray(content).asSlice((long) index * Page.BYTES, Page.BYTES);
     }
 
-    private int crc(long position) {
+    private static int crc(ByteBuffer record, long position) {
         CRC32C crc = new CRC32C();
         crc.update(ByteBuffer.allocate(Long.BYTES).putLong(position).array());
-        crc.update(bytes, TRUNCATION, length() - TRUNCATION);
+        crc.update(record.slice(TRUNCATION, record.getInt(0) - TRUNCATION));
         return (int) crc.getValue();
     }
 }

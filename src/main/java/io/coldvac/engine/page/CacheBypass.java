@@ -1,6 +1,7 @@
 package io.coldvac.engine.page;
 
 import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.relation.DirectFiles;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -32,7 +32,7 @@ public final class EditPass {
     public static void run(PageStore store, Fork fork, int maxHelpers, int parts, ObjIntConsumer<PageEditor> work) {
         EditPass pass = new EditPass(store, fork);
         long affordable = store.options().bufferBytes() / PageEditor.MOST_BYTES - 1;
-        int helpers = store.usesWal(fork) ? 0 : Math.clamp(affordable, 0, maxHelpers);
+        int helpers = fork.getsLsns() ? 0 : Math.clamp(affordable, 0, maxHelpers);
         Workers.run(store.control(), helpers, parts, part -> {
             try (PageEditor editor = new PageEditor(pass)) {
                 work.accept(editor, part);

@@ -8,6 +8,8 @@ import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.log.Target;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.Segments;
 import java.lang.foreign.MemorySegment;
@@ -16,17 +18,15 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /** One fork of a relation, opened through a {@link PageStore}. Reads see every change committed to it. */
 public final class Fork implements AutoCloseable {
     final Segments segments;
+    final Target target;
+    final RedoLog log;
 
     private final PageStore store;
-    private final RelationFile relation;
-    private final ForkType type;
     private volatile int blocks;
 
     /** For each run, the blocks whose newest version may not be durable in place. */
     private volatile AtomicLongArray written;
 
-    private volatile long lastSequence;
-    private volatile boolean rereads = true;
     private volatile boolean prefersCache;
 
     /** Guarded by the store. */
@@ -34,10 +34,10 @@ public final class Fork implements AutoCloseable {
 
     Fork(PageStore store, RelationFile relation, ForkType type, Segments segments) {
         this.store = store;
-        this.relation = relation;
-        this.type = type;
         this.segments = segments;
         this.blocks = segments.measure(store.sink().refusesSharedFiles());
+        this.target = new Target(relation, type, segments, blocks);
+        this.log = store.sink().logOf(relation);
         this.written = new AtomicLongArray(runsOf(blocks));
     }
 
@@ -50,20 +50,21 @@ public final class Fork implements AutoCloseable {
     }
 
     public ForkType type() {
-        return type;
+        return target.type;
     }
 
     public RelationFile relation() {
-        return relation;
+        return target.relation;
+    }
+
+    /** Whether the log stamps the pages, as WAL does. Standbys then replay them, and the LSNs follow the order of all batches. */
+    public boolean getsLsns() {
+        return log.assignsLsns();
     }
 
     /** Promises that no page changed by a scan is read again, so that a dry run need not remember those changes. */
     public void expectNoRereads() {
-        rereads = false;
-    }
-
-    boolean hasRereads() {
-        return rereads;
+        target.rereads = false;
     }
 
     /** Says that many pages will be read again one at a time, so scans had better leave them in the system's cache. */
@@ -77,7 +78,7 @@ public final class Fork implements AutoCloseable {
 
     /** Reads one page and checks it. */
     public void read(int block, Page into) {
-        read(block, into, lastSequence);
+        read(block, into, target.lastSequence);
     }
 
     /** The same for a page that no batch after {@code sequence} has changed. */
@@ -90,10 +91,10 @@ public final class Fork implements AutoCloseable {
     }
 
     /** Reads adjacent pages of one run, which no batch after {@code sequence} has changed. */
-    void readRaw(int block, MemorySegment target, long sequence) {
-        int count = (int) (target.byteSize() / Page.BYTES);
+    void readRaw(int block, MemorySegment into, long sequence) {
+        int count = (int) (into.byteSize() / Page.BYTES);
         boolean changed = (writtenIn(block / ScanOptions.RUN_BLOCKS) >>> block & Bits.lowest(count)) != 0;
-        store.sink().read(this, block, target, changed ? sequence : -1);
+        store.sink().read(target, block, into, changed ? sequence : -1);
     }
 
     /** Throws unless the page is all zero, or has a good checksum and header. */
@@ -126,7 +127,9 @@ public final class Fork implements AutoCloseable {
         } catch (CorruptPageException e) {
             throw corrupt(block, String.valueOf(e.getMessage()));
         }
-        if (type == ForkType.MAIN && relation.logged() && Long.compareUnsigned(page.lsn(), store.highestLsn()) > 0) {
+        if (type() == ForkType.MAIN
+                && relation().logged()
+                && Long.compareUnsigned(page.lsn(), store.highestLsn()) > 0) {
             throw corrupt(
                     block,
                     "the page's LSN lies past the end of WAL, so the cluster was not really shut down cleanly or the file is from another time");
@@ -142,7 +145,7 @@ public final class Fork implements AutoCloseable {
     public ColdvacException damage(ErrorCode code, int block, String what) {
         int segment = segments.segmentOf(Math.clamp(block, 0, Math.max(0, blocks - 1)));
         return ColdvacException.damage(
-                code, relation.name(), segments.name(segment), Integer.toUnsignedLong(block), what);
+                code, relation().name(), segments.name(segment), Integer.toUnsignedLong(block), what);
     }
 
     void setBlocks(int newBlocks) {
@@ -171,11 +174,7 @@ public final class Fork implements AutoCloseable {
 
     /** The sequence number of the last batch committed to this fork. */
     long lastSequence() {
-        return lastSequence;
-    }
-
-    void setLastSequence(long sequence) {
-        lastSequence = sequence;
+        return target.lastSequence;
     }
 
     @Override

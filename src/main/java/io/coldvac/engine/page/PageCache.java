@@ -2,6 +2,7 @@ package io.coldvac.engine.page;
 
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.work.EngineThreads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

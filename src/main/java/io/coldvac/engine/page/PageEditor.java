@@ -2,6 +2,7 @@ package io.coldvac.engine.page;
 
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RunBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;

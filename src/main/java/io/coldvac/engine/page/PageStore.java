@@ -1,5 +1,10 @@
 package io.coldvac.engine.page;
 
+import io.coldvac.engine.commit.BufferBudget;
+import io.coldvac.engine.commit.Committer;
+import io.coldvac.engine.commit.DryRun;
+import io.coldvac.engine.commit.Sink;
+import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
@@ -8,7 +13,7 @@ import io.coldvac.engine.io.OpenFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.log.Logs;
-import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.Segments;
 import io.coldvac.engine.work.WorkControl;
@@ -19,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One job's access to the pages of a cluster. Any thread may use it; each fork has one writer at a time. */
@@ -41,7 +47,7 @@ public final class PageStore implements AutoCloseable {
     private final ScanOptions options;
     private final WorkControl control;
     private final BufferBudget buffers;
-    private final ChangeSink sink;
+    private final Sink sink;
     private final CacheBypass bypass = new CacheBypass(this);
     private final Map<Key, Fork> forks = new HashMap<>();
     private volatile long unloggedLsn;
@@ -51,7 +57,7 @@ public final class PageStore implements AutoCloseable {
             ControlFile controlFile,
             ScanOptions options,
             WorkControl control,
-            Function<PageStore, ChangeSink> sinks) {
+            Function<PageStore, Sink> sinks) {
         this.files = new OpenFiles(storage);
         this.controlFile = controlFile;
         this.checksums = controlFile.hasChecksums();
@@ -64,31 +70,32 @@ public final class PageStore implements AutoCloseable {
 
     public static PageStore readOnly(
             Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control) {
-        return new PageStore(storage, controlFile, options, control, store -> change -> {
-            store.releaseBuffer(change);
-            throw new IllegalStateException("the store is read-only");
-        });
+        return new PageStore(storage, controlFile, options, control, _ -> Sink.READ_ONLY);
     }
 
     /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the image. */
     public static PageStore dryRun(
             Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control, boolean wal) {
-        return new PageStore(storage, controlFile, options, control, store -> new DryRun(store, wal));
+        return new PageStore(
+                storage, controlFile, options, control, store -> new DryRun(store.buffers, control.io(), wal));
     }
 
-    /** The caller has raised the fence, and closes the logs after the store. Without {@code wal} all is journalled. */
+    /** The caller has raised the fence, and closes the logs after the store. */
     public static PageStore writing(
             Storage storage,
             ControlFile controlFile,
             ScanOptions options,
             WorkControl control,
             Path dataDirectory,
-            RedoLog journal,
-            @Nullable RedoLog wal) {
-        Logs logs = new Logs(journal, wal, control.io());
+            Logs logs) {
         boolean inMemory = storage.isInMemory(dataDirectory);
         return new PageStore(
-                storage, controlFile, options, control, store -> new Committer(store, store.files, logs, inMemory));
+                storage,
+                controlFile,
+                options,
+                control,
+                store -> new Committer(
+                        store.files, logs, store.buffers, control, store.checksums, options.ioConcurrency(), inMemory));
     }
 
     /** Has every changed page of a logged relation carry this LSN. For a store without WAL, before its first change. */
@@ -96,11 +103,12 @@ public final class PageStore implements AutoCloseable {
         unloggedLsn = lsn;
     }
 
-    /** Must come before the page is described for the journal. A new page has to stay all zero. */
-    void stamp(Fork fork, Page page) {
+    /** The encode step of a changed page in {@code buffer}. A new page gets no LSN: it has to stay all zero. */
+    void encodePage(Fork fork, RunBuffer buffer, int block, Page page, @Nullable PageWatch old) {
         if (unloggedLsn != 0 && fork.relation().logged() && !page.isNew()) {
             page.setLsn(unloggedLsn);
         }
+        fork.log.encodePage(buffer, block, page, old, checksums);
     }
 
     /** Checks the fork's files. A missing visibility map or free space map has no blocks. */
@@ -141,7 +149,7 @@ public final class PageStore implements AutoCloseable {
 
     void release(Fork fork) {
         synchronized (forks) {
-            if (--fork.users == 0 && sink.release(fork)) {
+            if (--fork.users == 0 && sink.release(fork.target)) {
                 forks.remove(new Key(fork.relation().locator(), fork.type()));
                 fork.segments.close();
             }
@@ -160,7 +168,7 @@ public final class PageStore implements AutoCloseable {
         sink.settle();
         synchronized (forks) {
             forks.values().removeIf(fork -> {
-                boolean idle = fork.users == 0 && sink.isDurable(fork);
+                boolean idle = fork.users == 0 && sink.isDurable(fork.target);
                 if (idle) {
                     fork.segments.close();
                 }
@@ -185,7 +193,7 @@ public final class PageStore implements AutoCloseable {
      */
     public int scan(List<ScanRange> ranges, int maxHelpers) {
         for (ScanRange range : ranges) {
-            if (range.fork().lastSequence() > 0 && sink.isDurable(range.fork())) {
+            if (range.fork().lastSequence() > 0 && sink.isDurable(range.fork().target)) {
                 range.fork().forgetWritten();
             }
         }
@@ -212,25 +220,31 @@ public final class PageStore implements AutoCloseable {
         Objects.checkIndex(blocks.length - 1, atomic ? Batch.MAX_ATOMIC_PAGES : ScanOptions.RUN_BLOCKS);
         Arrays.stream(blocks).forEach(block -> Objects.checkIndex(block, fork.blocks()));
         RunBuffer buffer = buffers.acquire();
-        int[] slots = new int[blocks.length];
-        for (int slot = 0; slot < blocks.length; slot++) {
-            int block = blocks[slot];
-            slots[slot] = slot;
-            Page copy = buffer.page(slot);
-            copy.copyFrom(pages[slot]);
-            stamp(fork, copy);
-            if (sink.wantsDeltas(fork)) {
-                buffer.deltaWriter.addWhole(block, copy, checksums);
+        Batch batch;
+        try {
+            batch = Batch.ofSlots(
+                    fork.target,
+                    atomic,
+                    buffer,
+                    blocks.clone(),
+                    IntStream.range(0, blocks.length).toArray());
+            for (int i = 0; i < blocks.length; i++) {
+                batch.page(i).copyFrom(pages[i]);
+                encodePage(fork, buffer, blocks[i], batch.page(i), null);
+                fork.markWritten(blocks[i] / ScanOptions.RUN_BLOCKS, 1L << blocks[i]);
             }
-            fork.markWritten(block / ScanOptions.RUN_BLOCKS, 1L << block);
+            batch.encodeFor(fork.log);
+        } catch (RuntimeException | Error e) {
+            buffers.release(buffer);
+            throw e;
         }
-        sink.enqueue(Change.ofPages(fork, atomic, buffer, blocks.clone(), slots, true));
+        sink.enqueue(batch);
     }
 
     /** Lengthens a visibility map or a free space map with zero pages, creating it if need be. */
     public void extend(Fork fork, int blocks) {
         if (blocks > fork.blocks()) {
-            sink.extend(fork, blocks);
+            sink.extend(fork.target, fork.blocks(), blocks);
             fork.setBlocks(blocks);
         }
     }
@@ -240,26 +254,25 @@ public final class PageStore implements AutoCloseable {
         int oldBlocks = fork.blocks();
         if (blocks < oldBlocks) {
             fork.setBlocks(blocks);
-            commit(new Change(Batch.ofTruncation(fork.relation(), blocks), fork, null, new int[0], oldBlocks, true));
+            commit(Batch.ofTruncation(fork.target, oldBlocks, blocks));
         }
     }
 
     /** Says that the table's heap and indexes will not change again, so that a standby's readers may use it. */
     public void endTable(RelationFile heap) {
-        commit(new Change(Batch.ofEndOfTable(heap), null, null, new int[0], 0, false));
+        commit(Batch.ofEndOfTable(heap));
     }
 
-    /** Whether the fork's pages go to WAL. Their LSNs then depend on the order of all commits. */
     public boolean usesWal(Fork fork) {
-        return sink.usesWal(fork);
+        return fork.getsLsns();
     }
 
-    /** Waits until all committed changes are safe in their log and written in place. */
+    /** Waits until all committed batches are safe in their log and written in place. */
     public void drain() {
         sink.drain();
     }
 
-    /** Waits until all committed changes are durable in place. */
+    /** Waits until all committed batches are durable in place. */
     public void settle() {
         sink.settle();
     }
@@ -277,15 +290,9 @@ public final class PageStore implements AutoCloseable {
         }
     }
 
-    private void commit(Change change) {
-        sink.enqueue(change);
+    private void commit(Batch batch) {
+        sink.enqueue(batch.encodeFor(sink.logOf(batch.relation())));
         sink.flush(false);
-    }
-
-    void releaseBuffer(Change change) {
-        if (change.buffer() != null) {
-            buffers.release(change.buffer());
-        }
     }
 
     long highestLsn() {
@@ -296,7 +303,7 @@ public final class PageStore implements AutoCloseable {
         return checksums;
     }
 
-    ChangeSink sink() {
+    Sink sink() {
         return sink;
     }
 

@@ -1,5 +1,6 @@
 package io.coldvac.engine.page;
 
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.work.EngineThreads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -1,5 +1,6 @@
 package io.coldvac.engine.page;
 
+import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.work.Background;
 import io.coldvac.engine.work.Crew;
 import java.util.Arrays;
@@ -50,7 +51,7 @@ final class Scan {
     private final Map<Integer, ScanWorker> workers = new ConcurrentHashMap<>();
 
     /** Finished runs that wait for earlier ones, so that LSNs do not depend on timing. Null if order is free. */
-    private final @Nullable TreeMap<Integer, Optional<Change>> early;
+    private final @Nullable TreeMap<Integer, Optional<Batch>> early;
 
     private int nextToCommit;
 
@@ -65,7 +66,7 @@ final class Scan {
             firstRuns[i + 1] = firstRuns[i] + Fork.runsOf(length);
             blocks += length;
         }
-        boolean wal = this.ranges.stream().anyMatch(range -> store.usesWal(range.fork()));
+        boolean wal = this.ranges.stream().anyMatch(range -> range.fork().getsLsns());
         this.chunkRuns = chunkRuns(store, wal);
         this.shares = CHUNKS_PER_WORKER * Math.min(store.control().workerLimit(), Math.max(1, runs()));
         this.maxHelpers =
@@ -147,23 +148,23 @@ final class Scan {
                 : Math.max(1, limit / Math.min(maxHelpers + 1, store.control().workerLimit()));
     }
 
-    /** Ends a run, with its change if it has one. */
-    void complete(int run, @Nullable Change change) {
-        boolean queued = early == null ? enqueue(change) : enqueueInOrder(early, run, change);
+    /** Ends a run, with its batch if it has one. */
+    void complete(int run, @Nullable Batch batch) {
+        boolean queued = early == null ? enqueue(batch) : enqueueInOrder(early, run, batch);
         if (queued) {
             store.sink().flush(offload);
         }
     }
 
-    private boolean enqueue(@Nullable Change change) {
-        if (change != null) {
-            store.sink().enqueue(change);
+    private boolean enqueue(@Nullable Batch batch) {
+        if (batch != null) {
+            store.sink().enqueue(batch);
         }
-        return change != null;
+        return batch != null;
     }
 
-    private synchronized boolean enqueueInOrder(Map<Integer, Optional<Change>> held, int run, @Nullable Change change) {
-        held.put(run, Optional.ofNullable(change));
+    private synchronized boolean enqueueInOrder(Map<Integer, Optional<Batch>> held, int run, @Nullable Batch batch) {
+        held.put(run, Optional.ofNullable(batch));
         boolean queued = false;
         for (var next = held.remove(nextToCommit); next != null; next = held.remove(nextToCommit)) {
             nextToCommit++;
@@ -175,7 +176,7 @@ final class Scan {
     /** Runs that were held back by one that a cancellation or a failure left undone. Each is sound by itself. */
     private synchronized void commitStragglers() {
         if (early != null && !early.isEmpty()) {
-            early.values().forEach(change -> enqueue(change.orElse(null)));
+            early.values().forEach(batch -> enqueue(batch.orElse(null)));
             early.clear();
             store.sink().flush(true);
         }

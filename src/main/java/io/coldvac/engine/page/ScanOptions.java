@@ -1,5 +1,7 @@
 package io.coldvac.engine.page;
 
+import io.coldvac.engine.relation.Segments;
+
 /**
  * How relations are read.
  *
@@ -9,8 +11,7 @@ package io.coldvac.engine.page;
  * @param bufferBytes memory for pages that are being read, changed or written, for the whole job
  */
 public record ScanOptions(int chunkBlocks, int ioConcurrency, int ioCombineBlocks, long bufferBytes) {
-    /** Pages are read, visited and committed in aligned runs of this many blocks, which fit a core's own cache. */
-    public static final int RUN_BLOCKS = 64;
+    public static final int RUN_BLOCKS = Segments.RUN_BLOCKS;
 
     public static final ScanOptions DEFAULT = new ScanOptions(0, 16, RUN_BLOCKS, 64L << 20);
 

@@ -6,6 +6,8 @@ import io.coldvac.engine.edit.PageWatch;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.work.EngineThreads;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -160,7 +162,7 @@ final class ScanWorker {
             visitors[read.range] = visitor;
         }
         Fork fork = range.fork();
-        PageWatch watch = store.sink().wantsDeltas(fork) ? visitor.watch() : null;
+        PageWatch watch = fork.log.usesOldPages() ? visitor.watch() : null;
         long written = fork.writtenIn(read.firstBlock / ScanOptions.RUN_BLOCKS);
         long changed = 0;
         for (long left = read.wanted; left != 0; left &= left - 1) {
@@ -169,10 +171,8 @@ final class ScanWorker {
             Page page = read.buffer.page(slot);
             if (visitPage(fork, visitor, block, page, watch)) {
                 changed |= 1L << slot;
-                if (watch != null) {
-                    store.stamp(fork, page);
-                    describe(block, page, watch, read.buffer, (written >>> slot & 1) != 0);
-                }
+                // After an earlier write a crash could leave sectors of three versions, and a delta mends only two.
+                store.encodePage(fork, read.buffer, block, page, (written >>> slot & 1) == 0 ? watch : null);
             }
         }
         if (watch != null) {
@@ -203,32 +203,26 @@ final class ScanWorker {
         return false;
     }
 
-    private void describe(int block, Page page, PageWatch watch, RunBuffer buffer, boolean writtenBefore) {
-        if (writtenBefore) {
-            // A crash could leave sectors of three versions, and a delta mends only a mixture of two.
-            buffer.deltaWriter.addWhole(block, page, store.hasChecksums());
-        } else {
-            buffer.deltaWriter.addChange(block, page, watch, store.hasChecksums());
+    private Batch batchOf(RunRead read, long changed) {
+        Fork fork = scan.ranges.get(read.range).fork();
+        Batch batch = Batch.ofRun(fork.target, read.firstBlock, read.buffer, changed);
+        PageVisitor.Receipt receipt = requireNonNull(visitors[read.range]).receipt();
+        if (receipt != null) {
+            batch.onDoubt(receipt::inDoubt);
         }
+        return batch.encodeFor(fork.log);
     }
 
     private void finishRun(RunRead read, long changed) {
         ScanRange range = scan.ranges.get(read.range);
-        Change change = changed == 0
-                ? null
-                : Change.ofRun(
-                        range.fork(),
-                        read.firstBlock,
-                        read.buffer,
-                        changed,
-                        requireNonNull(visitors[read.range]).receipt());
+        Batch batch = changed == 0 ? null : batchOf(read, changed);
         reads.removeFirst();
-        if (change == null) {
+        if (batch == null) {
             store.buffers().release(read.buffer);
         } else {
             range.fork().markWritten(read.firstBlock / ScanOptions.RUN_BLOCKS, changed);
         }
-        scan.complete(read.run, change);
+        scan.complete(read.run, batch);
         // A run counts as done once it is paid for, or a throttled job would seem faster than it is.
         store.control().charge(Long.bitCount(read.wanted), Long.bitCount(changed));
         range.progress().accept(lengthOf(range, read.firstBlock));

@@ -13,7 +13,7 @@ public final class ZeroTail {
 
     /** To be called before pages of {@code map} are committed. It does nothing but for a free space map under WAL. */
     public static void logBefore(PageStore store, Fork map) {
-        if (map.type() != ForkType.FREE_SPACE_MAP || !store.usesWal(map)) {
+        if (map.type() != ForkType.FREE_SPACE_MAP || !map.getsLsns()) {
             return;
         }
         try (Fork main = store.open(map.relation(), ForkType.MAIN)) {

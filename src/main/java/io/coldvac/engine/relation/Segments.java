@@ -10,7 +10,6 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.work.IoCounters;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The files of one fork, each of a fixed number of blocks but the last. They are opened when first used. */
 public final class Segments {
+    /** Pages are read, visited and committed in aligned runs of this many blocks, which fit a core's own cache. */
+    public static final int RUN_BLOCKS = 64;
+
     private final Storage storage;
     private final RelationFile relation;
     private final ForkType type;
@@ -88,7 +90,7 @@ public final class Segments {
                                 + (blocks + size / Page.BYTES) + ". Copy the data directory again, whole");
             }
             blocks += size / Page.BYTES;
-            if (blocks > Integer.MAX_VALUE - ScanOptions.RUN_BLOCKS) {
+            if (blocks > Integer.MAX_VALUE - RUN_BLOCKS) {
                 throw refusal(
                         ErrorCode.LIMIT_EXCEEDED,
                         segment,

@@ -26,6 +26,7 @@ final class PageImages {
     private static final int HAS_IMAGE = 0x10;
     private static final int SAME_RELATION = 0x80;
     private static final int HAS_HOLE = 0x01;
+    private static final int MOST_HEADER_BYTES = 25;
 
     private final int applyFlag;
     private final List<Image> images = new ArrayList<>();
@@ -37,24 +38,29 @@ final class PageImages {
     }
 
     /** Gives a page the LSN that replay gives it. A new page must stay all zero. */
-    static void stamp(Page page, long recordEnd) {
+    private static void stamp(Page page, long recordEnd) {
         if (!page.isNew()) {
             page.setLsn(recordEnd);
         }
     }
 
-    void clear() {
-        images.clear();
-    }
-
     /** Also zeroes each page's hole, so that the page written in place has the very bytes that replay gives. */
-    void set(Batch batch, int from, int to) {
+    PageImages add(Batch batch, int from, int to) {
         for (int i = from; i < to; i++) {
             Page page = batch.page(i);
             PageHole hole = PageHole.of(page, batch.forkType(), batch.block(i));
             page.bytes().asSlice(hole.start(), hole.length()).fill((byte) 0);
             images.add(new Image(batch.relation().locator(), batch.forkType(), batch.block(i), hole, page));
         }
+        return this;
+    }
+
+    void stampAll(long recordEnd) {
+        images.forEach(image -> stamp(image.page(), recordEnd));
+    }
+
+    int mostHeaderBytes() {
+        return images.size() * MOST_HEADER_BYTES;
     }
 
     void writeHeaders(ByteBuffer target) {
@@ -68,22 +74,17 @@ final class PageImages {
                     .putShort((short) (hasHole ? image.hole().start() : 0))
                     .put((byte) (applyFlag | (hasHole ? HAS_HOLE : 0)));
             if (id == 0) {
-                RecordBuilder.putLocator(target, image.locator());
+                EncodedRecord.putLocator(target, image.locator());
             }
             target.putInt(image.block());
         }
     }
 
-    /** Returns the offset after the last image. */
-    int writeContents(MemorySegment target, int offset) {
-        int at = offset;
+    void addContents(List<MemorySegment> pieces) {
         for (Image image : images) {
-            PageHole hole = image.hole();
-            MemorySegment.copy(image.page().bytes(), 0, target, at, hole.start());
-            MemorySegment.copy(image.page().bytes(), hole.end(), target, at + hole.start(), Page.BYTES - hole.end());
-            at += Page.BYTES - hole.length();
+            pieces.add(image.page().bytes().asSlice(0, image.hole().start()));
+            pieces.add(image.page().bytes().asSlice(image.hole().end()));
         }
-        return at;
     }
 
     /** Writes a record's pages in place, through {@code scratch}. Returns false, having written none, if it is malformed. */

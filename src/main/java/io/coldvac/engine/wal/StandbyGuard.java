@@ -107,7 +107,7 @@ final class StandbyGuard {
             return;
         }
         stream.append(RecordType.BTREE_REUSE_PAGE, data -> {
-            RecordBuilder.putLocator(data, locator).putInt(0).putLong(newestRemoved);
+            EncodedRecord.putLocator(data, locator).putInt(0).putLong(newestRemoved);
             if (control.version().atLeast(16)) {
                 // This also invalidates a standby's logical slots that still need the rows.
                 data.put((byte) (conflict.decoded() ? 1 : 0));

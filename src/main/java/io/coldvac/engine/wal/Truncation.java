@@ -20,7 +20,7 @@ final class Truncation {
     static void log(WalStream stream, RelFileLocator locator, int blocks) {
         stream.append(
                 RecordType.TRUNCATE,
-                data -> RecordBuilder.putLocator(data.putInt(blocks), locator).putInt(FORKS));
+                data -> EncodedRecord.putLocator(data.putInt(blocks), locator).putInt(FORKS));
     }
 
     /** Returns false, having done nothing, if the record is malformed. */

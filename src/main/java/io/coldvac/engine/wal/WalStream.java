@@ -5,13 +5,14 @@ import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.log.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Lays records out in pages, and writes the pages in large runs. Only {@link #sync} makes anything durable. */
@@ -22,7 +23,7 @@ final class WalStream implements Closeable {
     private final Arena arena = Arena.ofShared();
     private final WalLayout layout;
     private final SegmentFiles files;
-    private final RecordBuilder builder;
+    private final PageImages noImages;
     private final MemorySegment window = arena.allocate(WINDOW_BYTES, WalLayout.PAGE_BYTES);
     private WalPosition position;
     private long written;
@@ -31,7 +32,7 @@ final class WalStream implements Closeable {
     WalStream(Storage storage, WalLayout layout, PgVersion version, WalPosition start) {
         this.layout = layout;
         files = new SegmentFiles(storage, layout, start);
-        builder = new RecordBuilder(arena, version);
+        noImages = new PageImages(version);
         position = start;
         written = start.end();
         synced = start.end();
@@ -67,41 +68,34 @@ final class WalStream implements Closeable {
     }
 
     void append(RecordType type, int xid, Consumer<ByteBuffer> mainData) {
-        mainData.accept(builder.begin(type, xid));
-        appendBuilt();
+        ByteBuffer data = ByteBuffer.allocate(EncodedRecord.MAX_MAIN_DATA_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        mainData.accept(data);
+        append(new EncodedRecord(type, xid, noImages, Arrays.copyOf(data.array(), data.position())));
     }
 
-    /** Appends a record with the batch's pages from {@code from} up to {@code to}, and sets their LSNs. */
-    void append(RecordType type, byte[] mainData, Batch batch, int from, int to) {
-        builder.begin(type, Xids.INVALID).put(mainData);
-        builder.addPages(batch, from, to);
-        appendBuilt();
-        for (int i = from; i < to; i++) {
-            PageImages.stamp(batch.page(i), position.end());
-        }
-    }
-
-    private void appendBuilt() {
-        MemorySegment record = builder.build(position.lastRecord());
-        int length = (int) record.byteSize();
+    void append(EncodedRecord record) {
         long start = nextRecordStart();
         long at = position.end();
-        for (int done = 0; done < length; ) {
-            if (WalLayout.offsetInPage(at) == 0) {
-                if (offsetInWindow(at) == 0) {
-                    writeUpTo(at);
+        int left = record.length();
+        for (MemorySegment piece : record.linkTo(position.lastRecord())) {
+            for (long done = 0; done < piece.byteSize(); ) {
+                if (WalLayout.offsetInPage(at) == 0) {
+                    if (offsetInWindow(at) == 0) {
+                        writeUpTo(at);
+                    }
+                    layout.writeHeader(window, offsetInWindow(at), at, left == record.length() ? 0 : left);
+                    at = layout.recordStart(at);
                 }
-                layout.writeHeader(window, offsetInWindow(at), at, done == 0 ? 0 : length - done);
-                at = layout.recordStart(at);
+                int bytes = (int) Math.min(piece.byteSize() - done, WalLayout.PAGE_BYTES - WalLayout.offsetInPage(at));
+                MemorySegment.copy(piece, done, window, offsetInWindow(at), bytes);
+                at += bytes;
+                done += bytes;
+                left -= bytes;
             }
-            int piece = Math.min(length - done, WalLayout.PAGE_BYTES - WalLayout.offsetInPage(at));
-            MemorySegment.copy(record, done, window, offsetInWindow(at), piece);
-            at += piece;
-            done += piece;
         }
         long end = (at + 7) & ~7L;
         slice(at, end).fill((byte) 0);
-        position = position.after(start, end, builder.xid());
+        position = position.after(start, end, record.xid());
     }
 
     void sync() {

@@ -16,12 +16,14 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends a job's batches to the cluster's WAL. It needs 1.3 MB of memory whatever the job's size, and touches no file
+ * Appends a job's batches to the cluster's WAL. It needs 1 MB of memory whatever the job's size, and touches no file
  * until the first change. The same batches give the same bytes, but for the time in the checkpoint.
  *
  * <p>The cluster must be fenced until the control file from {@link #finish} is written. After any failure,
@@ -50,6 +52,8 @@ public final class WalWriter implements RedoLog, Closeable {
     private long lastSequence;
 
     private record SyncPoint(long sequence, WalPosition position) {}
+
+    private record PageRecord(EncodedRecord encoded, PageImages images) {}
 
     private WalWriter(
             Storage storage,
@@ -111,13 +115,34 @@ public final class WalWriter implements RedoLog, Closeable {
     }
 
     @Override
-    public long append(Batch batch) {
+    public boolean assignsLsns() {
+        return true;
+    }
+
+    @Override
+    public Entry encode(Batch batch) {
         if (!batch.relation().logged()) {
             throw new IllegalArgumentException(batch.relation().name() + " is unlogged and must stay out of WAL");
         }
+        boolean cleanupLocks =
+                guard != null && StandbyGuard.needsCleanupLocks(batch) && (!batch.isAtomic() || batch.count() == 1);
+        int step = cleanupLocks ? 1 : Batch.MAX_ATOMIC_PAGES;
+        List<PageRecord> records = new ArrayList<>();
+        for (int from = 0; from < batch.count(); from += step) {
+            PageImages images =
+                    new PageImages(control.version()).add(batch, from, Math.min(batch.count(), from + step));
+            EncodedRecord record = cleanupLocks
+                    ? underCleanupLock(images, batch.page(from))
+                    : new EncodedRecord(RecordType.PAGE_IMAGES, Xids.INVALID, images, NO_MAIN_DATA);
+            records.add(new PageRecord(record, images));
+        }
+        return () -> append(batch, records);
+    }
+
+    private long append(Batch batch, List<PageRecord> records) {
         long before = stream.position().end();
         if (batch.count() > 0 || batch.kind() == Batch.Kind.TRUNCATE) {
-            appendChange(batch);
+            appendGuarded(batch, records);
         } else if (guard != null && batch.kind() == Batch.Kind.END_OF_TABLE) {
             guard.endOfTable(batch.relation().table());
         }
@@ -125,41 +150,29 @@ public final class WalWriter implements RedoLog, Closeable {
         return stream.position().end() - before;
     }
 
-    private void appendChange(Batch batch) {
+    private void appendGuarded(Batch batch, List<PageRecord> records) {
         begin();
         if (guard != null) {
             guard.before(batch);
         }
         if (batch.kind() == Batch.Kind.TRUNCATE) {
             Truncation.log(stream, batch.relation().locator(), batch.truncateTo());
-        } else {
-            appendPages(batch);
+        }
+        for (PageRecord record : records) {
+            stream.append(record.encoded());
+            batch.setLsn(stream.position().end());
+            record.images().stampAll(batch.lsn());
         }
         if (guard != null) {
             guard.after(batch);
         }
     }
 
-    private void appendPages(Batch batch) {
-        if (guard != null && StandbyGuard.needsCleanupLocks(batch) && (!batch.isAtomic() || batch.count() == 1)) {
-            for (int i = 0; i < batch.count(); i++) {
-                appendUnderCleanupLock(batch, i);
-            }
-            return;
-        }
-        for (int from = 0; from < batch.count(); from += Batch.MAX_ATOMIC_PAGES) {
-            int to = Math.min(batch.count(), from + Batch.MAX_ATOMIC_PAGES);
-            stream.append(RecordType.PAGE_IMAGES, NO_MAIN_DATA, batch, from, to);
-        }
-    }
-
     /** These records list no operations. Replay would not look at any: it takes the lock and restores the image. */
-    private void appendUnderCleanupLock(Batch batch, int index) {
-        if (PageHole.isHeapPage(batch.page(index))) {
-            stream.append(RecordType.HEAP_PRUNE, emptyPrune(), batch, index, index + 1);
-        } else {
-            stream.append(RecordType.BTREE_VACUUM, BTREE_VACUUM, batch, index, index + 1);
-        }
+    private EncodedRecord underCleanupLock(PageImages images, Page page) {
+        return PageHole.isHeapPage(page)
+                ? new EncodedRecord(RecordType.HEAP_PRUNE, Xids.INVALID, images, emptyPrune())
+                : new EncodedRecord(RecordType.BTREE_VACUUM, Xids.INVALID, images, BTREE_VACUUM);
     }
 
     /** Up to 16: no conflict horizon, no items, and in 16 a catalog flag. From 17 on: a reason and flags. */

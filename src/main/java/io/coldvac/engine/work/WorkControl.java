@@ -127,8 +127,8 @@ public class WorkControl {
         return inDoubt.contains(relation.locator());
     }
 
-    public final void doubt(RelationFile relation) {
-        inDoubt.add(relation.locator());
+    public final void doubt(RelFileLocator relation) {
+        inDoubt.add(relation);
     }
 
     public final void charge(int pagesRead, int pagesDirtied) {

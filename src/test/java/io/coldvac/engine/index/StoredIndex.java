@@ -12,12 +12,13 @@ import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.layout.ClusterLocation;
-import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.Logs;
 import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.work.IoCounters;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
@@ -89,7 +90,12 @@ final class StoredIndex {
         List<Step> steps = new ArrayList<>();
         ScanOptions smallChunks = new ScanOptions(ScanOptions.RUN_BLOCKS, 4, ScanOptions.RUN_BLOCKS, 64L << 20);
         try (PageStore store = PageStore.writing(
-                        STORAGE, control, smallChunks, workers(threads), dataDirectory, recorder(steps), null);
+                        STORAGE,
+                        control,
+                        smallChunks,
+                        workers(threads),
+                        dataDirectory,
+                        new Logs(recorder(steps), null, () -> {}, new IoCounters()));
                 Fork fork = store.open(index.file(), ForkType.MAIN)) {
             IndexVacuum vacuum = method.vacuum(context(store, fork, control.nextXid() - horizonAge));
             for (LongPredicate isDead : rounds) {
@@ -114,19 +120,13 @@ final class StoredIndex {
     }
 
     private static RedoLog recorder(List<Step> steps) {
-        return new RedoLog() {
-            @Override
-            public long append(Batch batch) {
-                Map<Integer, byte[]> pages = new TreeMap<>();
-                for (int i = 0; i < batch.count(); i++) {
-                    pages.put(batch.block(i), batch.page(i).bytes().toArray(ValueLayout.JAVA_BYTE));
-                }
-                steps.add(new Step(pages));
-                return 0;
+        return batch -> () -> {
+            Map<Integer, byte[]> pages = new TreeMap<>();
+            for (int i = 0; i < batch.count(); i++) {
+                pages.put(batch.block(i), batch.page(i).bytes().toArray(ValueLayout.JAVA_BYTE));
             }
-
-            @Override
-            public void sync() {}
+            steps.add(new Step(pages));
+            return 0;
         };
     }
 

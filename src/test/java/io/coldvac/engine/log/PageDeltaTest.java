@@ -84,7 +84,7 @@ class PageDeltaTest {
         Page page = RandomPages.filled(random, false);
         PageDelta delta = new PageDelta();
         DeltaWriter writer = new DeltaWriter(delta);
-        writer.addImage(1, page, PageChecksum.hash(page));
+        writer.addWhole(1, page, false);
         PageWatch watch = new PageWatch();
         watch.start(page);
         writer.addChange(2, page, watch, false);

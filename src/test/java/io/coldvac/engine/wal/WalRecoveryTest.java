@@ -75,9 +75,12 @@ class WalRecoveryTest {
         map.initialize(0);
         map.putU8(500, 3);
         try (WalWriter writer = rig.writer()) {
-            writer.append(batch);
-            writer.append(Batch.ofPages(rig.table, ForkType.VISIBILITY_MAP, false, new int[] {0}, new Page[] {map}));
-            writer.append(Batch.ofPages(rig.table, ForkType.MAIN, false, new int[] {0}, new Page[] {Page.allocate()}));
+            WalRig.append(writer, batch);
+            WalRig.append(
+                    writer, Batch.ofPages(rig.table, ForkType.VISIBILITY_MAP, false, new int[] {0}, new Page[] {map}));
+            WalRig.append(
+                    writer,
+                    Batch.ofPages(rig.table, ForkType.MAIN, false, new int[] {0}, new Page[] {Page.allocate()}));
             writer.sync();
         }
         rig.recover();
@@ -124,7 +127,7 @@ class WalRecoveryTest {
         int blocks = rig.blocks();
         try (WalWriter writer = rig.writer()) {
             rig.appendTable(writer, 32, FIRST);
-            writer.append(Batch.ofTruncation(rig.table, blocks - 10));
+            WalRig.append(writer, Batch.ofTruncation(rig.table, blocks - 10));
             writer.sync();
         }
         ControlFile recovered = rig.recover();
@@ -182,7 +185,8 @@ class WalRecoveryTest {
         byte[] before = Files.readAllBytes(rig.layout().segmentPath(rig.oldEnd()));
 
         try (WalWriter writer = rig.writer()) {
-            assertThatThrownBy(() -> writer.append(rig.marked(0, 5, SECOND))).hasMessageContaining("WAL goes on");
+            assertThatThrownBy(() -> WalRig.append(writer, rig.marked(0, 5, SECOND)))
+                    .hasMessageContaining("WAL goes on");
         }
         assertThat(rig.layout().segmentPath(rig.oldEnd())).hasBinaryContent(before);
         assertThat(rig.countMarked(FIRST)).isZero();
@@ -219,10 +223,10 @@ class WalRecoveryTest {
     @Test
     void pagesKnownToBeDurableAreNotReplayed() throws IOException {
         try (WalWriter writer = rig.writer()) {
-            writer.append(rig.marked(0, 5, FIRST));
+            WalRig.append(writer, rig.marked(0, 5, FIRST));
             writer.sync();
             writer.durableThrough(Long.MAX_VALUE);
-            writer.append(rig.marked(5, 3, FIRST));
+            WalRig.append(writer, rig.marked(5, 3, FIRST));
             writer.sync();
         }
         ControlFile recovered = rig.recover();

@@ -109,12 +109,16 @@ final class WalRig implements AutoCloseable {
         return Batch.ofPages(table, ForkType.MAIN, count <= Batch.MAX_ATOMIC_PAGES, blocks, pages);
     }
 
+    static long append(WalWriter writer, Batch batch) throws IOException {
+        return batch.encodeFor(writer).append();
+    }
+
     /** Appends the whole table in atomic batches, and returns them. */
-    List<Batch> appendTable(WalWriter writer, int pagesPerBatch, int mark) {
+    List<Batch> appendTable(WalWriter writer, int pagesPerBatch, int mark) throws IOException {
         List<Batch> batches = new ArrayList<>();
         for (int from = 0; from < blocks(); from += pagesPerBatch) {
             batches.add(marked(from, Math.min(pagesPerBatch, blocks() - from), mark));
-            writer.append(batches.getLast());
+            append(writer, batches.getLast());
         }
         return batches;
     }

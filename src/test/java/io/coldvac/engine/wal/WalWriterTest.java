@@ -47,9 +47,9 @@ class WalWriterTest {
     void postgresReadsEveryRecordAndGoesOnAfterThem(Postgres postgres) throws IOException {
         try (WalRig rig = rig(postgres);
                 WalWriter writer = rig.writer()) {
-            long bytes = writer.append(rig.marked(0, rig.blocks(), MARK));
-            writer.append(Batch.ofTruncation(rig.table, rig.blocks()));
-            writer.append(Batch.ofEndOfTable(rig.table));
+            long bytes = WalRig.append(writer, rig.marked(0, rig.blocks(), MARK));
+            WalRig.append(writer, Batch.ofTruncation(rig.table, rig.blocks()));
+            WalRig.append(writer, Batch.ofEndOfTable(rig.table));
             ControlFile finished = writer.finish(rig.control.limits());
             rig.lift(finished);
 
@@ -97,7 +97,7 @@ class WalWriterTest {
 
                 WalRig next = rig.reread();
                 try (WalWriter writer = next.writer()) {
-                    writer.append(next.marked(0, 1, MARK));
+                    WalRig.append(writer, next.marked(0, 1, MARK));
                     ControlFile second = writer.finish(next.control.limits());
                     assertThat(rig.dump(second)).anyMatch(record -> record.lsn() == finished.checkpointLsn());
                 }
@@ -118,7 +118,8 @@ class WalWriterTest {
             Batch batch = rig.marked(0, 1, MARK);
             batch.page(0).setLower(24);
             batch.page(0).setUpper(Page.BYTES - imageBytes + 24);
-            stream.append(RecordType.PAGE_IMAGES, new byte[0], batch, 0, 1);
+            PageImages images = new PageImages(rig.control.version()).add(batch, 0, 1);
+            stream.append(new EncodedRecord(RecordType.PAGE_IMAGES, 0, images, new byte[0]));
         }
         assertThat(stream.position().end()).isEqualTo(target);
     }
@@ -133,7 +134,7 @@ class WalWriterTest {
             try (WalWriter writer = rig.writer()) {
                 Batch batch = rig.marked(0, 32, MARK);
                 for (long bytes = 0; bytes <= (long) megabytes << 20; ) {
-                    bytes += writer.append(batch);
+                    bytes += WalRig.append(writer, batch);
                 }
                 ControlFile finished = writer.finish(rig.control.limits());
                 rig.lift(finished);
@@ -152,7 +153,7 @@ class WalWriterTest {
         try (WalRig rig = rig(Postgres.newest())) {
             var before = rig.cluster.fingerprint();
             try (WalWriter writer = rig.writer()) {
-                assertThat(writer.append(Batch.ofEndOfTable(rig.table))).isZero();
+                assertThat(WalRig.append(writer, Batch.ofEndOfTable(rig.table))).isZero();
                 writer.sync();
                 assertThat(writer.finish(rig.control.limits())).isEqualTo(rig.control);
             }
@@ -181,8 +182,8 @@ class WalWriterTest {
                 WalWriter seldom = one.writer();
                 WalWriter often = other.writer()) {
             for (int from = 0; from + 7 < one.blocks(); from += 7) {
-                seldom.append(one.marked(from, 7, MARK));
-                often.append(other.marked(from, 7, MARK));
+                WalRig.append(seldom, one.marked(from, 7, MARK));
+                WalRig.append(often, other.marked(from, 7, MARK));
                 often.sync();
             }
             seldom.sync();
@@ -215,8 +216,9 @@ class WalWriterTest {
             for (int i = 0; i < 100; i++) {
                 TableRef ref = new TableRef(t.table().database(), 50_000 + i, false);
                 RelationFile other = new RelationFile(t.locator(), t.path(), t.name(), true, ref);
-                writer.append(Batch.ofPages(other, ForkType.MAIN, false, new int[] {0}, new Page[] {rig.page(0)}));
-                writer.append(Batch.ofEndOfTable(other));
+                WalRig.append(
+                        writer, Batch.ofPages(other, ForkType.MAIN, false, new int[] {0}, new Page[] {rig.page(0)}));
+                WalRig.append(writer, Batch.ofEndOfTable(other));
             }
             Map<String, Long> counts = rig.dump(writer.finish(rig.control.limits())).stream()
                     .collect(Collectors.groupingBy(WalDump.Entry::kind, Collectors.counting()));

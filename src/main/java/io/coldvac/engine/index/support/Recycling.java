@@ -17,8 +17,8 @@ public record Recycling(long horizon, long nextFullXid, long stamp) {
      */
     public static Recycling of(IndexContext context) {
         long next = context.nextFullXid();
-        boolean scannedDuringReplay = context.store().usesWal(context.fork())
-                && context.fork().relation().table().catalog();
+        boolean scannedDuringReplay =
+                context.fork().getsLsns() && context.fork().relation().table().catalog();
         long stamp = scannedDuringReplay ? next : Xids.widen(Xids.minus((int) next, 1), next);
         long horizon = Xids.widen(context.horizonXid(), next);
         return new Recycling(horizon == next ? stamp + 1 : horizon, next, stamp);

@@ -1,4 +1,4 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.commit;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -7,8 +7,13 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.ChannelFile;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.DeltaLog;
 import io.coldvac.engine.log.Journal;
 import io.coldvac.engine.log.PageDelta;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.log.RunBuffer;
+import io.coldvac.engine.log.Target;
+import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.IoCounters;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -26,45 +31,41 @@ import org.jspecify.annotations.Nullable;
  * Counts what would be written, and lets later reads see the changes all the same. Those that may be read again are
  * kept as deltas in a temporary file outside the image, so memory grows only by eight bytes for each page.
  */
-final class DryRun implements ChangeSink {
+public final class DryRun implements Sink, DeltaLog {
     /** What a page image costs in WAL besides its bytes: the block reference and a share of the headers. */
     private static final int WAL_BYTES_PER_PAGE = 40;
 
     /** A kept delta starts with the position of the page's previous one, and its own length. */
     private static final int LINK_BYTES = 12;
 
-    private final PageStore store;
+    private final BufferBudget buffers;
     private final boolean wal;
     private final IoCounters io;
-    private final Map<Fork, Overlay> overlays = new ConcurrentHashMap<>();
+    private final Map<Target, Overlay> overlays = new ConcurrentHashMap<>();
     private @Nullable StorageFile file;
 
     /** Position 0 stands for no delta. */
     private long end = 1;
 
-    /** The state of one fork: its real length, and each page's newest delta. */
+    /** For one fork, where each page's newest delta is. */
     private static final class Overlay {
-        final int realBlocks;
         final Map<Integer, long[]> newestByRun = new ConcurrentHashMap<>();
 
-        Overlay(Fork fork) {
-            realBlocks = fork.blocks();
-        }
-
         long[] run(int block) {
-            return newestByRun.computeIfAbsent(block / ScanOptions.RUN_BLOCKS, _ -> new long[ScanOptions.RUN_BLOCKS]);
+            return newestByRun.computeIfAbsent(block / RunBuffer.BLOCKS, _ -> new long[RunBuffer.BLOCKS]);
         }
     }
 
-    DryRun(PageStore store, boolean wal) {
-        this.store = store;
+    /** With {@code wal}, logged relations are counted as WAL would take them. */
+    public DryRun(BufferBudget buffers, IoCounters io, boolean wal) {
+        this.buffers = buffers;
         this.wal = wal;
-        this.io = store.control().io();
+        this.io = io;
     }
 
     @Override
-    public boolean wantsDeltas(Fork fork) {
-        return true;
+    public RedoLog logOf(RelationFile relation) {
+        return this;
     }
 
     /** A dry run foretells the real run's refusals too. */
@@ -75,58 +76,58 @@ final class DryRun implements ChangeSink {
 
     /** A fork with changes has to stay open, or they would be forgotten while it is in use. */
     @Override
-    public boolean isDurable(Fork fork) {
+    public boolean isDurable(Target fork) {
         return false;
     }
 
     @Override
-    public boolean release(Fork fork) {
+    public boolean release(Target fork) {
         overlays.remove(fork);
         return true;
     }
 
     @Override
-    public void extend(Fork fork, int blocks) {
-        overlays.computeIfAbsent(fork, Overlay::new);
+    public void extend(Target fork, int oldBlocks, int blocks) {}
+
+    @Override
+    public Entry encode(Batch batch) {
+        count(batch);
+        Target fork = batch.target();
+        if (fork == null || batch.count() == 0 || !(fork.rereads || batch.isAtomic())) {
+            return () -> 0;
+        }
+        return () -> keep(overlays.computeIfAbsent(fork, _ -> new Overlay()), batch.delta());
     }
 
     @Override
-    public void enqueue(Change change) {
+    public void enqueue(Batch batch) {
         try {
-            count(change.batch());
-            Fork fork = change.fork();
-            RunBuffer buffer = change.buffer();
-            if (fork != null
-                    && buffer != null
-                    && (fork.hasRereads() || change.batch().isAtomic())) {
-                keep(overlays.computeIfAbsent(fork, Overlay::new), buffer.delta);
-            }
+            batch.append();
         } catch (IOException e) {
             throw ColdvacException.io("write", "the dry run's temporary file (in java.io.tmpdir)", e);
         } finally {
-            store.releaseBuffer(change);
+            buffers.release(batch);
         }
     }
 
     private void count(Batch batch) {
         io.bytesWritten.add((long) batch.count() * Page.BYTES);
-        PageDelta delta = batch.delta();
         if (wal && batch.relation().logged()) {
             for (int i = 0; i < batch.count(); i++) {
                 int hole = batch.forkType() == ForkType.MAIN ? batch.page(i).gapBytes() : 0;
                 io.walBytes.add(WAL_BYTES_PER_PAGE + Page.BYTES - hole);
             }
-        } else if (delta != null) {
-            io.journalBytes.add(Journal.RECORD_HEADER_BYTES + delta.length());
+        } else if (batch.count() > 0) {
+            io.journalBytes.add(Journal.RECORD_HEADER_BYTES + batch.delta().length());
         }
     }
 
-    private synchronized void keep(Overlay overlay, PageDelta delta) throws IOException {
-        ByteBuffer out = ByteBuffer.allocate(delta.length() + LINK_BYTES * ScanOptions.RUN_BLOCKS);
+    private synchronized long keep(Overlay overlay, PageDelta delta) throws IOException {
+        ByteBuffer out = ByteBuffer.allocate(delta.length() + LINK_BYTES * RunBuffer.BLOCKS);
         for (int at = 0; at < delta.length(); ) {
             PageDelta.Entry entry = new PageDelta.Entry(delta.bytes(), at);
             long[] newest = overlay.run(entry.block());
-            int slot = entry.block() % ScanOptions.RUN_BLOCKS;
+            int slot = entry.block() % RunBuffer.BLOCKS;
             long previous = entry.isImage() ? 0 : newest[slot];
             newest[slot] = end + out.position();
             out.putLong(previous).putInt(entry.end() - at).put(delta.bytes(), at, entry.end() - at);
@@ -134,6 +135,7 @@ final class DryRun implements ChangeSink {
         }
         file().write(MemorySegment.ofBuffer(out.flip()), end);
         end += out.limit();
+        return out.limit();
     }
 
     private synchronized StorageFile file() throws IOException {
@@ -148,17 +150,16 @@ final class DryRun implements ChangeSink {
     }
 
     @Override
-    public void read(Fork fork, int block, MemorySegment target, long changedBy) {
+    public void read(Target fork, int block, MemorySegment target, long changedBy) {
         Overlay overlay = overlays.get(fork);
         int count = (int) (target.byteSize() / Page.BYTES);
-        long realBytes =
-                (long) (overlay == null ? count : Math.clamp((long) overlay.realBlocks - block, 0, count)) * Page.BYTES;
+        long realBytes = (long) Math.clamp((long) fork.blocksAtOpen - block, 0, count) * Page.BYTES;
         fork.segments.read(block, target.asSlice(0, realBytes));
         target.asSlice(realBytes).fill((byte) 0);
         for (int i = 0; changedBy >= 0 && overlay != null && i < count; i++) {
             Page page = new Page(target.asSlice((long) i * Page.BYTES, Page.BYTES));
             try {
-                replay(overlay.run(block)[(block + i) % ScanOptions.RUN_BLOCKS], page);
+                replay(overlay.run(block)[(block + i) % RunBuffer.BLOCKS], page);
             } catch (IOException e) {
                 throw ColdvacException.io("read", "the dry run's temporary file (in java.io.tmpdir)", e);
             }

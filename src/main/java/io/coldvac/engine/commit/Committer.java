@@ -1,5 +1,6 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.commit;
 
+import io.coldvac.engine.commit.CommitOrder.Queued;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
@@ -7,8 +8,10 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.log.Logs;
-import io.coldvac.engine.page.CommitOrder.Queued;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.log.Target;
 import io.coldvac.engine.relation.DirtyFiles;
+import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.Background;
 import io.coldvac.engine.work.WorkControl;
 import java.lang.foreign.MemorySegment;
@@ -21,7 +24,7 @@ import java.util.List;
  * a worker takes its own batch through, while the pages are still in its processor's cache. Memory is bounded by the
  * job's buffers, which a batch holds until it is in place.
  */
-final class Committer implements ChangeSink {
+public final class Committer implements Sink {
     /** Write-back starts after this much, so that the device is busy while the workers are. */
     private static final long WRITE_BACK_BYTES = 4L << 20;
 
@@ -31,7 +34,9 @@ final class Committer implements ChangeSink {
     /** A write that takes this long has waited for a device, so more of them at once will help. */
     private static final long SLOW_WRITE_NANOS = 3_000_000;
 
-    private final PageStore store;
+    private final BufferBudget buffers;
+    private final boolean checksums;
+    private final int ioConcurrency;
     private final WorkControl control;
     private final Logs logs;
     private final boolean inMemory;
@@ -46,9 +51,18 @@ final class Committer implements ChangeSink {
     private final Object syncLock = new Object();
     private volatile long durable;
 
-    Committer(PageStore store, Storage storage, Logs logs, boolean inMemory) {
-        this.store = store;
-        this.control = store.control();
+    public Committer(
+            Storage storage,
+            Logs logs,
+            BufferBudget buffers,
+            WorkControl control,
+            boolean checksums,
+            int ioConcurrency,
+            boolean inMemory) {
+        this.buffers = buffers;
+        this.checksums = checksums;
+        this.ioConcurrency = ioConcurrency;
+        this.control = control;
         this.logs = logs;
         this.inMemory = inMemory;
         this.dirty = new DirtyFiles(storage, control.io());
@@ -60,13 +74,8 @@ final class Committer implements ChangeSink {
     }
 
     @Override
-    public boolean usesWal(Fork fork) {
-        return logs.usesWal(fork.relation());
-    }
-
-    @Override
-    public boolean wantsDeltas(Fork fork) {
-        return !usesWal(fork);
+    public RedoLog logOf(RelationFile relation) {
+        return logs.logOf(relation);
     }
 
     @Override
@@ -75,8 +84,8 @@ final class Committer implements ChangeSink {
     }
 
     @Override
-    public boolean isDurable(Fork fork) {
-        return fork.lastSequence() <= durable;
+    public boolean isDurable(Target fork) {
+        return fork.lastSequence <= durable;
     }
 
     @Override
@@ -85,7 +94,7 @@ final class Committer implements ChangeSink {
     }
 
     @Override
-    public void read(Fork fork, int block, MemorySegment target, long changedBy) {
+    public void read(Target fork, int block, MemorySegment target, long changedBy) {
         if (changedBy > 0) {
             order.awaitApplied(changedBy);
         }
@@ -93,8 +102,8 @@ final class Committer implements ChangeSink {
     }
 
     @Override
-    public void enqueue(Change change) {
-        order.add(change);
+    public void enqueue(Batch batch) {
+        order.add(batch);
     }
 
     @Override
@@ -120,7 +129,7 @@ final class Committer implements ChangeSink {
                 for (int i = 0; i < group.size(); i++) {
                     order.checkHealthy();
                     control.guardWrite();
-                    Batch batch = group.get(i).change().batch();
+                    Batch batch = group.get(i).batch();
                     long needed = logs.needsDurable(batch);
                     if (needed > durable) {
                         logs.sync();
@@ -150,46 +159,36 @@ final class Committer implements ChangeSink {
 
     /** After a failure this only releases the buffer: recovery decides what counts. */
     private void apply(Queued queued) {
-        Change change = queued.change();
+        Batch batch = queued.batch();
         try {
             order.awaitApplied(queued.after());
-            write(change);
-            order.markApplied(change.batch().sequence());
+            write(batch);
+            order.markApplied(batch.sequence());
             if (!inMemory && dirty.bytes() >= WRITE_BACK_BYTES) {
                 syncing.executeOnce(writeBackTask);
             }
         } catch (Throwable e) {
             order.fail(e);
-            doubt(change);
+            if (batch.target() != null) {
+                control.doubt(batch.relation().locator());
+            }
+            batch.doubt();
         } finally {
-            store.releaseBuffer(change);
+            buffers.release(batch);
         }
     }
 
-    private void doubt(Change change) {
-        Batch batch = change.batch();
-        if (change.fork() != null) {
-            control.doubt(batch.relation());
-        }
-        PageVisitor.Receipt receipt = change.receipt();
-        for (int i = 0; receipt != null && i < batch.count(); i++) {
-            receipt.inDoubt(batch.block(i), batch.page(i));
-        }
-    }
-
-    private void write(Change change) {
-        Batch batch = change.batch();
-        Fork fork = change.fork();
-        RunBuffer buffer = change.buffer();
+    private void write(Batch batch) {
+        Target fork = batch.target();
         if (fork == null) {
             return;
         }
-        if (buffer == null) {
-            fork.segments.truncate(change.oldBlocks(), batch.truncateTo());
-            dirty.add(fork.segments, batch.truncateTo(), change.oldBlocks() - 1, 0);
+        if (batch.kind() == Batch.Kind.TRUNCATE) {
+            fork.segments.truncate(batch.oldBlocks(), batch.truncateTo());
+            dirty.add(fork.segments, batch.truncateTo(), batch.oldBlocks() - 1, 0);
             return;
         }
-        for (int i = 0; usesWal(fork) && store.hasChecksums() && i < batch.count(); i++) {
+        for (int i = 0; checksums && batch.lsn() != 0 && i < batch.count(); i++) {
             if (!batch.page(i).isNew()) {
                 batch.page(i).setChecksum(PageChecksum.compute(batch.page(i), batch.block(i)));
             }
@@ -197,13 +196,14 @@ final class Committer implements ChangeSink {
         boolean direct = fork.segments.direct().isInUse();
         int discount = direct ? DIRECT_WRITE_DISCOUNT : 1;
         for (int i = 0; i < batch.count(); ) {
-            int count = change.extentAt(i);
+            MemorySegment extent = batch.extentAt(i);
+            int count = (int) (extent.byteSize() / Page.BYTES);
             long began = System.nanoTime();
-            fork.segments.write(batch.block(i), buffer.slots(change.slots()[i], count));
+            fork.segments.write(batch.block(i), extent);
             if (System.nanoTime() - began > SLOW_WRITE_NANOS || direct) {
-                applying.widen(store.options().ioConcurrency());
+                applying.widen(ioConcurrency);
             }
-            dirty.add(fork.segments, batch.block(i), batch.block(i) + count - 1, (long) count * Page.BYTES / discount);
+            dirty.add(fork.segments, batch.block(i), batch.block(i) + count - 1, extent.byteSize() / discount);
             i += count;
         }
     }
@@ -238,10 +238,10 @@ final class Committer implements ChangeSink {
 
     /** The new pages become durable with the first batch that is written to them. */
     @Override
-    public void extend(Fork fork, int blocks) {
+    public void extend(Target fork, int oldBlocks, int blocks) {
         order.checkHealthy();
         control.guardWrite();
-        fork.segments.extend(fork.blocks(), blocks);
+        fork.segments.extend(oldBlocks, blocks);
         dirty.addDirectory(fork.segments.directory());
     }
 

@@ -1,4 +1,4 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.log;
 
 import io.coldvac.engine.io.Libc;
 import java.lang.foreign.Arena;

@@ -1,18 +1,21 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.commit;
 
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RedoLog;
+import io.coldvac.engine.log.Target;
+import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.Background;
 import java.lang.foreign.MemorySegment;
 
-/** Where a store's changes go. As it stands, this is the sink of a store that only reads. */
-interface ChangeSink {
-    /** Whether the fork's pages go to WAL, which sets their LSNs, so that their checksums have to wait. */
-    default boolean usesWal(Fork fork) {
-        return false;
-    }
+/** Where a store's batches go. As it stands, this is the sink of a store that only reads. */
+public interface Sink {
+    Sink READ_ONLY = new Sink() {};
 
-    /** Whether a scan must describe its changes to the fork in {@link RunBuffer#delta}. */
-    default boolean wantsDeltas(Fork fork) {
-        return false;
+    /** The log for which the relation's batches are to be encoded. */
+    default RedoLog logOf(RelationFile relation) {
+        return _ -> {
+            throw new IllegalStateException("the store is read-only");
+        };
     }
 
     /** The thread that reads for a serial scan. One that also writes keeps a third from taking the scan's core. */
@@ -21,21 +24,23 @@ interface ChangeSink {
     }
 
     /** Unless it is negative, {@code changedBy} is a batch at or before which this job changed one of the pages. */
-    default void read(Fork fork, int block, MemorySegment target, long changedBy) {
+    default void read(Target fork, int block, MemorySegment target, long changedBy) {
         fork.segments.read(block, target);
     }
 
-    /** Takes the change, with its buffer, and fixes its place in the order. It may throw only once it owns the buffer. */
-    void enqueue(Change change);
-
-    /** Sets queued changes moving. With {@code inBackground} the caller's own time is not to be spent on that. */
-    default void flush(boolean inBackground) {}
-
-    default void extend(Fork fork, int blocks) {
+    /** Takes an encoded batch, and its buffer even if it throws, and fixes its place in the order. */
+    default void enqueue(Batch batch) {
         throw new IllegalStateException("the store is read-only");
     }
 
-    default boolean isDurable(Fork fork) {
+    /** Sets queued batches moving. With {@code inBackground} the caller's own time is not to be spent on that. */
+    default void flush(boolean inBackground) {}
+
+    default void extend(Target fork, int oldBlocks, int blocks) {
+        throw new IllegalStateException("the store is read-only");
+    }
+
+    default boolean isDurable(Target fork) {
         return true;
     }
 
@@ -50,7 +55,7 @@ interface ChangeSink {
     }
 
     /** Hears that a fork has lost its last user, and returns whether its files may be closed now. */
-    default boolean release(Fork fork) {
+    default boolean release(Target fork) {
         return isDurable(fork);
     }
 

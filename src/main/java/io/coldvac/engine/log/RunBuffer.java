@@ -1,8 +1,7 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.log;
 
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.log.DeltaWriter;
-import io.coldvac.engine.log.PageDelta;
+import io.coldvac.engine.relation.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +9,8 @@ import java.util.List;
 
 /** Memory for one run of pages and for the description of their changes. Idle ones are kept for the next job. */
 public final class RunBuffer {
-    public static final int BYTES = ScanOptions.RUN_BLOCKS * Page.BYTES;
+    public static final int BLOCKS = Segments.RUN_BLOCKS;
+    public static final int BYTES = BLOCKS * Page.BYTES;
 
     /** Fresh memory costs a fault for each of the system's pages, which a short job would notice. */
     private static final int MOST_IDLE = 160;
@@ -24,14 +24,14 @@ public final class RunBuffer {
     final DeltaWriter deltaWriter = new DeltaWriter(delta);
 
     private final Slab.Part part = Slab.take();
-    private final Page[] pages = new Page[ScanOptions.RUN_BLOCKS];
+    private final Page[] pages = new Page[BLOCKS];
 
     private RunBuffer() {
         Arrays.setAll(pages, slot -> new Page(slots(slot, 1)));
     }
 
     /** The buffer that was given back last, which is the likeliest to be in a processor's cache. */
-    static RunBuffer take() {
+    public static RunBuffer take() {
         RunBuffer idle;
         synchronized (IDLE) {
             idle = IDLE.isEmpty() ? null : IDLE.removeLast();
@@ -39,7 +39,7 @@ public final class RunBuffer {
         return idle != null ? idle : new RunBuffer();
     }
 
-    void giveBack() {
+    public void giveBack() {
         delta.clear();
         synchronized (IDLE) {
             if (IDLE.size() < MOST_IDLE) {
@@ -53,11 +53,11 @@ public final class RunBuffer {
         part.free();
     }
 
-    Page page(int slot) {
+    public Page page(int slot) {
         return pages[slot];
     }
 
-    MemorySegment slots(int first, int count) {
+    public MemorySegment slots(int first, int count) {
         return part.memory().asSlice((long) first * Page.BYTES, (long) count * Page.BYTES);
     }
 }

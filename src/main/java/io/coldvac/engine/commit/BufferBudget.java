@@ -1,21 +1,23 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.commit;
 
+import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.work.IoCounters;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Limits the buffers that one job has between reading and writing. Waiting for one is the job's back pressure. */
-final class BufferBudget {
+public final class BufferBudget {
     private final Semaphore free;
     private final IoCounters io;
 
-    BufferBudget(long bytes, IoCounters io) {
+    public BufferBudget(long bytes, IoCounters io) {
         this.free = new Semaphore(Math.clamp(bytes / RunBuffer.BYTES, 1, 1 << 20));
         this.io = io;
     }
 
     /** A caller that holds a buffer must use {@link #tryAcquire}, or two of them could wait for each other. */
-    RunBuffer acquire() {
+    public RunBuffer acquire() {
         if (!free.tryAcquire()) {
             long began = System.nanoTime();
             free.acquireUninterruptibly();
@@ -24,8 +26,7 @@ final class BufferBudget {
         return take();
     }
 
-    @Nullable
-    RunBuffer tryAcquire() {
+    public @Nullable RunBuffer tryAcquire() {
         return free.tryAcquire() ? take() : null;
     }
 
@@ -38,8 +39,15 @@ final class BufferBudget {
         }
     }
 
-    void release(RunBuffer buffer) {
+    public void release(RunBuffer buffer) {
         buffer.giveBack();
         free.release();
+    }
+
+    public void release(Batch batch) {
+        RunBuffer buffer = batch.buffer();
+        if (buffer != null) {
+            release(buffer);
+        }
     }
 }

@@ -1,8 +1,9 @@
-package io.coldvac.engine.page;
+package io.coldvac.engine.commit;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Monitors;
 import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.log.Target;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the batches of a job and tracks how far they have been written in place, and whether anything has failed. */
 final class CommitOrder {
-    /** A change with the sequence number that must be in place before it is written. */
-    record Queued(Change change, long after) {}
+    /** A batch with the sequence number that must be in place before it is written. */
+    record Queued(Batch batch, long after) {}
 
     private final Set<Long> appliedEarly = new HashSet<>();
     private List<Queued> waiting = new ArrayList<>();
@@ -20,19 +21,18 @@ final class CommitOrder {
     private volatile long applied;
     private volatile @Nullable ColdvacException failure;
 
-    synchronized void add(Change change) {
-        Batch batch = change.batch();
+    synchronized void add(Batch batch) {
         batch.setSequence(++last);
-        Fork fork = change.fork();
+        Target fork = batch.target();
         long after = 0;
         if (fork != null) {
-            after = change.ordered() ? fork.lastSequence() : 0;
-            fork.setLastSequence(last);
+            after = batch.isOrdered() ? fork.lastSequence : 0;
+            fork.lastSequence = last;
         }
-        waiting.add(new Queued(change, after));
+        waiting.add(new Queued(batch, after));
     }
 
-    /** The changes that are not logged yet, oldest first. */
+    /** The batches that are not logged yet, oldest first. */
     synchronized List<Queued> takeWaiting() {
         List<Queued> taken = waiting;
         waiting = new ArrayList<>();
