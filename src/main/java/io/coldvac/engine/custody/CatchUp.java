@@ -2,11 +2,8 @@ package io.coldvac.engine.custody;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.settings.Settings;
-import io.coldvac.engine.vacuum.Workload;
-import io.coldvac.engine.wal.WalWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,18 +33,8 @@ public final class CatchUp {
     }
 
     /** The warning for a job that has yet to write, from a bound: measuring would double the time without a server. */
-    public Optional<String> forecast(long mostBytes) {
+    Optional<String> forecast(long mostBytes) {
         return warning("The job may write up to about ", mostBytes);
-    }
-
-    /** The same for a vacuum. Small catalogs are left out, or every job on a whole cluster would be warned of. */
-    public Optional<String> forecast(Workload workload) {
-        long smallBlocks = control.walSegmentBytes() / Page.BYTES;
-        return forecast(WalWriter.estimateBytes(workload.items().stream()
-                .filter(item -> item.table().file().logged())
-                .filter(item -> !item.table().file().table().catalog() || item.blocks() > smallBlocks)
-                .mapToLong(Workload.Item::blocks)
-                .sum()));
     }
 
     /** The warning for a job or a dry run whose WAL has been counted. */

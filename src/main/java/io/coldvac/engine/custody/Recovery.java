@@ -1,7 +1,6 @@
 package io.coldvac.engine.custody;
 
 import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
@@ -12,7 +11,7 @@ import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.relation.Redo;
 import io.coldvac.engine.wal.WalRecovery;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.ServiceLoader;
 
 /**
  * Finishes the writes of a job that died, and lifts its fence. It needs the directory alone: the catalogs may be half
@@ -23,20 +22,19 @@ public final class Recovery {
 
     /** Returns false if no job had left anything behind. Throws {@code IMAGE_BUSY} if one is still at work. */
     public static boolean recover(Storage storage, ClusterLocation location) {
-        Path dataDirectory = location.dataDirectory();
         // Readers may go on, and a read-only directory is no error, as long as there is nothing to do.
-        try (DirectoryLock _ = DirectoryLock.shared(storage, dataDirectory)) {
-            if (!Fence.hasTraces(storage, dataDirectory)) {
+        try (Custody _ = Custody.shared(storage, location)) {
+            if (!Fence.hasTraces(storage, location.dataDirectory())) {
                 return false;
             }
         }
-        try (DirectoryLock _ = DirectoryLock.exclusive(storage, dataDirectory)) {
-            return recoverLocked(storage, location);
+        try (Custody custody = Custody.exclusive(storage, location)) {
+            return custody.recover();
         }
     }
 
     /** As {@link #recover}, for a caller that holds the exclusive lock. */
-    public static boolean recoverLocked(Storage storage, ClusterLocation location) {
+    static boolean recoverLocked(Storage storage, ClusterLocation location) {
         if (!Fence.hasTraces(storage, location.dataDirectory())) {
             return false;
         }
@@ -52,12 +50,17 @@ public final class Recovery {
 
     /** For a caller that knows the fence to be this cluster's, and explains a failure itself. */
     static void takeOver(Storage storage, ClusterLocation location) {
-        Fence.resume(storage, location.dataDirectory())
-                .ifPresent(fence -> fence.lift(replay(storage, location, fence)));
+        Fence.resume(storage, location.dataDirectory()).ifPresent(fence -> {
+            ControlFile control = redoLogs(storage, location, fence);
+            for (RollForward work : ServiceLoader.load(RollForward.class, RollForward.class.getClassLoader())) {
+                control = work.finish(storage, location, fence, control);
+            }
+            fence.lift(control);
+        });
     }
 
     /** Makes all that the job logged durable in place, and returns the control file that goes with it. */
-    private static ControlFile replay(Storage storage, ClusterLocation location, Fence fence) {
+    private static ControlFile redoLogs(Storage storage, ClusterLocation location, Fence fence) {
         ControlFile control = fence.saved();
         ClusterLayout layout = ClusterLayout.resolve(storage, location, control.version());
         try (Redo redo = new Redo(storage, control, layout::path)) {

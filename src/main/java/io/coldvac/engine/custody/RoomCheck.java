@@ -6,7 +6,6 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.log.Journal;
-import io.coldvac.engine.vacuum.Workload;
 import io.coldvac.engine.wal.WalWriter;
 import io.coldvac.engine.work.IoSummary;
 import java.io.IOException;
@@ -15,51 +14,33 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Refuses a job, before it writes, if its WAL or its journal would not fit. */
-public final class RoomCheck {
+final class RoomCheck {
     /** For the catalogs' pages, the checkpoint, recovery's reserve and the file system's own needs. */
     private static final long SLACK_BYTES = 2L << 20;
-
-    /** A table may get a new visibility map of one page and a free space map of three; large ones a little more. */
-    private static final int MAP_PAGES_PER_TABLE = 4;
-
-    private static final int BLOCKS_PER_MAP_PAGE = 3000;
-
-    /** An index page can be written by the scan and again by the structural pass, in each of several rounds. */
-    private static final int WRITES_PER_PAGE = 4;
 
     private final Storage storage;
     private final Cluster cluster;
 
-    public RoomCheck(Storage storage, Cluster cluster) {
+    RoomCheck(Storage storage, Cluster cluster) {
         this.storage = storage;
         this.cluster = cluster;
     }
 
-    /** Most jobs fit even if every page changed. For the others a rehearsal finds out what they really need. */
-    public void require(Workload workload, boolean wal, Supplier<IoSummary> rehearsal) {
-        long loggedPages = 0;
-        long otherPages = 0;
-        long mapBytes = 0;
-        for (Workload.Item item : workload.items()) {
-            long mapPages = MAP_PAGES_PER_TABLE + item.blocks() / BLOCKS_PER_MAP_PAGE;
-            long pages = WRITES_PER_PAGE * item.blocks() + mapPages;
-            mapBytes += mapPages * Page.BYTES;
-            if (wal && item.table().file().logged()) {
-                loggedPages += pages;
-            } else {
-                otherPages += pages;
-            }
+    /**
+     * Throws {@code DISK_FULL}. Most jobs fit even if every page changed. For the others a measuring run, if the work
+     * has one, finds out what they really need.
+     */
+    void require(Work.Footprint most, boolean wal, Supplier<Optional<IoSummary>> measuringRun) {
+        long walPages = wal ? most.loggedPages() : 0;
+        long journalledPages = most.loggedPages() + most.otherPages() - walPages;
+        Optional<String> shortage =
+                shortage(WalWriter.estimateBytes(walPages), journalledPages * Page.BYTES, most.growthBytes());
+        IoSummary exact = shortage.isPresent() ? measuringRun.get().orElse(null) : null;
+        if (exact != null) {
+            shortage = shortage(
+                    exact.walBytes(), exact.journalBytes(), Math.min(most.growthBytes(), exact.bytesWritten()));
         }
-        if (shortage(wal ? WalWriter.estimateBytes(loggedPages) : 0, otherPages * Page.BYTES, mapBytes)
-                .isPresent()) {
-            IoSummary exact = rehearsal.get();
-            require(exact.walBytes(), exact.journalBytes(), Math.min(mapBytes, exact.bytesWritten()));
-        }
-    }
-
-    /** Throws {@code DISK_FULL} unless there is room to log this much, and for {@code otherBytes} in the data directory. */
-    public void require(long walBytes, long journalledBytes, long otherBytes) {
-        shortage(walBytes, journalledBytes, otherBytes).ifPresent(what -> {
+        shortage.ifPresent(what -> {
             throw new ColdvacException(
                     ErrorCode.DISK_FULL,
                     "There is not enough disk space: " + what

@@ -7,13 +7,13 @@ import io.coldvac.engine.layout.ClusterLocation;
 import java.util.Optional;
 
 /** Makes a failure that leaves the fence up say so, with the command that lifts it. */
-public final class StandingFence {
+final class StandingFence {
     private static final String CLOSED = " closed to PostgreSQL until it is recovered. Remove the cause, then run:";
 
     private StandingFence() {}
 
     /** For whatever ended a {@link WriteSession} or a recovery, once that has tidied up as far as it could. */
-    public static ColdvacException explain(Storage storage, ClusterLocation location, Throwable thrown) {
+    static ColdvacException explain(Storage storage, ClusterLocation location, Throwable thrown) {
         ColdvacException failure = ColdvacException.of(thrown);
         Optional<String> verb = failure.getMessage().contains(CLOSED) ? Optional.empty() : verb(storage, location);
         if (verb.isEmpty()) {

@@ -44,7 +44,7 @@ public final class Fence {
     }
 
     /** Throws what {@link #raise} would for a control file that another copy shares. It writes nothing. */
-    public static void rehearse(Storage storage, Path dataDirectory) {
+    public static void requireRaisable(Storage storage, Path dataDirectory) {
         new FenceFiles(storage, dataDirectory).requireUnsharedControl();
     }
 

@@ -3,9 +3,9 @@ package io.coldvac.engine.server;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.admission.Assessment;
 import io.coldvac.engine.admission.ClusterState;
+import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
@@ -65,7 +65,7 @@ public final class WalReplay {
         if (!isNeeded(assess().state())) {
             return false;
         }
-        try (DirectoryLock _ = DirectoryLock.exclusive(storage, location.dataDirectory())) {
+        try (Custody _ = Custody.exclusive(storage, location)) {
             IsolatedServer.tidy(storage, location.dataDirectory());
             // That may have been all that was left, or somebody else may have done it while the lock was theirs.
             Assessment found = assess();

@@ -1,6 +1,5 @@
 package io.coldvac.engine.slice;
 
-import io.coldvac.engine.admission.Consistency;
 import io.coldvac.engine.archive.Assembly;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.catalog.CatalogUpdate;
@@ -8,24 +7,20 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.custody.CatchUp;
+import io.coldvac.engine.custody.Admitted;
+import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.custody.FollowerPlan;
-import io.coldvac.engine.custody.Recovery;
-import io.coldvac.engine.custody.RoomCheck;
-import io.coldvac.engine.custody.StandingFence;
 import io.coldvac.engine.custody.WalMode;
-import io.coldvac.engine.custody.WriteSession;
+import io.coldvac.engine.custody.Work;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.fence.DirectoryLock;
-import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.layout.SliceManifest;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.wal.WalWriter;
 import io.coldvac.engine.work.WorkControl;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,8 +64,8 @@ public final class SliceApply {
 
     private ApplyResult apply(ClusterLocation sliceLocation, ClusterLocation location, WalMode wal, WorkControl work)
             throws IOException {
-        try (DirectoryLock _ = SliceExport.lock(storage, sliceLocation, false)) {
-            Cluster slice = Cluster.admit(storage, sliceLocation);
+        try (Custody ofSlice = Custody.shared(storage, sliceLocation)) {
+            Cluster slice = ofSlice.admit().cluster();
             SliceManifest manifest = slice.slice()
                     .orElseThrow(() -> new ColdvacException(
                             ErrorCode.INVALID_REQUEST,
@@ -80,58 +75,48 @@ public final class SliceApply {
                         ErrorCode.INVALID_REQUEST,
                         location.dataDirectory() + " is a slice. Name the data directory that it was cut from.");
             }
-            try (DirectoryLock _ = SliceExport.lock(storage, location, true)) {
-                work.guardWrite();
-                Recovery.recoverLocked(storage, location);
-                Cluster origin = Cluster.admit(storage, location);
+            try (Custody custody = Custody.exclusive(storage, location)) {
+                Admitted admitted = custody.recoverAndAdmit(work);
+                Cluster origin = admitted.cluster();
                 OriginCheck check = new OriginCheck(storage, manifest, work);
                 check.requireSameControl(origin.control());
                 List<Table> tables = tablesOf(origin, manifest);
                 check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
                 check.requireSameStatus(slice.layout());
-                if (!ignoreInconsistency) {
-                    Consistency.requireNoReset(storage, origin);
-                    Consistency.requireNoFuturePage(storage, origin, new Selection(tables, List.of(), List.of()), work);
-                }
                 Changes changes =
                         new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
-                List<String> warnings = write(slice, manifest, location, origin, changes, wal, work);
-                return new ApplyResult(tables.stream().map(Table::qualifiedName).toList(), changes.pages(), warnings);
+                List<String> names = tables.stream().map(Table::qualifiedName).toList();
+                if (changes.isEmpty()) {
+                    return new ApplyResult(
+                            names, 0, List.of("No job has changed the slice, so there was nothing to put back."));
+                }
+                Work.Terms terms = new Work.Terms(work, ScanOptions.DEFAULT, wal, ignoreInconsistency);
+                CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
+                custody.write(admitted, new PutBack(terms, tables, changes, catalogs));
+                return new ApplyResult(names, changes.pages(), work.warnings());
             }
         }
     }
 
-    /** Returns the warnings. */
-    private List<String> write(
-            Cluster slice,
-            SliceManifest manifest,
-            ClusterLocation location,
-            Cluster origin,
-            Changes changes,
-            WalMode wal,
-            WorkControl work) {
-        if (changes.isEmpty()) {
-            return List.of("No job has changed the slice, so there was nothing to put back.");
+    private record PutBack(Work.Terms terms, List<Table> tables, Changes changes, CatalogUpdate catalogs)
+            implements Work {
+        @Override
+        public Selection select() {
+            return new Selection(tables, List.of(), List.of());
         }
-        FollowerPlan followers = FollowerPlan.of(storage, origin, wal, changes.hasLoggedRelation());
-        long logged = followers.logsPages() ? changes.loggedPages() : 0;
-        new RoomCheck(storage, origin)
-                .require(WalWriter.estimateBytes(logged), (changes.pages() - logged) * Page.BYTES, 0);
-        List<Table> tables = tablesOf(origin, manifest);
-        CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
-        try (WriteSession session =
-                WriteSession.begin(storage, location, origin.control(), ScanOptions.DEFAULT, work)) {
-            PageStore store = session.openStore(followers, origin.horizon()::xidFor);
-            new CatchUp(storage, origin)
-                    .forecast(WalWriter.estimateBytes(logged))
-                    .ifPresent(work::warn);
+
+        @Override
+        public Footprint footprint() {
+            long logged = changes.loggedPages();
+            return new Footprint(changes.hasLoggedRelation(), logged, changes.pages() - logged, 0, logged);
+        }
+
+        @Override
+        public FrozenLimits run(PageStore store, FollowerPlan followers) {
             changes.commit(store);
             tables.forEach(table -> store.endTable(table.file()));
-            session.commit(catalogs.apply(store));
-        } catch (RuntimeException | OutOfMemoryError e) {
-            throw StandingFence.explain(storage, location, e);
+            return catalogs.apply(store);
         }
-        return work.warnings();
     }
 
     /** The slice's rows of pg_class, to be written to the origin's. */

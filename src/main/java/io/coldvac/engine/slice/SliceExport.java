@@ -2,8 +2,6 @@ package io.coldvac.engine.slice;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coldvac.engine.admission.Admission;
-import io.coldvac.engine.admission.Assessment;
 import io.coldvac.engine.archive.Attributes;
 import io.coldvac.engine.archive.Compression;
 import io.coldvac.engine.archive.TarWriter;
@@ -13,13 +11,12 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
-import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.layout.SliceManifest;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.work.WorkControl;
@@ -96,8 +93,8 @@ public final class SliceExport {
     /** Asks for the writer only once the request is known to be good. */
     public SliceSummary toArchive(SliceRequest request, IOSupplier<TreeWriter> destination, WorkControl work)
             throws IOException {
-        try (DirectoryLock _ = lock(storage, request.origin(), false)) {
-            Cluster cluster = Cluster.admit(storage, request.origin());
+        try (Custody custody = Custody.shared(storage, request.origin())) {
+            Cluster cluster = custody.admit().cluster();
             List<Table> tables = select(cluster, request);
             Database database = tables.getFirst().database();
             SliceFiles lister = new SliceFiles(storage, cluster);
@@ -148,16 +145,6 @@ public final class SliceExport {
                     "PostgreSQL ran on " + layout.dataDirectory()
                             + " while it was being copied. Stop it and try again.");
         }
-    }
-
-    /** Admission explains a path that is no cluster far better than the lock can. */
-    static DirectoryLock lock(Storage storage, ClusterLocation location, boolean exclusive) {
-        Assessment found = Admission.assess(storage, location);
-        if (found.control() == null) {
-            throw found.blockers().getFirst();
-        }
-        Path data = location.dataDirectory();
-        return exclusive ? DirectoryLock.exclusive(storage, data) : DirectoryLock.shared(storage, data);
     }
 
     private List<Table> select(Cluster cluster, SliceRequest request) {

@@ -5,13 +5,19 @@ import static java.util.Objects.requireNonNull;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.CatalogUpdate;
 import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.custody.Admitted;
+import io.coldvac.engine.custody.CatchUp;
+import io.coldvac.engine.custody.FollowerPlan;
+import io.coldvac.engine.custody.Work;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.work.Throttle;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
 import java.util.ArrayList;
@@ -20,62 +26,119 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job's tables side by side, then updates the catalogs. A damaged table does not stop the others. */
-final class ClusterVacuum {
-    private final JobScope job;
-    private final Workload workload;
-    private final Map<Integer, TableWork> results = new TreeMap<>();
+final class ClusterVacuum implements Work {
+    private final Storage storage;
+    private final Admitted admitted;
+    private final Cluster cluster;
+    private final VacuumRequest request;
+    private final JobControl control;
+    private final List<String> jobWarnings = new ArrayList<>();
+    private final Map<Integer, TableFacts> results = new TreeMap<>();
     private final Map<Integer, List<String>> warnings = new TreeMap<>();
     private final Map<Integer, ColdvacException> failures = new TreeMap<>();
+    private @Nullable Workload workload;
+
+    /** Holds only once the job is committed. */
+    private Optional<String> limitsWarning = Optional.empty();
+
     private boolean cancelled;
     private boolean recorded;
 
-    ClusterVacuum(VacuumRequest request, Cluster cluster, Workload workload, PageStore store, JobControl control) {
-        this.job = new JobScope(request, cluster, store, control, new CatalogUpdate(cluster));
-        this.workload = workload;
+    ClusterVacuum(Storage storage, Admitted admitted, VacuumRequest request, JobControl control) {
+        this.storage = storage;
+        this.admitted = admitted;
+        this.cluster = admitted.cluster();
+        this.request = request;
+        this.control = control;
     }
 
-    /** Returns the limits for PostgreSQL to start from. Throws only if the store itself has failed. */
-    FrozenLimits run() {
-        List<List<Workload.Item>> units = workload.units();
-        job.control().plan(workload.items().size(), Workload.weightOf(workload.items()));
+    @Override
+    public Terms terms() {
+        VacuumOptions options = request.options();
+        return new Terms(control, options.scan(), options.wal(), options.ignoreInconsistency());
+    }
+
+    @Override
+    public Selection select() {
+        workload = new Workload(storage, cluster, request);
+        return workload.selection()
+                .narrowedTo(workload.items().stream().map(Workload.Item::table).toList());
+    }
+
+    private Workload workload() {
+        return requireNonNull(workload);
+    }
+
+    @Override
+    public Footprint footprint() {
+        return workload().footprint(cluster.control());
+    }
+
+    /** The copy keeps out of the job's figures, but follows its limits. */
+    @Override
+    public Optional<Work> copyToMeasure() {
+        ClusterVacuum copy = new ClusterVacuum(storage, admitted, request, new JobControl());
+        copy.control.follow(control);
+        copy.workload = workload;
+        return Optional.of(copy);
+    }
+
+    /** A cancelled job begins no table, and ends with a result like any other. */
+    @Override
+    public boolean reportsCancellation() {
+        return true;
+    }
+
+    /** Throws only if the store itself has failed. */
+    @Override
+    public FrozenLimits run(PageStore store, FollowerPlan followers) {
+        jobWarnings.addAll(JobWarnings.before(admitted, followers));
+        JobScope job = new JobScope(request, cluster, store, control);
+        List<List<Workload.Item>> units = workload().units();
+        control.plan(workload().items().size(), Workload.weightOf(workload().items()));
         try {
             Workers.run(
-                    job.control(),
+                    control,
                     Integer.MAX_VALUE,
                     units.size(),
-                    unit -> units.get(unit).forEach(this::vacuum));
+                    unit -> units.get(unit).forEach(item -> vacuum(job, item)));
         } catch (ColdvacException e) {
             if (e.code() != ErrorCode.CANCELLED) {
                 throw e;
             }
             cancelled = true;
         }
-        job.control().beginFinishing();
+        control.beginFinishing();
         try {
-            FrozenLimits limits =
-                    results.values().stream().allMatch(work -> work.result().unfinished())
-                            ? job.cluster().control().limits()
-                            : job.catalogs().apply(job.store());
-            job.store().drain();
+            CatalogUpdate catalogs = new CatalogUpdate(cluster);
+            results.values().forEach(facts -> facts.enterIn(catalogs));
+            FrozenLimits limits = catalogs.apply(store);
+            store.drain();
             recorded = true;
+            if (!request.options().dryRun()) {
+                limitsWarning = JobWarnings.ofLimits(cluster.control().limits(), limits, followers);
+            }
             return limits;
         } catch (ColdvacException e) {
-            noteFailure(workload.items().size(), e);
-            return job.cluster().control().limits();
+            noteFailure(store, workload().items().size(), e);
+            return cluster.control().limits();
         }
     }
 
-    private void vacuum(Workload.Item item) {
-        job.control().checkCancelled();
-        TableTracker tracker =
-                new TableTracker(item.table(), item.weight(), job.control().io());
-        job.control().begin(tracker);
+    private void vacuum(JobScope job, Workload.Item item) {
+        control.checkCancelled();
+        TableTracker tracker = new TableTracker(item.table(), item.weight(), control.io());
+        control.begin(tracker);
         boolean ended = true;
         try (OpenForks forks = new OpenForks(job.store())) {
             TableVacuum vacuum =
                     new TableVacuum(job, item.table(), forks, tracker, text -> warn(item.position(), text));
+            if (vacuum.isFailsafe()) {
+                control.setThrottle(Throttle.NONE);
+            }
             try {
                 keep(item, vacuum.run());
             } catch (RuntimeException | OutOfMemoryError e) {
@@ -88,13 +151,13 @@ final class ClusterVacuum {
                 ended = false;
                 throw failure;
             }
-            noteFailure(item.position(), naming(item.table(), failure));
+            noteFailure(job.store(), item.position(), naming(item.table(), failure));
         } finally {
-            job.control().end(tracker, ended);
+            control.end(tracker, ended);
         }
     }
 
-    private synchronized void keep(Workload.Item item, TableWork work) {
+    private synchronized void keep(Workload.Item item, TableFacts work) {
         results.put(item.position(), work);
     }
 
@@ -104,9 +167,9 @@ final class ClusterVacuum {
                 + table.database().name() + ". ");
     }
 
-    private void noteFailure(int position, ColdvacException failure) {
+    private void noteFailure(PageStore store, int position, ColdvacException failure) {
         // Throws if it was the store that failed. Then no other table can be finished either.
-        job.store().drain();
+        store.drain();
         synchronized (this) {
             failures.put(position, failure);
         }
@@ -119,7 +182,7 @@ final class ClusterVacuum {
     /** One for all, since near wraparound it is usually every table. */
     private Optional<String> failsafeWarning() {
         List<String> names = results.values().stream()
-                .map(TableWork::result)
+                .map(TableFacts::result)
                 .filter(result -> result.mode().equals("failsafe"))
                 .map(RelationResult::name)
                 .toList();
@@ -136,9 +199,9 @@ final class ClusterVacuum {
     }
 
     /** The result of a job that failed as a whole. Its session has been closed, which recovers what was logged. */
-    VacuumResult resultAfter(ColdvacException failure, Storage storage, List<String> jobWarnings, long beganNanos) {
+    VacuumResult resultAfter(ColdvacException failure, long beganNanos) {
         List<String> allWarnings = new ArrayList<>(jobWarnings);
-        if (!recount(storage)) {
+        if (!recount()) {
             allWarnings.add(
                     "The figures include the job's last batches of pages, which may not have reached the disk.");
         }
@@ -146,16 +209,16 @@ final class ClusterVacuum {
     }
 
     /** Returns false if the files cannot say what became of the last changes. */
-    private boolean recount(Storage storage) {
-        if (results.values().stream().noneMatch(work -> work.isInDoubt(job.control()))) {
+    private boolean recount() {
+        if (results.values().stream().noneMatch(work -> work.isInDoubt(control))) {
             return true;
         }
         try {
-            ControlFile control = requireNonNull(
-                    Admission.admit(storage, job.request().location()).control());
+            ControlFile controlFile =
+                    requireNonNull(Admission.admit(storage, request.location()).control());
             try (PageStore recovered =
-                    PageStore.readOnly(storage, control, job.options().scan(), new WorkControl())) {
-                results.replaceAll((_, work) -> work.isInDoubt(job.control()) ? work.recounted(recovered) : work);
+                    PageStore.readOnly(storage, controlFile, request.options().scan(), new WorkControl())) {
+                results.replaceAll((_, work) -> work.isInDoubt(control) ? work.recounted(recovered) : work);
             }
             return true;
         } catch (ColdvacException stillFenced) {
@@ -163,23 +226,25 @@ final class ClusterVacuum {
         }
     }
 
-    /** {@code jobWarnings} come before those of the tables. */
-    VacuumResult result(List<String> jobWarnings, long beganNanos) {
-        return result(List.of(), jobWarnings, beganNanos);
+    /** The result of a job that was committed, or of a dry run. */
+    VacuumResult result(long beganNanos) {
+        List<String> allWarnings = new ArrayList<>(jobWarnings);
+        new CatchUp(storage, cluster).verdict(control.io().summary().walBytes()).ifPresent(allWarnings::add);
+        limitsWarning.ifPresent(allWarnings::add);
+        return result(List.of(), allWarnings, beganNanos);
     }
 
-    private VacuumResult result(List<ColdvacException> jobFailures, List<String> jobWarnings, long beganNanos) {
-        List<String> allWarnings = new ArrayList<>(jobWarnings);
-        allWarnings.addAll(workload.selection().warnings());
-        for (String name : new TreeSet<>(job.options().tableParallel().keySet())) {
-            if (workload.items().stream().noneMatch(item -> TablePlan.names(name, item.table()))) {
+    private VacuumResult result(List<ColdvacException> jobFailures, List<String> allWarnings, long beganNanos) {
+        allWarnings.addAll(workload().selection().warnings());
+        for (String name : new TreeSet<>(request.options().tableParallel().keySet())) {
+            if (workload().items().stream().noneMatch(item -> TablePlan.names(name, item.table()))) {
                 allWarnings.add("tableParallel names " + name + ", which is not a table of this job.");
             }
         }
         failsafeWarning().ifPresent(allWarnings::add);
         warnings.values().forEach(allWarnings::addAll);
         List<ColdvacException> allFailures = new ArrayList<>(jobFailures);
-        allFailures.addAll(workload.selection().failures());
+        allFailures.addAll(workload().selection().failures());
         allFailures.addAll(failures.values());
         return new VacuumResult(
                 results.values().stream()
@@ -188,8 +253,8 @@ final class ClusterVacuum {
                 allWarnings,
                 allFailures,
                 cancelled,
-                job.options().dryRun(),
-                job.control().io().summary(),
+                request.options().dryRun(),
+                control.io().summary(),
                 (System.nanoTime() - beganNanos) / 1e6);
     }
 }

@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class IndexSet {
     private final JobScope job;
-    private final Table table;
     private final TableTracker tracker;
     private final int maxHelpers;
     private final List<Member> members = new ArrayList<>();
@@ -68,7 +67,6 @@ final class IndexSet {
 
     IndexSet(JobScope job, Table table, TableTracker tracker, int maxHelpers) {
         this.job = job;
-        this.table = table;
         this.tracker = tracker;
         this.maxHelpers = maxHelpers;
         for (Index index : table.indexes()) {
@@ -194,7 +192,18 @@ final class IndexSet {
                 member.index.qualifiedName(), member.index.method(), member.pages(), member.inRound ? -1 : removed);
     }
 
-    /** Hands the statistics to the catalogs, and returns them. */
+    List<TableFacts.IndexFacts> facts(double tableTuples) {
+        return members.stream()
+                .filter(member -> member.stats != null)
+                .map(member -> new TableFacts.IndexFacts(
+                        member.index, member.pages(), tuples(requireNonNull(member.stats), tableTuples)))
+                .toList();
+    }
+
+    private static long tuples(IndexStats stats, double tableTuples) {
+        return stats.tuplesRemaining() >= 0 ? stats.tuplesRemaining() : Math.max(0, Math.round(tableTuples));
+    }
+
     List<RelationResult.IndexResult> report(double tableTuples) {
         List<RelationResult.IndexResult> results = new ArrayList<>();
         for (Member member : members) {
@@ -205,15 +214,13 @@ final class IndexSet {
                 results.add(soFar(member));
                 continue;
             }
-            long tuples = stats.tuplesRemaining() >= 0 ? stats.tuplesRemaining() : Math.max(0, Math.round(tableTuples));
-            job.catalogs().index(table, index, pages, (float) tuples);
             BitSet reusable = stats.reusablePages();
             results.add(new RelationResult.IndexResult(
                     index.qualifiedName(),
                     index.method(),
                     pages,
                     stats.tuplesRemoved(),
-                    tuples,
+                    tuples(stats, tableTuples),
                     stats.pagesNewlyDeleted(),
                     stats.pagesDeleted(),
                     reusable == null ? 0 : reusable.cardinality()));

@@ -1,11 +1,10 @@
 package io.coldvac.engine.vacuum;
 
-import io.coldvac.engine.catalog.CatalogUpdate;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.page.PageStore;
 
 /** What all tables of one job share. */
-record JobScope(VacuumRequest request, Cluster cluster, PageStore store, JobControl control, CatalogUpdate catalogs) {
+record JobScope(VacuumRequest request, Cluster cluster, PageStore store, JobControl control) {
     VacuumOptions options() {
         return request.options();
     }

@@ -12,12 +12,11 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a table's counts into its result and, if it was finished, its pg_class values. */
+/** Turns a table's counts into its facts. */
 final class TableOutcome {
     /** Below this share of pages, a scan says too little to change the estimate of an unchanged table. */
     private static final double MIN_SAMPLE_SHARE = 0.02;
 
-    private final JobScope job;
     private final Table table;
     private final TablePlan plan;
     private final Heap heap;
@@ -32,7 +31,6 @@ final class TableOutcome {
 
     /** {@code blocks} is the length after truncation. */
     TableOutcome(
-            JobScope job,
             Table table,
             TablePlan plan,
             Heap heap,
@@ -41,7 +39,6 @@ final class TableOutcome {
             HeapPasses passes,
             TableTracker tracker,
             @Nullable String indexSkipReason) {
-        this.job = job;
         this.table = table;
         this.plan = plan;
         this.heap = heap;
@@ -52,32 +49,28 @@ final class TableOutcome {
         this.indexSkipReason = indexSkipReason;
     }
 
-    TableWork finished(IndexSet indexes, OptionalDouble skippedTuples) {
+    TableFacts finished(IndexSet indexes, OptionalDouble skippedTuples) {
         HeapTotals totals = heap.totals();
         double live = skippedTuples.isPresent()
                 ? Math.rint((double) totals.tuplesLive + skippedTuples.getAsDouble())
                 : liveTuples(heap.scannedBlocks());
         int allVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
         int allFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
-        int frozenXid = frozenXid();
-        int minMultiXact = minMultiXact();
-        job.catalogs().table(table, blocks, (float) live, allVisible, allFrozen, frozenXid, minMultiXact);
-        return report(
-                false, new ClassValues(live, allVisible, allFrozen, frozenXid, minMultiXact), indexes.report(live));
+        ClassValues after = new ClassValues(live, allVisible, allFrozen, frozenXid(), minMultiXact());
+        return new TableFacts(table, totals, report(false, after, indexes.report(live)), live, indexes.facts(live));
     }
 
     /** {@code allVisible} and {@code allFrozen} count the visibility map as it is stored. */
-    TableWork unfinished(IndexSet indexes, int allVisible, int allFrozen) {
+    TableFacts unfinished(IndexSet indexes, int allVisible, int allFrozen) {
         double live = liveTuples((int) heap.totals().pagesCounted);
-        return report(
-                true,
-                new ClassValues(live, allVisible, allFrozen, table.frozenXid(), table.minMultiXact()),
-                indexes.reportSoFar());
+        ClassValues after = new ClassValues(live, allVisible, allFrozen, table.frozenXid(), table.minMultiXact());
+        return new TableFacts(table, heap.totals(), report(true, after, indexes.reportSoFar()), live, List.of());
     }
 
-    private TableWork report(boolean unfinished, ClassValues after, List<RelationResult.IndexResult> indexResults) {
+    private RelationResult report(
+            boolean unfinished, ClassValues after, List<RelationResult.IndexResult> indexResults) {
         HeapTotals totals = heap.totals();
-        RelationResult result = new RelationResult(
+        return new RelationResult(
                 table.database().name(),
                 table.qualifiedName(),
                 unsigned(table.oid()),
@@ -110,7 +103,6 @@ final class TableOutcome {
                 indexResults,
                 tracker.phaseMillis(),
                 heapMap());
-        return new TableWork(table, totals, result);
     }
 
     private static long unsigned(int id) {

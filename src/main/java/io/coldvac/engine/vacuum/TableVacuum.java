@@ -10,7 +10,6 @@ import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.maps.MapFork;
 import io.coldvac.engine.maps.VisibilityMap;
 import io.coldvac.engine.page.Fork;
-import io.coldvac.engine.work.Throttle;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
@@ -99,7 +98,12 @@ final class TableVacuum {
                                 .collect(Collectors.joining(", "));
     }
 
-    TableWork run() {
+    boolean isFailsafe() {
+        return plan.failsafe();
+    }
+
+    /** Changes the table's own files, and nothing else. */
+    TableFacts run() {
         announce();
         countStoredMarks(heap.blocks());
         // A vacuum that was cut off can leave the map ahead of pg_class, whose figures then say nothing of those pages.
@@ -136,7 +140,7 @@ final class TableVacuum {
     }
 
     /** After {@link #run} has thrown: what it did until then, unless that was nothing. */
-    Optional<TableWork> workSoFar() {
+    Optional<TableFacts> workSoFar() {
         return heap.totals().pagesChanged > 0 || indexes.wereScanned()
                 ? Optional.of(outcome().unfinished(indexes, storedAllVisible, storedAllFrozen))
                 : Optional.empty();
@@ -144,14 +148,11 @@ final class TableVacuum {
 
     private TableOutcome outcome() {
         String reason = skipReason != null ? skipReason : passes.bypassReason();
-        return new TableOutcome(job, table, plan, heap, fork.blocks(), freeSpace, passes, tracker, reason);
+        return new TableOutcome(table, plan, heap, fork.blocks(), freeSpace, passes, tracker, reason);
     }
 
     private void announce() {
-        if (plan.failsafe()) {
-            job.control().setThrottle(Throttle.NONE);
-
-        } else if (plan.indexCleanup() != IndexCleanup.OFF && skipReason != null) {
+        if (!plan.failsafe() && plan.indexCleanup() != IndexCleanup.OFF && skipReason != null) {
             warn(
                     skipReason
                             + ". The table is pruned and frozen, but keeps its LP_DEAD items until PostgreSQL's own VACUUM runs.");

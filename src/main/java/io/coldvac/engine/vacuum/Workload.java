@@ -1,30 +1,36 @@
 package io.coldvac.engine.vacuum;
 
-import io.coldvac.engine.admission.Consistency;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.custody.Work;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.relation.RelationFile;
-import io.coldvac.engine.work.WorkControl;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** The tables of a job with their sizes, in units that run side by side: a table and then its TOAST table. */
-public final class Workload {
+final class Workload {
     /** Opening a table and writing its maps takes about as long as this many blocks. */
     private static final int BLOCKS_PER_TABLE = 16;
 
+    /** A table may get a new visibility map of one page and a free space map of three; large ones a little more. */
+    private static final int MAP_PAGES_PER_TABLE = 4;
+
+    private static final int BLOCKS_PER_MAP_PAGE = 3000;
+
+    /** An index page can be written by the scan and again by the structural pass, in each of several rounds. */
+    private static final int WRITES_PER_PAGE = 4;
+
     /** One table, its place in the job's results, and the blocks of its heap and indexes. */
-    public record Item(int position, Table table, long blocks) {
+    record Item(int position, Table table, long blocks) {
         long weight() {
             return blocks + BLOCKS_PER_TABLE;
         }
@@ -33,34 +39,6 @@ public final class Workload {
     private final Selection selection;
     private final List<Item> items = new ArrayList<>();
     private final List<List<Item>> units = new ArrayList<>();
-
-    /** The tables of a request, unless the cluster is inconsistent and the request does not say to ignore that. */
-    static Workload checked(Storage storage, Cluster cluster, VacuumRequest request, WorkControl control) {
-        if (request.options().ignoreInconsistency()) {
-            return new Workload(storage, cluster, request);
-        }
-        Consistency.requireNoReset(storage, cluster);
-        Workload workload;
-        try {
-            workload = new Workload(storage, cluster, request);
-        } catch (ColdvacException e) {
-            // A catalog that cannot be read may be the later file, and then that is the fault to report.
-            if (e.code().kind() == ErrorCode.Kind.DAMAGED) {
-                Consistency.requireNoFuturePage(storage, cluster, Selection.failed(e), control);
-            }
-            throw e;
-        }
-        try {
-            List<Table> tables = workload.items.stream().map(Item::table).toList();
-            Consistency.requireNoFuturePage(storage, cluster, workload.selection.narrowedTo(tables), control);
-        } catch (ColdvacException e) {
-            // A cancelled job begins no table, and ends with a result like any other.
-            if (e.code() != ErrorCode.CANCELLED) {
-                throw e;
-            }
-        }
-        return workload;
-    }
 
     Workload(Storage storage, Cluster cluster, VacuumRequest request) {
         this.selection = cluster.select(
@@ -107,6 +85,30 @@ public final class Workload {
         }
     }
 
+    /** As if every page changed. */
+    Work.Footprint footprint(ControlFile control) {
+        long loggedPages = 0;
+        long otherPages = 0;
+        long mapPages = 0;
+        long forecastPages = 0;
+        for (Item item : items) {
+            RelationFile file = item.table().file();
+            long maps = MAP_PAGES_PER_TABLE + item.blocks() / BLOCKS_PER_MAP_PAGE;
+            long pages = WRITES_PER_PAGE * item.blocks() + maps;
+            mapPages += maps;
+            if (!file.logged()) {
+                otherPages += pages;
+                continue;
+            }
+            loggedPages += pages;
+            // Small catalogs are left out, or every job on a whole cluster would be warned of.
+            if (!file.table().catalog() || item.blocks() > control.walSegmentBytes() / Page.BYTES) {
+                forecastPages += item.blocks();
+            }
+        }
+        return new Work.Footprint(loggedPages > 0, loggedPages, otherPages, mapPages * Page.BYTES, forecastPages);
+    }
+
     static long weightOf(List<Item> some) {
         return some.stream().mapToLong(Item::weight).sum();
     }
@@ -115,7 +117,7 @@ public final class Workload {
         return selection;
     }
 
-    public List<Item> items() {
+    List<Item> items() {
         return items;
     }
 

@@ -1,14 +1,10 @@
 package io.coldvac.engine.verify;
 
-import io.coldvac.engine.admission.Admission;
-import io.coldvac.engine.admission.Assessment;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.fence.DirectoryLock;
+import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.index.IndexContext;
@@ -24,46 +20,55 @@ import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.IoSummary;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
-/** What verify and inspect share: the lock, admission, the choice of tables, the workers and the progress. */
-final class CheckRun implements AutoCloseable {
+/** What verify and inspect share: a read-only custody, the choice of tables, the workers and the progress. */
+final class CheckRun {
     final Cluster cluster;
     final PageStore store;
 
-    private final Storage storage;
     private final CheckRequest request;
     private final WorkControl control;
     private final CheckProgress progress;
-    private final DirectoryLock lock;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
     private final SortedSet<String> warnings = new ConcurrentSkipListSet<>();
 
-    CheckRun(Storage storage, CheckRequest request, WorkControl control, CheckProgress progress) {
-        this.storage = storage;
+    private CheckRun(
+            Cluster cluster,
+            PageStore store,
+            CheckRequest request,
+            WorkControl control,
+            CheckProgress progress,
+            long startNanos) {
+        this.cluster = cluster;
+        this.store = store;
         this.request = request;
         this.control = control;
         this.progress = progress;
-        this.lock = DirectoryLock.shared(storage, request.location().dataDirectory());
-        try {
-            Assessment assessment = Admission.admit(storage, request.location());
-            ControlFile controlFile = Objects.requireNonNull(assessment.control());
-            warnings.addAll(assessment.warnings());
-            this.cluster = Cluster.open(storage, request.location(), controlFile);
-            this.store = PageStore.readOnly(storage, controlFile, request.scan(), control);
-        } catch (RuntimeException | Error e) {
-            lock.close();
-            throw e;
-        }
+        this.startNanos = startNanos;
+    }
+
+    static <T> T call(
+            Storage storage,
+            CheckRequest request,
+            WorkControl control,
+            CheckProgress progress,
+            Function<CheckRun, T> check) {
+        long startNanos = System.nanoTime();
+        return Custody.read(storage, request.location(), "check", admitted -> {
+            Cluster cluster = admitted.cluster();
+            try (PageStore store = PageStore.readOnly(storage, cluster.control(), request.scan(), control)) {
+                CheckRun run = new CheckRun(cluster, store, request, control, progress, startNanos);
+                run.warnings.addAll(admitted.warnings());
+                return check.apply(run);
+            }
+        });
     }
 
     Selection select() {
@@ -139,25 +144,5 @@ final class CheckRun implements AutoCloseable {
 
     double elapsedMillis() {
         return (System.nanoTime() - startNanos) / 1e6;
-    }
-
-    /** Without a fence, a server could start at any time. What was read then means nothing, least of all damage. */
-    @Override
-    public void close() {
-        Path dataDirectory = request.location().dataDirectory();
-        Path file = dataDirectory.resolve(ControlFile.PATH);
-        try (lock;
-                store) {
-            if (!Arrays.equals(
-                    storage.readBytes(file, ControlFile.SECTOR_BYTES),
-                    cluster.control().toSector())) {
-                throw new ColdvacException(
-                        ErrorCode.IMAGE_CHANGED,
-                        "A PostgreSQL server ran in " + dataDirectory
-                                + " while it was being read. Stop it, then try again.");
-            }
-        } catch (IOException e) {
-            throw ColdvacException.io("read", file, e);
-        }
     }
 }

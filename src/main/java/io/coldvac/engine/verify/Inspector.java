@@ -38,7 +38,7 @@ public final class Inspector {
 
     /** A damaged table is among the result's failures, and the others are measured. Throws if it is cancelled. */
     public InspectResult run(CheckRequest request, WorkControl control, CheckProgress progress) {
-        try (CheckRun run = new CheckRun(storage, request, control, progress)) {
+        return CheckRun.call(storage, request, control, progress, run -> {
             Selection selection = run.select();
             List<Table> tables = selection.tables();
             SortedMap<Integer, TableFigures> measured = new ConcurrentSkipListMap<>();
@@ -61,7 +61,7 @@ public final class Inspector {
                     failures,
                     run.io(),
                     run.elapsedMillis());
-        }
+        });
     }
 
     private static InspectResult.HorizonFigures horizon(Cluster cluster) {

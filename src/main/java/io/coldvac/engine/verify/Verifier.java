@@ -41,7 +41,7 @@ public final class Verifier {
 
     /** Throws {@code CANCELLED} if it is cancelled, since half a check proves nothing. */
     public VerifyResult run(CheckRequest request, WorkControl control, CheckProgress progress) {
-        try (CheckRun run = new CheckRun(storage, request, control, progress)) {
+        return CheckRun.call(storage, request, control, progress, run -> {
             Findings findings = new Findings();
             Selection selection = select(run, findings);
             if (!request.ignoreInconsistency()) {
@@ -71,7 +71,7 @@ public final class Verifier {
                     pages.sum(),
                     run.io(),
                     run.elapsedMillis());
-        }
+        });
     }
 
     private static Selection select(CheckRun run, Findings findings) {

@@ -1,5 +1,7 @@
 package io.coldvac.engine.vacuum;
 
+import io.coldvac.engine.catalog.CatalogUpdate;
+import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.heap.HeapTotals;
@@ -9,11 +11,33 @@ import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import java.util.List;
 
-/** A table's result, with what it takes to correct it if the job then fails as a whole. */
-record TableWork(Table table, HeapTotals totals, RelationResult result) {
+/**
+ * What a table's run found and did. The report and the catalog update are made from it.
+ *
+ * @param totals what it takes to correct the result if the job then fails as a whole
+ * @param indexes those that were counted
+ */
+record TableFacts(Table table, HeapTotals totals, RelationResult result, double liveTuples, List<IndexFacts> indexes) {
+    record IndexFacts(Index index, int pages, long tuples) {}
+
+    /** An unfinished table keeps its rows of pg_class as they were. */
+    void enterIn(CatalogUpdate catalogs) {
+        if (result.unfinished()) {
+            return;
+        }
+        catalogs.table(
+                table,
+                (int) result.pagesAfter(),
+                (float) liveTuples,
+                (int) result.pagesAllVisible(),
+                (int) result.pagesAllFrozen(),
+                (int) result.frozenXidAfter(),
+                (int) result.minMultiXactAfter());
+        indexes.forEach(facts -> catalogs.index(table, facts.index(), facts.pages(), (float) facts.tuples()));
+    }
 
     /** For a table whose pages are in place, but whose row in pg_class stays as it was. */
-    TableWork unrecorded() {
+    TableFacts unrecorded() {
         return revised(result.pagesAfter(), result.pagesAllVisible(), result.pagesAllFrozen(), result.indexes());
     }
 
@@ -23,7 +47,7 @@ record TableWork(Table table, HeapTotals totals, RelationResult result) {
     }
 
     /** Reads from the recovered files which of the table's last changes arrived. */
-    TableWork recounted(PageStore recovered) {
+    TableFacts recounted(PageStore recovered) {
         try (OpenForks forks = new OpenForks(recovered)) {
             Fork heap = forks.open(table.file(), ForkType.MAIN);
             totals.takeBackLostPages(heap);
@@ -40,8 +64,8 @@ record TableWork(Table table, HeapTotals totals, RelationResult result) {
         }
     }
 
-    private TableWork revised(long pages, long allVisible, long allFrozen, List<RelationResult.IndexResult> indexes) {
-        return new TableWork(
+    private TableFacts revised(long pages, long allVisible, long allFrozen, List<RelationResult.IndexResult> reported) {
+        return new TableFacts(
                 table,
                 totals,
                 new RelationResult(
@@ -74,8 +98,10 @@ record TableWork(Table table, HeapTotals totals, RelationResult result) {
                         result.workersPlanned(),
                         result.workersLaunched(),
                         result.delayMillis(),
-                        indexes,
+                        reported,
                         result.phaseMillis(),
-                        result.heapMap()));
+                        result.heapMap()),
+                liveTuples,
+                List.of());
     }
 }
