@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what would be written, and lets later reads see the changes all the same. Those that may be read again are
- * kept as deltas in a temporary file outside the image, so memory grows only by eight bytes for each page.
+ * kept as deltas in a temporary file outside the data directory, so memory grows only by eight bytes for each page.
  */
 public final class DryRun implements Sink, DeltaLog {
-    /** What a page image costs in WAL besides its bytes: the block reference and a share of the headers. */
+    /** What a full-page image costs in WAL besides its bytes: the block reference and a share of the headers. */
     private static final int WAL_BYTES_PER_PAGE = 40;
 
     /** A kept delta starts with the position of the page's previous one, and its own length. */
@@ -128,7 +128,7 @@ public final class DryRun implements Sink, DeltaLog {
             PageDelta.Entry entry = new PageDelta.Entry(delta.bytes(), at);
             long[] newest = overlay.run(entry.block());
             int slot = entry.block() % RunBuffer.BLOCKS;
-            long previous = entry.isImage() ? 0 : newest[slot];
+            long previous = entry.isWhole() ? 0 : newest[slot];
             newest[slot] = end + out.position();
             out.putLong(previous).putInt(entry.end() - at).put(delta.bytes(), at, entry.end() - at);
             at = entry.end();
@@ -179,7 +179,7 @@ public final class DryRun implements Sink, DeltaLog {
             if (!new PageDelta.Entry(delta, 0).applyTo(page)) {
                 throw new ColdvacException(
                         ErrorCode.IMAGE_CHANGED,
-                        "The image changed during the dry run. Stop whatever writes to it, and try again.");
+                        "The cluster changed during the dry run. Stop whatever writes to it, and try again.");
             }
         }
     }

@@ -44,7 +44,7 @@ public interface Sink {
         return true;
     }
 
-    /** Whether the image's files are written. */
+    /** Whether the cluster's files are written. */
     default boolean writes() {
         return false;
     }

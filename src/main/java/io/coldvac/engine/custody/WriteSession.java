@@ -66,7 +66,7 @@ public final class WriteSession implements AutoCloseable {
     }
 
     /**
-     * Raises the fence. The caller holds the exclusive {@link ImageLock} until the session is closed, and passes any
+     * Raises the fence. The caller holds the exclusive lock until the session is closed, and passes any
      * failure through {@link StandingFence#explain}, since it would hide that of closing.
      */
     public static WriteSession begin(

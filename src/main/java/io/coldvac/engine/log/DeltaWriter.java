@@ -37,7 +37,7 @@ public final class DeltaWriter {
             differing[0] |= 1L << (Page.CHECKSUM >> 3);
         }
         if (filled && differs(watch.fillSourceStart >> 3, watch.fillSourceEnd >> 3)) {
-            addImage(block, page, hash);
+            addWhole(block, page, hash);
         } else {
             int[] moves = filled ? watch.fills.array() : safeMoves;
             int sectors = differingSectors();
@@ -51,7 +51,7 @@ public final class DeltaWriter {
         if (checksum) {
             seal(block, page, hash);
         }
-        addImage(block, page, hash);
+        addWhole(block, page, hash);
     }
 
     private static void seal(int block, Page page, int hash) {
@@ -66,7 +66,7 @@ public final class DeltaWriter {
         return found != 0;
     }
 
-    private void addImage(int block, Page page, int hash) {
+    private void addWhole(int block, Page page, int hash) {
         PageKernels.CHOSEN.differingWords(page, ZEROS, differing);
         int sectors = differingSectors();
         delta.add(block, hash, null, 0, sectors, sectorWords, listWords(page, sectors));

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * A move is used only if its source is the same in the old and the new page, so no torn write can spoil it. A move
- * count of {@link #IMAGE} means that the words apply to a zeroed page, so the old page is not needed at all.
+ * count of {@link #WHOLE} means that the words apply to a zeroed page, so the old page is not needed at all.
  */
 public final class PageDelta {
-    private static final int IMAGE = 0xFFFF;
+    private static final int WHOLE = 0xFFFF;
     private static final int HEADER_BYTES = 12;
     private static final int SECTOR_BYTES = 8 * Page.SECTOR_WORDS;
     private static final int FIRST_BYTES = 16 << 10;
@@ -61,7 +61,7 @@ public final class PageDelta {
         }
         I32.set(bytes, length, block);
         I32.set(bytes, length + 4, hash);
-        I32.set(bytes, length + 8, (moves == null ? IMAGE : moveCount) | sectors << 16);
+        I32.set(bytes, length + 8, (moves == null ? WHOLE : moveCount) | sectors << 16);
         MemorySegment target = MemorySegment.ofArray(bytes);
         if (moves != null) {
             MemorySegment.copy(moves, 0, target, Bytes.I32, length + HEADER_BYTES, moveCount);
@@ -84,8 +84,8 @@ public final class PageDelta {
             return (int) I32.get(bytes, start);
         }
 
-        public boolean isImage() {
-            return moveField() == IMAGE;
+        public boolean isWhole() {
+            return moveField() == WHOLE;
         }
 
         private int moveField() {
@@ -93,7 +93,7 @@ public final class PageDelta {
         }
 
         private int moves() {
-            return isImage() ? 0 : moveField();
+            return isWhole() ? 0 : moveField();
         }
 
         private int sectors() {
@@ -111,7 +111,7 @@ public final class PageDelta {
 
         /** Rebuilds the new page, and returns whether the result is the one that was described. */
         public boolean applyTo(Page page) {
-            if (isImage()) {
+            if (isWhole()) {
                 page.clear();
             }
             int at = start + HEADER_BYTES;

@@ -88,15 +88,15 @@ public final class SliceLogRecord {
                     ErrorCode.SLICE_INCOMPLETE,
                     "The slice's change log " + SliceLog.FILE + " has a malformed record. Make a new slice.");
         }
-        Page[] images = new Page[count()];
-        for (int i = 0; i < images.length; i++) {
+        Page[] copies = new Page[count()];
+        for (int i = 0; i < copies.length; i++) {
             if (i == pages.size()) {
                 pages.add(Page.allocate());
             }
-            images[i] = pages.get(i);
-            images[i].bytes().copyFrom(pageOf(content, i));
+            copies[i] = pages.get(i);
+            copies[i].bytes().copyFrom(pageOf(content, i));
         }
-        return images;
+        return copies;
     }
 
     void redo(Redo redo) {
@@ -105,9 +105,9 @@ public final class SliceLogRecord {
             return;
         }
         int[] blocks = blocks();
-        Page[] images = pages();
+        Page[] copies = pages();
         for (int i = 0; i < blocks.length; i++) {
-            redo.writePage(locator(), forkType(), blocks[i], images[i]);
+            redo.writePage(locator(), forkType(), blocks[i], copies[i]);
         }
     }
 

@@ -73,7 +73,7 @@ public final class PageStore implements AutoCloseable {
         return new PageStore(storage, controlFile, options, control, _ -> Sink.READ_ONLY);
     }
 
-    /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the image. */
+    /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the cluster. */
     public static PageStore dryRun(
             Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control, boolean wal) {
         return new PageStore(

@@ -5,7 +5,7 @@ import io.coldvac.engine.format.Page;
 
 /**
  * The zero pages with which the server extends a relation. They are not logged, so a standby's file ends before them,
- * and a logged free space map that offered one would fail inserts after a promotion. An image of the last of them makes
+ * and a logged free space map that offered one would fail inserts after a promotion. A full-page image of the last of them makes
  * the standby's file as long as ours.
  */
 public final class ZeroTail {

@@ -19,7 +19,7 @@ final class EncodedRecord {
     private final List<MemorySegment> pieces = new ArrayList<>();
     private final CRC32C crc = new CRC32C();
 
-    EncodedRecord(RecordType type, int xid, PageImages images, byte[] mainData) {
+    EncodedRecord(RecordType type, int xid, FullPageImages images, byte[] mainData) {
         head = ByteBuffer.allocate(WalRecord.HEADER_BYTES + images.mostHeaderBytes() + 2)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .position(WalRecord.HEADER_BYTES);

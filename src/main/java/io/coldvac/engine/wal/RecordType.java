@@ -7,7 +7,7 @@ import java.util.Optional;
 enum RecordType {
     SHUTDOWN_CHECKPOINT(0, 0x00),
     PARAMETER_CHANGE(0, 0x60),
-    PAGE_IMAGES(0, 0xB0),
+    FULL_PAGE_IMAGES(0, 0xB0),
     /** The low bit tells tools such as pg_rewind that the record changes a relation without naming a block. */
     TRUNCATE(2, 0x21),
     ZERO_XACT_PAGE(3, 0x00),

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 
 /**
- * Logs what a standby needs to keep its readers right while page images replace the pages under them.
+ * Logs what a standby needs to keep its readers right while full-page images replace the pages under them.
  *
  * <ul>
  *   <li>A snapshot that could still see a removed row must be cancelled. No transaction commits during a job, so one

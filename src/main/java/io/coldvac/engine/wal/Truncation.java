@@ -11,7 +11,7 @@ final class Truncation {
     private static final int MAIN_DATA_BYTES = 20;
     /**
      * The main fork and the free space map, which a standby keeps for itself. The visibility map keeps its length, as
-     * it does here; its tail was cleared by page images.
+     * it does here; its tail was cleared by full-page images.
      */
     private static final int FORKS = 0x01 | 0x04;
 
@@ -28,7 +28,7 @@ final class Truncation {
         Optional<ByteBuffer> data = record.mainData(RecordType.TRUNCATE, MAIN_DATA_BYTES);
         data.ifPresent(fields -> {
             int blocks = fields.getInt();
-            redo.truncate(PageImages.readLocator(fields), ForkType.MAIN, blocks);
+            redo.truncate(FullPageImages.readLocator(fields), ForkType.MAIN, blocks);
         });
         return data.isPresent();
     }

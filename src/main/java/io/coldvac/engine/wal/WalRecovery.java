@@ -126,7 +126,7 @@ public final class WalRecovery {
     /** Replays up to {@code end}. If the job, or an earlier recovery, got as far as its checkpoint, returns that. */
     private Optional<ControlFile> apply(WalPosition end, Redo redo) throws IOException {
         WalReader reader = new WalReader(storage, layout, CHUNK_BYTES);
-        PageImages images = new PageImages(saved.version());
+        FullPageImages images = new FullPageImages(saved.version());
         Page scratch = Page.allocate();
         for (WalPosition position = progress.inPlace(); position.end() < end.end(); ) {
             long lsn = layout.recordStart(position.end());
@@ -138,7 +138,7 @@ public final class WalRecovery {
                 return Optional.of(saved.withCheckpoint(lsn, content));
             }
             boolean wellFormed = switch (record.type().orElseThrow()) {
-                case PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, scratch, redo);
+                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, scratch, redo);
                 case TRUNCATE -> Truncation.replay(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
                 // For standbys only. A new page of pg_xact was durable here before its record.

@@ -23,7 +23,7 @@ final class WalStream implements Closeable {
     private final Arena arena = Arena.ofShared();
     private final WalLayout layout;
     private final SegmentFiles files;
-    private final PageImages noImages;
+    private final FullPageImages noImages;
     private final MemorySegment window = arena.allocate(WINDOW_BYTES, WalLayout.PAGE_BYTES);
     private WalPosition position;
     private long written;
@@ -32,7 +32,7 @@ final class WalStream implements Closeable {
     WalStream(Storage storage, WalLayout layout, PgVersion version, WalPosition start) {
         this.layout = layout;
         files = new SegmentFiles(storage, layout, start);
-        noImages = new PageImages(version);
+        noImages = new FullPageImages(version);
         position = start;
         written = start.end();
         synced = start.end();

@@ -53,7 +53,7 @@ public final class WalWriter implements RedoLog, Closeable {
 
     private record SyncPoint(long sequence, WalPosition position) {}
 
-    private record PageRecord(EncodedRecord encoded, PageImages images) {}
+    private record PageRecord(EncodedRecord encoded, FullPageImages images) {}
 
     private WalWriter(
             Storage storage,
@@ -129,11 +129,11 @@ public final class WalWriter implements RedoLog, Closeable {
         int step = cleanupLocks ? 1 : Batch.MAX_ATOMIC_PAGES;
         List<PageRecord> records = new ArrayList<>();
         for (int from = 0; from < batch.count(); from += step) {
-            PageImages images =
-                    new PageImages(control.version()).add(batch, from, Math.min(batch.count(), from + step));
+            FullPageImages images =
+                    new FullPageImages(control.version()).add(batch, from, Math.min(batch.count(), from + step));
             EncodedRecord record = cleanupLocks
                     ? underCleanupLock(images, batch.page(from))
-                    : new EncodedRecord(RecordType.PAGE_IMAGES, Xids.INVALID, images, NO_MAIN_DATA);
+                    : new EncodedRecord(RecordType.FULL_PAGE_IMAGES, Xids.INVALID, images, NO_MAIN_DATA);
             records.add(new PageRecord(record, images));
         }
         return () -> append(batch, records);
@@ -168,8 +168,8 @@ public final class WalWriter implements RedoLog, Closeable {
         }
     }
 
-    /** These records list no operations. Replay would not look at any: it takes the lock and restores the image. */
-    private EncodedRecord underCleanupLock(PageImages images, Page page) {
+    /** These records list no operations. Replay would not look at any: it takes the lock and restores the page. */
+    private EncodedRecord underCleanupLock(FullPageImages images, Page page) {
         return PageHole.isHeapPage(page)
                 ? new EncodedRecord(RecordType.HEAP_PRUNE, Xids.INVALID, images, emptyPrune())
                 : new EncodedRecord(RecordType.BTREE_VACUUM, Xids.INVALID, images, BTREE_VACUUM);

@@ -118,8 +118,8 @@ class WalWriterTest {
             Batch batch = rig.marked(0, 1, MARK);
             batch.page(0).setLower(24);
             batch.page(0).setUpper(Page.BYTES - imageBytes + 24);
-            PageImages images = new PageImages(rig.control.version()).add(batch, 0, 1);
-            stream.append(new EncodedRecord(RecordType.PAGE_IMAGES, 0, images, new byte[0]));
+            FullPageImages images = new FullPageImages(rig.control.version()).add(batch, 0, 1);
+            stream.append(new EncodedRecord(RecordType.FULL_PAGE_IMAGES, 0, images, new byte[0]));
         }
         assertThat(stream.position().end()).isEqualTo(target);
     }

@@ -15,13 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The page images of one record, all of one fork, on their way into it and back.
+ * The full-page images of one record, all of one fork, on their way into it and back.
  *
  * <pre>
  * header: id | fork, flags | data length (0) | image length | hole start | image flags | relation (first only) | block
  * </pre>
  */
-final class PageImages {
+final class FullPageImages {
     private static final int FORK_BITS = 0x0F;
     private static final int HAS_IMAGE = 0x10;
     private static final int SAME_RELATION = 0x80;
@@ -29,11 +29,11 @@ final class PageImages {
     private static final int MOST_HEADER_BYTES = 25;
 
     private final int applyFlag;
-    private final List<Image> images = new ArrayList<>();
+    private final List<FullPageImage> images = new ArrayList<>();
 
-    private record Image(RelFileLocator locator, ForkType fork, int block, PageHole hole, Page page) {}
+    private record FullPageImage(RelFileLocator locator, ForkType fork, int block, PageHole hole, Page page) {}
 
-    PageImages(PgVersion version) {
+    FullPageImages(PgVersion version) {
         applyFlag = version.atLeast(15) ? 0x02 : 0x04;
     }
 
@@ -45,12 +45,12 @@ final class PageImages {
     }
 
     /** Also zeroes each page's hole, so that the page written in place has the very bytes that replay gives. */
-    PageImages add(Batch batch, int from, int to) {
+    FullPageImages add(Batch batch, int from, int to) {
         for (int i = from; i < to; i++) {
             Page page = batch.page(i);
             PageHole hole = PageHole.of(page, batch.forkType(), batch.block(i));
             page.bytes().asSlice(hole.start(), hole.length()).fill((byte) 0);
-            images.add(new Image(batch.relation().locator(), batch.forkType(), batch.block(i), hole, page));
+            images.add(new FullPageImage(batch.relation().locator(), batch.forkType(), batch.block(i), hole, page));
         }
         return this;
     }
@@ -65,7 +65,7 @@ final class PageImages {
 
     void writeHeaders(ByteBuffer target) {
         for (int id = 0; id < images.size(); id++) {
-            Image image = images.get(id);
+            FullPageImage image = images.get(id);
             boolean hasHole = image.hole().length() > 0;
             target.put((byte) id)
                     .put((byte) (image.fork().number() | HAS_IMAGE | (id == 0 ? 0 : SAME_RELATION)))
@@ -81,7 +81,7 @@ final class PageImages {
     }
 
     void addContents(List<MemorySegment> pieces) {
-        for (Image image : images) {
+        for (FullPageImage image : images) {
             pieces.add(image.page().bytes().asSlice(0, image.hole().start()));
             pieces.add(image.page().bytes().asSlice(image.hole().end()));
         }
@@ -94,7 +94,7 @@ final class PageImages {
             return false;
         }
         int at = WalRecord.HEADER_BYTES + body.position();
-        for (Image image : images) {
+        for (FullPageImage image : images) {
             PageHole hole = image.hole();
             scratch.clear();
             MemorySegment.copy(record.bytes(), at, scratch.bytes(), 0, hole.start());
@@ -116,7 +116,7 @@ final class PageImages {
                     contentBytes += Byte.toUnsignedInt(body.get());
                     break;
                 }
-                Image image = id == images.size() ? readHeader(body, scratch) : null;
+                FullPageImage image = id == images.size() ? readHeader(body, scratch) : null;
                 if (image == null) {
                     return false;
                 }
@@ -129,7 +129,7 @@ final class PageImages {
         return body.remaining() == contentBytes;
     }
 
-    private @Nullable Image readHeader(ByteBuffer body, Page scratch) {
+    private @Nullable FullPageImage readHeader(ByteBuffer body, Page scratch) {
         int forkAndFlags = Byte.toUnsignedInt(body.get());
         int dataBytes = body.getShort();
         int holeLength = Page.BYTES - Short.toUnsignedInt(body.getShort());
@@ -144,7 +144,7 @@ final class PageImages {
                 && dataBytes == 0
                 && holeLength >= 0
                 && hole.end() <= Page.BYTES;
-        return ours && fork.isPresent() ? new Image(locator, fork.get(), block, hole, scratch) : null;
+        return ours && fork.isPresent() ? new FullPageImage(locator, fork.get(), block, hole, scratch) : null;
     }
 
     static RelFileLocator readLocator(ByteBuffer source) {
