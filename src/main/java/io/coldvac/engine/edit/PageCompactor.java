@@ -4,6 +4,7 @@ import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the free space of a page with line pointers into one gap. One instance serves one thread.
@@ -19,13 +20,17 @@ public final class PageCompactor {
 
     /** One bit for each 8-byte word at which an item starts that is not yet in its final place. */
     private final long[] starts = new long[WORDS / 64 + 1];
-    /** By starting word: the item's offset number above its length in words. */
+    /** By starting word: the item's offset number. For mixed sizes it stands above the item's length in words. */
     private final int[] items = new int[WORDS];
 
     /** Hears of the moves, while it is started on the page. */
     public final PageWatch watch = new PageWatch();
 
-    private final UniformCompactor uniform = new UniformCompactor();
+    /** For pages whose items have one size. It has a watch of its own, since items may have changed under ours. */
+    private @Nullable PageItems uniform;
+
+    private final int[] holes = new int[WORDS];
+    private final int[] strays = new int[WORDS];
 
     /** Drops the line pointers listed in ascending order, renumbers the later ones, and compacts. For index pages. */
     public void deleteItems(Page page, int[] offsetNumbers, int count) {
@@ -46,9 +51,61 @@ public final class PageCompactor {
 
     /** Reclaims all space that no line pointer covers, which includes the tail of an item made shorter. */
     public void compact(Page page) {
-        if (!uniform.compact(page, watch)) {
+        if (!compactUniform(page)) {
             compactMixed(page);
         }
+    }
+
+    /**
+     * Items that all take the same room lie on a grid, so no sorting is needed, and the loops have no branch that
+     * depends on which are gone. Returns false, having changed nothing, if the page is not of this kind.
+     */
+    private boolean compactUniform(Page page) {
+        if (uniform == null) {
+            uniform = new PageItems(Page.MAX_LINE_POINTERS, new PageWatch());
+        }
+        uniform.loadLinePointers(page);
+        int words = uniform.commonWords(page.maxOffset());
+        int count = words == 0 ? 0 : place(uniform.linePointers, page.maxOffset());
+        int top = page.special() >> 3;
+        int lowest = (page.upper() + 7) >> 3;
+        int newUpper = top - count * words;
+        if (count == 0 || newUpper < lowest) {
+            return false;
+        }
+        int moves = 0;
+        for (int word = top - words; word >= newUpper; word -= words) {
+            holes[moves] = word << 3;
+            moves += (items[word] - 1) >>> 31;
+        }
+        int found = 0;
+        for (int word = newUpper - words; word >= lowest; word -= words) {
+            strays[found] = items[word] - 1;
+            found += -items[word] >>> 31;
+        }
+        // Equal counts show that every item is on the grid, and that no two are in one place.
+        if (found != moves) {
+            return false;
+        }
+        for (int i = 0; i < moves; i++) {
+            watch.moves.add(LinePointer.offset(uniform.linePointers[strays[i]]), holes[i], words << 3);
+        }
+        uniform.load(page);
+        uniform.fillHoles(page, strays, holes, moves, words << 3, newUpper << 3);
+        uniform.storeLinePointers(page, page.maxOffset());
+        return true;
+    }
+
+    /** Fills {@link #items}, and counts them. Word 0 is in the header, so it can take the line pointers without one. */
+    private int place(int[] linePointers, int last) {
+        Arrays.fill(items, 0);
+        int count = 0;
+        for (int i = 0; i < last; i++) {
+            int stored = -LinePointer.length(linePointers[i]) >> 31;
+            items[linePointers[i] >> 3 & stored & (WORDS - 1)] = i + 1;
+            count -= stored;
+        }
+        return count;
     }
 
     private void compactMixed(Page page) {

@@ -26,8 +26,12 @@ public final class PageItems {
 
     /** Comes before any change to the page. The caller has checked its header, and that its line pointers fit. */
     public void load(Page page) {
-        MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, linePointers, 0, page.maxOffset());
+        loadLinePointers(page);
         watch.holdItems(page);
+    }
+
+    void loadLinePointers(Page page) {
+        MemorySegment.copy(page.bytes(), Bytes.I32, Page.HEADER_BYTES, linePointers, 0, page.maxOffset());
     }
 
     /** The page as it was loaded, for {@link LinePointer#word}. Only the items are sure to be there. It is not to be changed. */
@@ -48,6 +52,21 @@ public final class PageItems {
     /** Lists those of the first {@code count} indexes whose items start below {@code floor}, and returns how many. */
     public int listBelow(int count, int floor, int[] indexes) {
         return PageKernels.CHOSEN.listBelow(linePointers, count, floor, indexes);
+    }
+
+    /** The words that each item takes; 0 if they differ, or if one is misaligned or starts outside the page. */
+    int commonWords(int count) {
+        int inAny = 0;
+        int inAll = -1;
+        int starts = 0;
+        for (int i = 0; i < count; i++) {
+            int length = LinePointer.length(linePointers[i]);
+            int stored = -length >> 31;
+            inAny |= (length + 7) >> 3;
+            inAll &= (length + 7) >> 3 | ~stored;
+            starts |= LinePointer.offset(linePointers[i]) & stored;
+        }
+        return inAny == inAll && (starts & ~(Page.BYTES - 8)) == 0 ? inAny : 0;
     }
 
     /** Makes the first {@code count} line pointers those of the page. */

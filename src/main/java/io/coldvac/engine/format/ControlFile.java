@@ -21,7 +21,6 @@ public final class ControlFile {
     public static final int STATE_SHUT_DOWN = 1;
     public static final int STATE_SHUT_DOWN_IN_RECOVERY = 2;
     public static final int STATE_IN_ARCHIVE_RECOVERY = 5;
-    public static final int STATE_IN_PRODUCTION = 6;
     /** Out of PostgreSQL's range, so the server and its tools refuse the cluster while coldvac works on it. */
     public static final int STATE_FENCED = 99;
 

@@ -10,7 +10,6 @@ public final class HeapTuple {
     public static final int MAX_PER_PAGE = 291;
 
     public static final int HAS_NULL = 0x0001;
-    public static final int HAS_EXTERNAL = 0x0004;
     public static final int XMAX_KEY_SHARE_LOCK = 0x0010;
     public static final int XMAX_EXCLUSIVE_LOCK = 0x0040;
     public static final int XMAX_LOCK_ONLY = 0x0080;
@@ -20,7 +19,6 @@ public final class HeapTuple {
     public static final int XMAX_COMMITTED = 0x0400;
     public static final int XMAX_INVALID = 0x0800;
     public static final int XMAX_IS_MULTI = 0x1000;
-    public static final int UPDATED = 0x2000;
     /** Set by VACUUM FULL before PostgreSQL 9.0. */
     public static final int MOVED = 0xC000;
     /** Every infomask bit that describes xmax. */

@@ -41,10 +41,6 @@ public enum PgVersion {
         return controlVersion;
     }
 
-    public int catalogVersion() {
-        return catalogVersion;
-    }
-
     public int walMagic() {
         return walMagic;
     }

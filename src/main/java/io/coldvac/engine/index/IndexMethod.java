@@ -1,15 +1,25 @@
 package io.coldvac.engine.index;
 
-/** An index access method. Instances hold no state. */
-public interface IndexMethod {
-    /** Whether the index points at heap tuples. If not, it is not to be vacuumed. */
-    default boolean holdsTids() {
-        return true;
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An index access method. One whose indexes do not point at heap tuples has no vacuum. */
+public record IndexMethod(
+        @Nullable Function<IndexContext, IndexVacuum> newVacuum, Function<IndexContext, IndexReader> newReader) {
+    public boolean holdsTids() {
+        return newVacuum != null;
     }
 
     /** Begins to vacuum one index. Reads its metapage, and throws {@code ColdvacException} if that is damaged. */
-    IndexVacuum vacuum(IndexContext context);
+    public IndexVacuum vacuum(IndexContext context) {
+        return requireNonNull(newVacuum, "an index without TIDs is not vacuumed")
+                .apply(context);
+    }
 
     /** Begins to read one index. Reads its metapage, and throws {@code ColdvacException} if that is damaged. */
-    IndexReader reader(IndexContext context);
+    public IndexReader reader(IndexContext context) {
+        return newReader.apply(context);
+    }
 }

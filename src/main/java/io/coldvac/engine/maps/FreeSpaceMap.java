@@ -80,7 +80,6 @@ public final class FreeSpaceMap {
 
     private static void fill(byte[] contents, byte[] values, int number) {
         int count = slotsInUse(number, values.length);
-        Arrays.fill(contents, (byte) 0);
         if (count == 0) {
             return;
         }

@@ -6,25 +6,32 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageEditor;
 import io.coldvac.engine.page.PageStore;
-import io.coldvac.engine.page.PageVisitor;
-import io.coldvac.engine.page.ScanRange;
 import io.coldvac.engine.page.ZeroTail;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whole-fork access to a visibility map or a free space map. Both can be rebuilt from the relation, so, as in
- * PostgreSQL, a damaged page counts as blank and is replaced.
+ * PostgreSQL, a damaged page counts as blank and is replaced. Each page is read once and then kept.
  */
 public final class MapFork {
+    private static final int CONTENT_BYTES = Page.BYTES - Page.HEADER_BYTES;
+
     private final PageStore store;
     private final Fork fork;
     private final Consumer<String> warnings;
-    private final BitSet damaged = new BitSet();
+
+    /** The pages read so far, as the fork holds them now; null for a damaged one. */
+    private final List<@Nullable Stored> stored = new ArrayList<>();
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Stored(long lsn, byte[] contents) {}
 
     public MapFork(PageStore store, Fork fork, Consumer<String> warnings) {
         this.store = store;
@@ -32,84 +39,80 @@ public final class MapFork {
         this.warnings = warnings;
     }
 
-    /** Takes the bytes after one page's header. */
+    /** Takes the bytes after one page's header, and does not change them. */
     public interface Reader {
         void accept(int block, byte[] contents);
     }
 
-    /** Fills in the bytes after one page's header, given those that it has now. */
+    /** Fills in the bytes after one page's header, which start as zeros. */
     public interface Writer {
-        void update(int block, byte[] contents);
+        void fill(int block, byte[] contents);
     }
 
     public void read(Reader reader) {
-        byte[] contents = new byte[Page.BYTES - Page.HEADER_BYTES];
-        PageVisitor visitor = new PageVisitor() {
-            @Override
-            public boolean visit(int block, Page page) {
-                copyContents(page, contents);
-                reader.accept(block, contents);
-                return false;
+        load();
+        for (int block = 0; block < fork.blocks(); block++) {
+            Stored page = stored.get(block);
+            if (page != null) {
+                reader.accept(block, page.contents());
             }
-
-            @Override
-            public void damaged(int block, ColdvacException damage) {
-                noteDamage(block, damage);
-            }
-        };
-        store.scan(List.of(ScanRange.whole(fork, () -> visitor)), 0);
+        }
     }
 
     /** Lengthens the fork to {@code minBlocks}, and writes each page whose contents change. */
     public void write(int minBlocks, Writer writer) {
         store.extend(fork, minBlocks);
-        byte[] old = new byte[Page.BYTES - Page.HEADER_BYTES];
-        byte[] contents = new byte[old.length];
+        load();
         try (PageEditor editor = store.edit(fork)) {
             boolean changed = false;
             for (int block = 0; block < fork.blocks(); block++) {
-                boolean sound = readOrBlank(editor, block, old);
-                System.arraycopy(old, 0, contents, 0, old.length);
-                writer.update(block, contents);
-                if (!sound || !Arrays.equals(old, contents)) {
+                Stored old = stored.get(block);
+                byte[] contents = new byte[CONTENT_BYTES];
+                writer.fill(block, contents);
+                if (old == null || !Arrays.equals(old.contents(), contents)) {
                     if (!changed) {
                         ZeroTail.logBefore(store, fork);
                         changed = true;
                     }
                     editor.begin(1);
-                    Page page = sound ? editor.edit(block) : editor.replace(block);
+                    Page page = editor.replace(block);
                     page.initialize(0);
+                    page.setLsn(old == null ? 0 : old.lsn());
                     MemorySegment.copy(
-                            contents, 0, page.bytes(), ValueLayout.JAVA_BYTE, Page.HEADER_BYTES, contents.length);
+                            contents, 0, page.bytes(), ValueLayout.JAVA_BYTE, Page.HEADER_BYTES, CONTENT_BYTES);
+                    stored.set(block, new Stored(page.lsn(), contents));
                 }
             }
             editor.finish();
         }
     }
 
-    private boolean readOrBlank(PageEditor editor, int block, byte[] contents) {
+    /** Reads the pages that have not been read yet. */
+    private void load() {
+        if (stored.size() >= fork.blocks()) {
+            return;
+        }
+        try (PageEditor editor = store.edit(fork)) {
+            editor.prefetch(IntStream.range(stored.size(), fork.blocks()).toArray());
+            while (stored.size() < fork.blocks()) {
+                stored.add(readIfSound(editor, stored.size()));
+            }
+            editor.finish();
+        }
+    }
+
+    private @Nullable Stored readIfSound(PageEditor editor, int block) {
         try {
-            copyContents(editor.read(block), contents);
-            return true;
+            Page page = editor.read(block);
+            return new Stored(
+                    page.lsn(), page.bytes().asSlice(Page.HEADER_BYTES).toArray(ValueLayout.JAVA_BYTE));
         } catch (ColdvacException e) {
-            noteDamage(block, e);
-            Arrays.fill(contents, (byte) 0);
-            return false;
-        }
-    }
-
-    private void noteDamage(int block, ColdvacException failure) {
-        if (failure.code().kind() != ErrorCode.Kind.DAMAGED) {
-            throw failure;
-        }
-        if (!damaged.get(block)) {
-            damaged.set(block);
-            warnings.accept(fork.relation().name() + ": block " + block + " of " + failure.file()
+            if (e.code().kind() != ErrorCode.Kind.DAMAGED) {
+                throw e;
+            }
+            warnings.accept(fork.relation().name() + ": block " + block + " of " + e.file()
                     + " is damaged, and is rebuilt from the relation. Check the storage.");
+            return null;
         }
-    }
-
-    private static void copyContents(Page page, byte[] contents) {
-        MemorySegment.copy(page.bytes(), ValueLayout.JAVA_BYTE, Page.HEADER_BYTES, contents, 0, contents.length);
     }
 }

@@ -1,7 +1,6 @@
 package io.coldvac.engine.maps;
 
 import io.coldvac.engine.format.Page;
-import java.util.Arrays;
 
 /** The visibility map, two bits for each heap block, read into and written from one byte for each. */
 public final class VisibilityMap {
@@ -31,7 +30,6 @@ public final class VisibilityMap {
             lastMarked--;
         }
         map.write(Math.ceilDiv(lastMarked, BLOCKS_PER_PAGE), (page, contents) -> {
-            Arrays.fill(contents, (byte) 0);
             for (int i = 0, count = blocksOn(page, heapBlocks); i < count; i++) {
                 contents[i >> 2] =
                         (byte) (contents[i >> 2] | (marks[page * BLOCKS_PER_PAGE + i] & BITS) << (2 * (i & 3)));

@@ -150,15 +150,12 @@ public final class Redo implements Closeable {
     }
 
     /** A free space map page covers over 4,000 blocks and has two levels above it; a visibility map is smaller. */
-    private long mostMapBlocks(RelFileLocator locator) throws IOException {
-        long bytes = 0;
-        for (long segment = 0; ; segment++) {
-            Optional<FileStatus> status = storage.status(path(locator, ForkType.MAIN, segment));
-            if (status.isEmpty()) {
-                return 3 + bytes / Page.BYTES / 4000;
-            }
-            bytes += status.get().size();
-        }
+    private long mostMapBlocks(RelFileLocator locator) {
+        return 3
+                + RelationFile.segmentSizes(storage, mainFork(locator), ForkType.MAIN)
+                                .sum()
+                        / Page.BYTES
+                        / 4000;
     }
 
     private StorageFile findOrCreate(RelFileLocator locator, ForkType fork, long segment) throws IOException {
@@ -202,8 +199,7 @@ public final class Redo implements Closeable {
     }
 
     private Path path(RelFileLocator locator, ForkType fork, long segment) {
-        Path main = mainFork(locator);
-        return main.resolveSibling(main.getFileName() + fork.suffix() + (segment == 0 ? "" : "." + segment));
+        return RelationFile.segmentPath(mainFork(locator), fork, segment);
     }
 
     /** A relation that is not there at all must stop recovery: its tablespace may only be unmounted. */

@@ -1,8 +1,15 @@
 package io.coldvac.engine.relation;
 
+import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.io.FileStatus;
+import io.coldvac.engine.io.Storage;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Where a table or an index is stored.
@@ -13,10 +20,35 @@ import java.nio.file.Path;
  */
 public record RelationFile(RelFileLocator locator, Path path, String name, boolean logged, TableRef table) {
     public Path segmentPath(ForkType fork, int segment) {
-        return path.resolveSibling(path.getFileName() + segmentSuffix(fork, segment));
+        return segmentPath(path, fork, segment);
     }
 
-    static String segmentSuffix(ForkType fork, int segment) {
+    static Path segmentPath(Path main, ForkType fork, long segment) {
+        return main.resolveSibling(main.getFileName() + segmentSuffix(fork, segment));
+    }
+
+    /** The bytes of each of a fork's files, up to the first that is missing. Nothing about them is checked. */
+    public LongStream segmentSizes(Storage storage, ForkType fork) {
+        return segmentSizes(storage, path, fork);
+    }
+
+    static LongStream segmentSizes(Storage storage, Path main, ForkType fork) {
+        return walk(segment -> {
+            Path file = segmentPath(main, fork, segment);
+            try {
+                return storage.status(file).map(FileStatus::size).orElse(-1L);
+            } catch (IOException e) {
+                throw ColdvacException.io("read", file, e);
+            }
+        });
+    }
+
+    /** Asks for the size of one segment after another, until that is negative. */
+    static LongStream walk(IntToLongFunction sizeOf) {
+        return IntStream.iterate(0, segment -> segment + 1).mapToLong(sizeOf).takeWhile(size -> size >= 0);
+    }
+
+    static String segmentSuffix(ForkType fork, long segment) {
         return segment == 0 ? fork.suffix() : fork.suffix() + "." + segment;
     }
 }

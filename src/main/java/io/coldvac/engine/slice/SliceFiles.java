@@ -115,17 +115,18 @@ final class SliceFiles {
         return locator.relativePath(cluster.control().version());
     }
 
-    private void addFork(Map<String, Path> files, RelationFile relation, ForkType fork) throws IOException {
+    private void addFork(Map<String, Path> files, RelationFile relation, ForkType fork) {
         String directory = parent(pathOf(relation.locator()));
-        for (int segment = 0; ; segment++) {
+        long segments = relation.segmentSizes(storage, fork).count();
+        if (segments == 0 && fork == ForkType.MAIN) {
+            throw ColdvacException.io(
+                            "read",
+                            relation.path(),
+                            new NoSuchFileException(relation.path().toString()))
+                    .prefixed(relation.name() + ": ");
+        }
+        for (int segment = 0; segment < segments; segment++) {
             Path file = relation.segmentPath(fork, segment);
-            if (storage.status(file).isEmpty()) {
-                if (fork == ForkType.MAIN && segment == 0) {
-                    throw ColdvacException.io("read", file, new NoSuchFileException(file.toString()))
-                            .prefixed(relation.name() + ": ");
-                }
-                return;
-            }
             files.put(directory + "/" + file.getFileName(), file);
         }
     }

@@ -9,10 +9,10 @@ import io.coldvac.engine.index.support.ScanningReader;
 import java.util.Map;
 
 /** Checks the pages of a bloom index. */
-final class BloomReader extends ScanningReader {
+public final class BloomReader extends ScanningReader {
     private final BloomLayout layout;
 
-    BloomReader(IndexContext context) {
+    public BloomReader(IndexContext context) {
         this(context, BloomLayout.read(context.fork()));
     }
 

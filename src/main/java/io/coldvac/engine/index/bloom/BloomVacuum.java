@@ -15,7 +15,7 @@ import java.util.BitSet;
 import java.util.function.Supplier;
 
 /** The vacuum of one bloom index. It takes one byte of memory for each page. */
-final class BloomVacuum implements IndexVacuum {
+public final class BloomVacuum implements IndexVacuum {
     private enum Kind {
         FULL,
         HAS_ROOM,
@@ -28,7 +28,7 @@ final class BloomVacuum implements IndexVacuum {
     private final PageKinds<Kind> kinds;
     private final TupleCounts tuples = new TupleCounts();
 
-    BloomVacuum(IndexContext context) {
+    public BloomVacuum(IndexContext context) {
         this.context = context;
         layout = BloomLayout.read(context.fork());
         kinds = new PageKinds<>(Kind.class, context.fork().blocks());

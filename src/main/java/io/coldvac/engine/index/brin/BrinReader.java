@@ -20,7 +20,7 @@ import java.util.Map;
  * range map:     24 for each range, the TID of its summary in this index
  * </pre>
  */
-final class BrinReader extends ScanningReader {
+public final class BrinReader extends ScanningReader {
     private static final int SPECIAL = Page.BYTES - 8;
     private static final int META = 0xF091;
     private static final int REVMAP = 0xF092;
@@ -36,7 +36,7 @@ final class BrinReader extends ScanningReader {
     private final Meta meta;
     private final ItemTargets targets;
 
-    BrinReader(IndexContext context) {
+    public BrinReader(IndexContext context) {
         super(context, 0);
         meta = Pages.readMetapage(context.fork(), page -> {
             Pages.checkSpecial(page, SPECIAL, META, "BRIN");

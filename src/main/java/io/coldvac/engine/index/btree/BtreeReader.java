@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Checks a B-tree's pages and links, but not the order of its keys. It takes 14 bytes of memory for each page. */
-final class BtreeReader extends ScanningReader {
+public final class BtreeReader extends ScanningReader {
     private enum Kind {
         DAMAGED,
         /** The metapage, or a new or deleted one. */
@@ -32,7 +32,7 @@ final class BtreeReader extends ScanningReader {
     private final int[] rights;
     private final Set<Integer> topParents = ConcurrentHashMap.newKeySet();
 
-    BtreeReader(IndexContext context) {
+    public BtreeReader(IndexContext context) {
         super(context, BtreePage.MAX_TIDS);
         meta = BtreeMeta.read(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The vacuum of one B-tree. It takes five bytes of memory for each page. */
-final class BtreeVacuum implements IndexVacuum {
+public final class BtreeVacuum implements IndexVacuum {
     /** As in the server, recycling alone is worth a scan once a twentieth of the index waits for it. */
     private static final int WAITING_SHARE = 20;
 
@@ -34,7 +34,7 @@ final class BtreeVacuum implements IndexVacuum {
     private final TupleCounts tuples = new TupleCounts();
     private final AtomicInteger newlyDeleted = new AtomicInteger();
 
-    BtreeVacuum(IndexContext context) {
+    public BtreeVacuum(IndexContext context) {
         this.context = context;
         blocks = context.fork().blocks();
         meta = BtreeMeta.read(context.fork());

@@ -14,7 +14,7 @@ import java.util.BitSet;
 import java.util.Map;
 
 /** Checks a GIN index's pages and links, but not the order of its keys. It takes nine bytes for each page. */
-final class GinReader extends ScanningReader {
+public final class GinReader extends ScanningReader {
     private enum Kind {
         DAMAGED,
         /** The metapage, or a new or deleted one. */
@@ -33,7 +33,7 @@ final class GinReader extends ScanningReader {
     /** A crash can leave list pages that were never linked. Nothing reads their TIDs, and nothing removes them. */
     private final BitSet pendingList = new BitSet();
 
-    GinReader(IndexContext context) {
+    public GinReader(IndexContext context) {
         super(context, PostingLists.MAX_TIDS);
         meta = GinMeta.read(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);

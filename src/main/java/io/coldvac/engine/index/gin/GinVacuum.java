@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /** The vacuum of one GIN index. It takes five bytes of memory for each page. */
-final class GinVacuum implements IndexVacuum {
+public final class GinVacuum implements IndexVacuum {
     private final IndexContext context;
     private final int blocks;
     private final Recycling recycling;
@@ -29,7 +29,7 @@ final class GinVacuum implements IndexVacuum {
     private GinMeta meta;
     private int newlyDeleted;
 
-    GinVacuum(IndexContext context) {
+    public GinVacuum(IndexContext context) {
         this.context = context;
         blocks = context.fork().blocks();
         meta = GinMeta.read(context.fork());

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Checks a GiST index's pages and downlinks, but not its keys. It takes five bytes of memory for each page. */
-final class GistReader extends ScanningReader {
+public final class GistReader extends ScanningReader {
     private enum Kind {
         DAMAGED,
         UNUSED,
@@ -24,7 +24,7 @@ final class GistReader extends ScanningReader {
     private final Downlinks downlinks;
     private final Set<Integer> rightHalves = ConcurrentHashMap.newKeySet();
 
-    GistReader(IndexContext context) {
+    public GistReader(IndexContext context) {
         super(context, TidBatch.MAX_TUPLES);
         GistPage.checkHasRoot(context.fork());
         kinds = new PageKinds<>(Kind.class, blocks);

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one GiST index. It takes five bytes of memory for each page. */
-final class GistVacuum implements IndexVacuum {
+public final class GistVacuum implements IndexVacuum {
     private enum Kind {
         IN_USE,
         /** A leaf that may be deleted and had no entries to begin with. */
@@ -43,7 +43,7 @@ final class GistVacuum implements IndexVacuum {
     private final TupleCounts tuples = new TupleCounts();
     private int newlyDeleted;
 
-    GistVacuum(IndexContext context) {
+    public GistVacuum(IndexContext context) {
         GistPage.checkHasRoot(context.fork());
         this.context = context;
         blocks = context.fork().blocks();

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Checks a hash index's pages, chains and bitmaps, and that each entry is in its bucket. It takes 16 bytes a page. */
-final class HashReader extends ScanningReader {
+public final class HashReader extends ScanningReader {
     private final HashMeta meta;
     private final HashChains chains;
     private final int[] previous;
@@ -23,7 +23,7 @@ final class HashReader extends ScanningReader {
     private final LongAdder gapBytes = new LongAdder();
     private final Map<Integer, BitSet> bitmaps = new ConcurrentHashMap<>();
 
-    HashReader(IndexContext context) {
+    public HashReader(IndexContext context) {
         super(context, HashPage.CAPACITY);
         meta = HashMeta.read(context.fork());
         chains = new HashChains(blocks);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one hash index. It takes eight bytes of memory for each page. */
-final class HashVacuum implements IndexVacuum {
+public final class HashVacuum implements IndexVacuum {
     private final IndexContext context;
     private final int blocks;
     private final HashMeta meta;
@@ -25,7 +25,7 @@ final class HashVacuum implements IndexVacuum {
     private final TupleCounts tuples = new TupleCounts();
     private final AtomicInteger freed = new AtomicInteger();
 
-    HashVacuum(IndexContext context) {
+    public HashVacuum(IndexContext context) {
         this.context = context;
         blocks = context.fork().blocks();
         meta = HashMeta.read(context.fork());

@@ -1,26 +1,32 @@
 package io.coldvac.engine.index.methods;
 
 import io.coldvac.engine.index.IndexMethod;
-import io.coldvac.engine.index.bloom.BloomMethod;
-import io.coldvac.engine.index.brin.BrinMethod;
-import io.coldvac.engine.index.btree.BtreeMethod;
-import io.coldvac.engine.index.gin.GinMethod;
-import io.coldvac.engine.index.gist.GistMethod;
-import io.coldvac.engine.index.hash.HashMethod;
-import io.coldvac.engine.index.spgist.SpGistMethod;
+import io.coldvac.engine.index.bloom.BloomReader;
+import io.coldvac.engine.index.bloom.BloomVacuum;
+import io.coldvac.engine.index.brin.BrinReader;
+import io.coldvac.engine.index.btree.BtreeReader;
+import io.coldvac.engine.index.btree.BtreeVacuum;
+import io.coldvac.engine.index.gin.GinReader;
+import io.coldvac.engine.index.gin.GinVacuum;
+import io.coldvac.engine.index.gist.GistReader;
+import io.coldvac.engine.index.gist.GistVacuum;
+import io.coldvac.engine.index.hash.HashReader;
+import io.coldvac.engine.index.hash.HashVacuum;
+import io.coldvac.engine.index.spgist.SpGistReader;
+import io.coldvac.engine.index.spgist.SpGistVacuum;
 import java.util.Map;
 import java.util.Optional;
 
 /** The access methods that coldvac understands. */
 public final class IndexMethods {
     private static final Map<String, IndexMethod> BY_HANDLER = Map.of(
-            "bthandler", new BtreeMethod(),
-            "hashhandler", new HashMethod(),
-            "ginhandler", new GinMethod(),
-            "gisthandler", new GistMethod(),
-            "spghandler", new SpGistMethod(),
-            "brinhandler", new BrinMethod(),
-            "blhandler", new BloomMethod());
+            "bthandler", new IndexMethod(BtreeVacuum::new, BtreeReader::new),
+            "hashhandler", new IndexMethod(HashVacuum::new, HashReader::new),
+            "ginhandler", new IndexMethod(GinVacuum::new, GinReader::new),
+            "gisthandler", new IndexMethod(GistVacuum::new, GistReader::new),
+            "spghandler", new IndexMethod(SpGistVacuum::new, SpGistReader::new),
+            "brinhandler", new IndexMethod(null, BrinReader::new),
+            "blhandler", new IndexMethod(BloomVacuum::new, BloomReader::new));
 
     private IndexMethods() {}
 

@@ -10,10 +10,10 @@ import io.coldvac.engine.index.support.ScanningReader;
 import java.util.Map;
 
 /** Checks an SP-GiST index's pages and chains, and that its nodes lead to items. It takes six bytes for each page. */
-final class SpGistReader extends ScanningReader {
+public final class SpGistReader extends ScanningReader {
     private final ItemTargets targets;
 
-    SpGistReader(IndexContext context) {
+    public SpGistReader(IndexContext context) {
         super(context, SpGistPage.MAX_ITEMS);
         SpGistPage.checkMetapage(context.fork());
         targets = new ItemTargets(blocks);

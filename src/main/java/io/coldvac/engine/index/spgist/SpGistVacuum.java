@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one SP-GiST index. It takes one byte of memory for each page. */
-final class SpGistVacuum implements IndexVacuum {
+public final class SpGistVacuum implements IndexVacuum {
     private enum Kind {
         IN_USE,
         EMPTY,
@@ -27,7 +27,7 @@ final class SpGistVacuum implements IndexVacuum {
     private final PageKinds<Kind> kinds;
     private final TupleCounts tuples = new TupleCounts();
 
-    SpGistVacuum(IndexContext context) {
+    public SpGistVacuum(IndexContext context) {
         SpGistPage.checkMetapage(context.fork());
         recycling = Recycling.of(context);
         kinds = new PageKinds<>(Kind.class, context.fork().blocks());

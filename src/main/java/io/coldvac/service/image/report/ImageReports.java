@@ -12,20 +12,16 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.xact.Horizon;
 import io.coldvac.service.image.ImageAdmission;
 import io.coldvac.service.image.store.Image;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -192,18 +188,6 @@ public final class ImageReports {
     }
 
     private long bytesOf(RelationFile relation) {
-        long bytes = 0;
-        for (int segment = 0; ; segment++) {
-            Path file = relation.segmentPath(ForkType.MAIN, segment);
-            try {
-                Optional<FileStatus> status = storage.status(file);
-                if (status.isEmpty()) {
-                    return bytes;
-                }
-                bytes += status.get().size();
-            } catch (IOException e) {
-                throw ColdvacException.io("read", file, e);
-            }
-        }
+        return relation.segmentSizes(storage, ForkType.MAIN).sum();
     }
 }
