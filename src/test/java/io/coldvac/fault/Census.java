@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
@@ -43,7 +44,7 @@ record Census(Map<String, Long> rows, Map<String, short[]> entries) {
     private static final int SLOTS_PER_BLOCK = HeapTuple.MAX_PER_PAGE + 1;
 
     static Census take(Storage storage, CheckRequest scope) {
-        Cluster cluster = Cluster.admit(storage, scope.location());
+        Cluster cluster = Admission.open(storage, scope.location());
         Census census = new Census(new TreeMap<>(), new TreeMap<>());
         WorkControl serial = new WorkControl();
         serial.setWorkerLimit(1);

@@ -30,7 +30,7 @@ public final class Clusters {
     }
 
     public static Cluster open(TestCluster cluster) {
-        return Cluster.admit(STORAGE, location(cluster));
+        return Admission.open(STORAGE, location(cluster));
     }
 
     public static Assessment assess(TestCluster cluster) {

@@ -1,5 +1,8 @@
 package io.coldvac.engine.admission;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.error.Remedies;
@@ -58,6 +61,12 @@ public final class Admission {
             throw assessment.blockers().getFirst();
         }
         return assessment;
+    }
+
+    /** Admits the directory and opens it, for a caller that only reads. */
+    public static Cluster open(Storage storage, ClusterLocation location) {
+        return Cluster.open(
+                storage, location, requireNonNull(admit(storage, location).control()));
     }
 
     private void check(Runnable check) {

@@ -1,6 +1,5 @@
 package io.coldvac.engine.catalog;
 
-import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.error.Suggestions;
@@ -18,7 +17,6 @@ import io.coldvac.engine.xact.ReplicationSlot;
 import io.coldvac.engine.xact.TransactionStatus;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,17 +54,9 @@ public final class Cluster {
         files = new CatalogFiles(storage, layout, control, transactions);
     }
 
-    /** {@code control} is the one that {@link Admission} returned; the file itself may be fenced by now. */
+    /** {@code control} is the one that admission returned; the file itself may be fenced by now. */
     public static Cluster open(Storage storage, ClusterLocation location, ControlFile control) {
         return new Cluster(storage, location, control);
-    }
-
-    /** Admits the directory and opens it, for a caller that only reads. */
-    public static Cluster admit(Storage storage, ClusterLocation location) {
-        return open(
-                storage,
-                location,
-                Objects.requireNonNull(Admission.admit(storage, location).control()));
     }
 
     public ControlFile control() {

@@ -57,7 +57,7 @@ public final class Settings {
         Settings settings = new Settings(version);
         ServerOptions last = ServerOptions.read(storage, data).orElse(null);
         // An upload's paths are a stranger's, and mean nothing on this host.
-        boolean selfContained = location.equals(ClusterLocation.of(location.dataDirectory()));
+        boolean selfContained = location.confinement() == ClusterLocation.Confinement.DIRECTORY;
         ConfigFiles.Reach reach = new ConfigFiles.Reach(storage, data, directoryOf(last), selfContained);
         ConfigFiles files = new ConfigFiles(reach, line -> settings.set(line.name(), line.value()), settings::miss);
         try {

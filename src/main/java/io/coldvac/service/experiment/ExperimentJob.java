@@ -82,7 +82,7 @@ public final class ExperimentJob implements JobType {
     private void runAll(JobContext job, Experiment plan, Path place, Map<Map<String, Object>, List<Measurement>> runs)
             throws IOException {
         ClusterLocation origin = job.image().location();
-        Cluster cluster = Cluster.admit(storage, origin);
+        Cluster cluster = Admission.open(storage, origin);
         ImageCopy copy = new ImageCopy(
                 storage,
                 cluster,

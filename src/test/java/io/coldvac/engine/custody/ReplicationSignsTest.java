@@ -2,7 +2,7 @@ package io.coldvac.engine.custody;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReplicationSignsTest {
     private static List<String> signs(TestCluster cluster) {
         Storage storage = new FileStorage();
-        return ReplicationSigns.find(storage, Cluster.admit(storage, ClusterLocation.of(cluster.dataDirectory())));
+        return ReplicationSigns.find(storage, Admission.open(storage, ClusterLocation.of(cluster.dataDirectory())));
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package io.coldvac.engine.index;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.format.ControlFile;
@@ -60,7 +61,7 @@ final class StoredIndex {
 
     StoredIndex(TestCluster stopped, String name) {
         dataDirectory = stopped.dataDirectory();
-        Cluster cluster = Cluster.admit(STORAGE, ClusterLocation.of(dataDirectory));
+        Cluster cluster = Admission.open(STORAGE, ClusterLocation.of(dataDirectory));
         control = cluster.control();
         index = cluster.tables(cluster.database("postgres")).stream()
                 .flatMap(table -> table.indexes().stream())

@@ -49,7 +49,12 @@ class LinkedCopyTest {
     }
 
     private ClusterLocation attached(String directory, Map<String, Path> links, ClusterLocation... others) {
-        return new ClusterLocation(root.resolve(directory), List.of(root), links, true, () -> List.of(others));
+        return new ClusterLocation(
+                root.resolve(directory),
+                List.of(root),
+                links,
+                ClusterLocation.Confinement.ROOTS,
+                () -> List.of(others));
     }
 
     private ClusterLocation command(String directory, Path... allowed) {

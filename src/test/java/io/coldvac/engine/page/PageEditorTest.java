@@ -2,6 +2,7 @@ package io.coldvac.engine.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
@@ -30,7 +31,7 @@ class PageEditorTest {
 
     private static Cluster withTable() {
         CLUSTER.start().sql("create unlogged table t (a bigint); insert into t select generate_series(1, 100000)");
-        return Cluster.admit(STORAGE, Engine.location(CLUSTER.stop()));
+        return Admission.open(STORAGE, Engine.location(CLUSTER.stop()));
     }
 
     /** The table is several times the editor's memory, and announced stretches are read before they are changed. */

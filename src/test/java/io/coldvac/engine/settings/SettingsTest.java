@@ -2,6 +2,7 @@ package io.coldvac.engine.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.layout.ClusterLocation;
@@ -87,7 +88,7 @@ class SettingsTest {
             cluster.sql("do $$ begin for i in 1..1500 loop perform txid_current(); commit; end loop; end $$");
             cluster.tool("pg_ctl", "stop", "-w");
 
-            Cluster opened = Cluster.admit(Clusters.STORAGE, onHost(data));
+            Cluster opened = Admission.open(Clusters.STORAGE, onHost(data));
 
             assertThat(names.stream().map(name -> opened.settings().text(name).orElse("")))
                     .containsExactlyElementsOf(shown);

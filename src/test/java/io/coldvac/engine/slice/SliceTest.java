@@ -218,7 +218,11 @@ class SliceTest {
     void aJobThatDiesOnASliceLosesNothing() throws IOException {
         try (TestCluster origin = origin(Postgres.newest())) {
             export(origin, slice, "t");
-            refusal(ErrorCode.LEASE_LOST, () -> vacuumSlice(ROUNDS, dyingAfter(8, new JobControl())));
+            VacuumResult died = new Vacuum(STORAGE)
+                    .run(
+                            new VacuumRequest(ClusterLocation.of(slice), null, List.of(), ROUNDS),
+                            dyingAfter(8, new JobControl()));
+            assertThat(died.failures()).extracting(ColdvacException::code).containsExactly(ErrorCode.LEASE_LOST);
             Files.write(
                     slice.resolve(SliceLog.FILE),
                     "half of a record that never was synced".getBytes(StandardCharsets.US_ASCII),

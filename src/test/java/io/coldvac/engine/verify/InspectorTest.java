@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
@@ -158,7 +159,7 @@ class InspectorTest {
     @Test
     void aSampleEstimatesWhatAFullScanCounts() {
         SimulatedStorage storage = Specimen.of(Postgres.newest()).storage();
-        Cluster cluster = Cluster.admit(storage, SimulatedStorage.LOCATION);
+        Cluster cluster = Admission.open(storage, SimulatedStorage.LOCATION);
         Table table =
                 cluster.select("postgres", List.of("with_gin"), false).tables().getFirst();
         WorkControl control = new WorkControl();

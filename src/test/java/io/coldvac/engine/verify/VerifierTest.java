@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -252,7 +252,7 @@ class VerifierTest {
     @Test
     void findsARelfrozenxidOlderThanItsDatabases() {
         String file = specimen.file("pg_database");
-        int frozenXid = Cluster.admit(storage, SimulatedStorage.LOCATION)
+        int frozenXid = Admission.open(storage, SimulatedStorage.LOCATION)
                 .database("postgres")
                 .frozenXid();
         storage.editPage(

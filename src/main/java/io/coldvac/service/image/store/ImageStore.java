@@ -134,7 +134,8 @@ public final class ImageStore {
 
     /** Where an attached directory is, among the others that are attached. */
     public ClusterLocation attached(Path dataDirectory, Map<String, Path> links) {
-        return new ClusterLocation(dataDirectory, roots.resolved(), links, true, locations);
+        return new ClusterLocation(
+                dataDirectory, roots.resolved(), links, ClusterLocation.Confinement.ROOTS, locations);
     }
 
     private List<ClusterLocation> readLocations() {

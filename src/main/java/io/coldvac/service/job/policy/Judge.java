@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
@@ -43,8 +43,8 @@ final class Judge {
     /** Reads a sample of every table of a database, or of the image. It writes nothing. */
     static Plan plan(
             Storage storage, ClusterLocation location, @Nullable String database, Policy policy, WorkControl control) {
-        try (DirectoryLock _ = DirectoryLock.shared(storage, location.dataDirectory())) {
-            Cluster cluster = Cluster.admit(storage, location);
+        try (Custody custody = Custody.shared(storage, location)) {
+            Cluster cluster = custody.admit().cluster();
             JobOptions options = OptionParser.parse(policy.options());
             Selection selection =
                     cluster.select(database, List.of(), options.vacuum().processToast());

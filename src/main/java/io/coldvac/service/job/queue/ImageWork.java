@@ -22,14 +22,14 @@ import org.springframework.stereotype.Component;
 @Component
 final class ImageWork {
     private final ImageRegistry images;
-    private final ImageReplay crashRecovery;
+    private final ImageReplay replay;
     private final JobTypes types;
     private final ResourceBudget budget;
     private final Storage storage;
 
-    ImageWork(ImageRegistry images, ImageReplay crashRecovery, JobTypes types, ResourceBudget budget, Storage storage) {
+    ImageWork(ImageRegistry images, ImageReplay replay, JobTypes types, ResourceBudget budget, Storage storage) {
         this.images = images;
-        this.crashRecovery = crashRecovery;
+        this.replay = replay;
         this.types = types;
         this.budget = budget;
         this.storage = storage;
@@ -59,7 +59,7 @@ final class ImageWork {
         JobType type = types.named(job.type());
         Image image = images.get(job.image());
         if (spec.recover()) {
-            crashRecovery.recover(image, attempt.control());
+            replay.recover(image, attempt.control());
         }
         images.checkUsable(image);
         try {
