@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.io.ForwardingStorage;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
@@ -17,7 +19,10 @@ import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.ColdStorage;
 import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -47,8 +52,8 @@ class CacheBypassCrashTest {
         List<RandomMoment> moments = Stream.generate(() -> new RandomMoment(storage, random.split()))
                 .limit(POINTS)
                 .toList();
-        ColdStorage cold =
-                new ColdStorage(storage.observe(0, operation -> moments.forEach(moment -> moment.before(operation))));
+        ColdStorage cold = new ColdStorage(
+                withDirectIo(storage.observe(0, operation -> moments.forEach(moment -> moment.before(operation)))));
 
         vacuum(cold, wal);
 
@@ -68,6 +73,21 @@ class CacheBypassCrashTest {
                     .as("indexes that lost an entry of a live row")
                     .isEmpty();
         }
+    }
+
+    /** The simulation has one kind of write, which a power cut can lose until it is synced. */
+    private static Storage withDirectIo(Storage simulated) {
+        return new ForwardingStorage(simulated) {
+            @Override
+            protected StorageFile wrap(StorageFile file) {
+                return file;
+            }
+
+            @Override
+            public Optional<StorageFile> openDirect(Path file, boolean writable) throws IOException {
+                return Optional.of(open(file, writable));
+            }
+        };
     }
 
     private static void vacuum(Storage storage, WalMode wal) {

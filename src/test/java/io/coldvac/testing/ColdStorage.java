@@ -17,7 +17,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Calls every file cold and the device quick, and watches for the mixture that the kernel does not support. */
+/**
+ * Calls every file cold and the device quick, and watches for the mixture that the kernel does not support. Only the
+ * target's own direct I/O counts as such.
+ */
 public final class ColdStorage extends ForwardingStorage {
     private static final int RUN_BYTES = ScanOptions.RUN_BLOCKS * Page.BYTES;
 
@@ -62,7 +65,7 @@ public final class ColdStorage extends ForwardingStorage {
     @Override
     public Optional<StorageFile> openDirect(Path file, boolean writable) throws IOException {
         Optional<StorageFile> real = super.openDirect(file, writable);
-        return Optional.of(new Watched(file, real.isPresent() ? real.get() : super.open(file, writable), true));
+        return real.map(opened -> new Watched(file, opened, true));
     }
 
     private interface Transfer {
