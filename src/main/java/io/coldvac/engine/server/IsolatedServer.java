@@ -7,6 +7,7 @@ import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.work.WorkControl;
 import java.io.Closeable;
 import java.io.IOException;

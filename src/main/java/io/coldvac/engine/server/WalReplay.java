@@ -11,6 +11,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.layout.TablespaceMap;
+import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.settings.Settings;
 import io.coldvac.engine.work.WorkControl;
 import java.io.IOException;

@@ -1,7 +1,6 @@
-package io.coldvac.engine.server;
+package io.coldvac.engine.settings;
 
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.settings.Settings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,14 +11,14 @@ import java.util.stream.Stream;
  * All the settings of an isolated server. It reads no file of the cluster's, which could name any directory, command
  * or library. But PostgreSQL's defaults lose data, so whatever preserves some is set here.
  */
-final class ServerSettings {
+public final class ServerSettings {
     private static final List<String> WAL_LEVELS = List.of("minimal", "replica", "logical");
     private static final int ROOM_FOR_SLOTS = 1024;
 
     private final Map<String, Object> values = new TreeMap<>();
 
     /** @param archives marks finished segments for the cluster's own archiver; none runs here */
-    ServerSettings(ControlFile control, Settings own, boolean archives) {
+    public ServerSettings(ControlFile control, Settings own, boolean archives) {
         set("config_file", "/dev/null");
         set("shared_preload_libraries", "");
         set("log_line_prefix", "");
@@ -51,11 +50,11 @@ final class ServerSettings {
         set("wal_log_hints", control.logsHints());
     }
 
-    void set(String name, Object value) {
+    public void set(String name, Object value) {
         values.put(name, value);
     }
 
-    List<String> arguments() {
+    public List<String> arguments() {
         return values.entrySet().stream()
                 .flatMap(setting -> Stream.of("-c", setting.getKey() + "=" + setting.getValue()))
                 .toList();
