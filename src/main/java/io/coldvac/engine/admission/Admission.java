@@ -165,27 +165,12 @@ public final class Admission {
                         ErrorCode.MISSING_FILE, name, "is missing, and a missing directory is not an empty one");
             }
         }
-        check(() -> requireNoPreparedTransactions(layout));
+        check(() -> PreparedTransactions.requireNone(storage, location, layout, found));
         check(() -> ReplicationSlot.readAll(storage, layout, found.version()));
         if (slice.isEmpty()) {
             check(() -> new TransactionStatus(storage, layout, found).requireNewestPage());
             check(() -> warnOfEmptyTablespaces(layout, found.version()));
             check(() -> examineCheckpoint(layout, found));
-        }
-    }
-
-    /** Holding back the horizon would not do: a prepared CREATE INDEX holds TIDs, and is not in pg_index yet. */
-    private void requireNoPreparedTransactions(ClusterLayout layout) {
-        long count = SmallFiles.list(storage, layout.inside("pg_twophase")).stream()
-                .filter(name -> !name.startsWith("."))
-                .count();
-        if (count > 0) {
-            throw new ColdvacException(
-                    ErrorCode.PREPARED_TRANSACTIONS,
-                    "The cluster has " + count + " prepared " + (count == 1 ? "transaction" : "transactions")
-                            + " in pg_twophase, whose rows are neither live nor dead yet. Start the server, list them"
-                            + " with SELECT gid, database FROM pg_prepared_xacts, end each with COMMIT PREPARED 'gid'"
-                            + " or ROLLBACK PREPARED 'gid', and stop it again.");
         }
     }
 
