@@ -2,8 +2,8 @@ package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.page.EditPass;
 import io.coldvac.engine.page.Fork;
-import io.coldvac.engine.page.PageEditor;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.relation.RelationFile;
 import java.util.ArrayList;
@@ -51,14 +51,15 @@ final class FieldEdits {
         if (byBlock.isEmpty()) {
             return;
         }
-        try (Fork fork = store.open(catalog, ForkType.MAIN);
-                PageEditor editor = store.edit(fork)) {
-            byBlock.forEach((block, edits) -> {
-                editor.begin(1);
-                Page page = editor.edit(block);
-                edits.forEach(edit -> page.putI32(edit.at(), edit.value()));
-            });
-            editor.finish();
+        try (Fork fork = store.open(catalog, ForkType.MAIN)) {
+            EditPass.run(
+                    store,
+                    fork,
+                    editor -> byBlock.forEach((block, edits) -> {
+                        editor.begin(1);
+                        Page page = editor.edit(block);
+                        edits.forEach(edit -> page.putI32(edit.at(), edit.value()));
+                    }));
         }
         store.endTable(catalog);
     }

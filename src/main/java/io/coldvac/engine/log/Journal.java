@@ -63,12 +63,7 @@ public final class Journal implements DeltaLog, Closeable {
         this.fileBytes = fileBytes;
     }
 
-    /** Files are created when first needed, with the owner and mode of the file {@code like}. */
-    public static Journal open(Storage storage, Path directory, Path like) {
-        return new Journal(storage, directory, like, FILE_BYTES);
-    }
-
-    /** As {@link #open(Storage, Path, Path)}, with files that are reused after {@code fileBytes}. */
+    /** Files are created when first needed, with the owner and mode of {@code like}, and reused after {@code fileBytes}. */
     public static Journal open(Storage storage, Path directory, Path like, int fileBytes) {
         return new Journal(storage, directory, like, Math.min(fileBytes, FILE_BYTES));
     }

@@ -3,6 +3,7 @@ package io.coldvac.engine.maps;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.page.EditPass;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageEditor;
 import io.coldvac.engine.page.PageStore;
@@ -63,7 +64,7 @@ public final class MapFork {
     public void write(int minBlocks, Writer writer) {
         store.extend(fork, minBlocks);
         load();
-        try (PageEditor editor = store.edit(fork)) {
+        EditPass.run(store, fork, editor -> {
             boolean changed = false;
             for (int block = 0; block < fork.blocks(); block++) {
                 Stored old = stored.get(block);
@@ -83,8 +84,7 @@ public final class MapFork {
                     stored.set(block, new Stored(page.lsn(), contents));
                 }
             }
-            editor.finish();
-        }
+        });
     }
 
     /** Reads the pages that have not been read yet. */
@@ -92,13 +92,12 @@ public final class MapFork {
         if (stored.size() >= fork.blocks()) {
             return;
         }
-        try (PageEditor editor = store.edit(fork)) {
+        EditPass.run(store, fork, editor -> {
             editor.prefetch(IntStream.range(stored.size(), fork.blocks()).toArray());
             while (stored.size() < fork.blocks()) {
                 stored.add(readIfSound(editor, stored.size()));
             }
-            editor.finish();
-        }
+        });
     }
 
     private @Nullable Stored readIfSound(PageEditor editor, int block) {

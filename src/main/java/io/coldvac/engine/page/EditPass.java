@@ -4,6 +4,7 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.work.Workers;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
 /**
@@ -33,12 +34,19 @@ public final class EditPass {
         EditPass pass = new EditPass(store, fork);
         long affordable = store.options().bufferBytes() / PageEditor.MOST_BYTES - 1;
         int helpers = fork.getsLsns() ? 0 : Math.clamp(affordable, 0, maxHelpers);
-        Workers.run(store.control(), helpers, parts, part -> {
-            try (PageEditor editor = new PageEditor(pass)) {
-                work.accept(editor, part);
-                editor.finish();
-            }
-        });
+        Workers.run(store.control(), helpers, parts, part -> pass.runPart(editor -> work.accept(editor, part)));
+    }
+
+    /** Runs and commits a pass of one part, on this thread. If it throws, the change that it was in is dropped. */
+    public static void run(PageStore store, Fork fork, Consumer<PageEditor> work) {
+        new EditPass(store, fork).runPart(work);
+    }
+
+    private void runPart(Consumer<PageEditor> work) {
+        try (PageEditor editor = new PageEditor(this)) {
+            work.accept(editor);
+            editor.finish();
+        }
     }
 
     /** A shared page as it was last committed. The caller holds this pass's monitor while it uses the view. */

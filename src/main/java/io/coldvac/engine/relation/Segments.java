@@ -67,15 +67,11 @@ public final class Segments {
 
     /** Checks the files and returns the fork's length in blocks. */
     public int measure(boolean refuseShared) {
+        long[] sizes =
+                RelationFile.walk(segment -> sizeOf(segment, refuseShared)).toArray();
         long blocks = 0;
-        for (int segment = 0; ; segment++) {
-            long size = sizeOf(segment, refuseShared);
-            if (size < 0) {
-                if (segment == 0 ? type == ForkType.MAIN : sizeOf(segment + 1, false) > 0) {
-                    throw failure("open", segment, new NoSuchFileException(name(segment)));
-                }
-                return (int) blocks;
-            }
+        for (int segment = 0; segment < sizes.length; segment++) {
+            long size = sizes[segment];
             if (size > 0 && blocks != (long) segment * segmentBlocks) {
                 throw refusal(
                         ErrorCode.CORRUPT_FILE,
@@ -97,6 +93,10 @@ public final class Segments {
                         "takes the relation past 16 TB. Use PostgreSQL's own VACUUM");
             }
         }
+        if (sizes.length == 0 ? type == ForkType.MAIN : sizeOf(sizes.length + 1, false) > 0) {
+            throw failure("open", sizes.length, new NoSuchFileException(name(sizes.length)));
+        }
+        return (int) blocks;
     }
 
     /** A full disk can leave PostgreSQL with part of a zero page, which it ignores. Part of a real page is damage. */

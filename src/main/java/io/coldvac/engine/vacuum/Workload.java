@@ -5,13 +5,12 @@ import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.custody.Work;
+import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.relation.RelationFile;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -43,12 +42,11 @@ final class Workload {
     Workload(Storage storage, Cluster cluster, VacuumRequest request) {
         this.selection = cluster.select(
                 request.database(), request.tables(), request.options().processToast());
-        long segmentBytes = (long) cluster.control().segmentBlocks() * Page.BYTES;
         TableChooser chooser = request.chooser();
         for (Table table : chooser == null ? selection.tables() : chooser.choose(cluster, selection.tables())) {
-            long blocks = blocksOf(storage, table.file(), segmentBytes);
+            long blocks = blocksOf(storage, table.file());
             for (Index index : table.indexes()) {
-                blocks += blocksOf(storage, index.file(), segmentBytes);
+                blocks += blocksOf(storage, index.file());
             }
             if (items.isEmpty() || !belongsTo(table, items.getLast().table())) {
                 units.add(new ArrayList<>());
@@ -68,20 +66,11 @@ final class Workload {
     }
 
     /** Only a guide. A file that is missing or unreadable fails its table when that is opened. */
-    private static long blocksOf(Storage storage, RelationFile relation, long segmentBytes) {
-        long bytes = 0;
+    private static long blocksOf(Storage storage, RelationFile relation) {
         try {
-            for (int segment = 0; ; segment++) {
-                long size = storage.status(relation.segmentPath(ForkType.MAIN, segment))
-                        .map(FileStatus::size)
-                        .orElse(0L);
-                bytes += size;
-                if (size < segmentBytes) {
-                    return bytes / Page.BYTES;
-                }
-            }
-        } catch (IOException e) {
-            return bytes / Page.BYTES;
+            return relation.segmentSizes(storage, ForkType.MAIN).sum() / Page.BYTES;
+        } catch (ColdvacException e) {
+            return 0;
         }
     }
 

@@ -21,15 +21,11 @@ public final class IndexEditor {
         this.fork = fork;
     }
 
-    /** Runs a pass and commits it. If it throws, the change that it was in is dropped. */
+    /** Runs an {@link EditPass} of one part. */
     public static void run(IndexContext context, Consumer<IndexEditor> pass) {
-        try (PageEditor editor = context.store().edit(context.fork())) {
-            pass.accept(new IndexEditor(editor, context.fork()));
-            editor.finish();
-        }
+        EditPass.run(context.store(), context.fork(), editor -> pass.accept(new IndexEditor(editor, context.fork())));
     }
 
-    /** The same for an {@link EditPass}. */
     public static void runInParts(IndexContext context, int parts, ObjIntConsumer<IndexEditor> work) {
         EditPass.run(
                 context.store(),
