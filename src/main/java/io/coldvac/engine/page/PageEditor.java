@@ -24,7 +24,7 @@ public final class PageEditor implements AutoCloseable {
     private final PageCache.Entry[] edited = new PageCache.Entry[Batch.MAX_ATOMIC_PAGES];
 
     private final RunBuffer originals = RunBuffer.take();
-    private final Map<Integer, Consumer<Page>> sharedChanges = new TreeMap<>();
+    private final Map<Integer, Consumer<Page>> sharedEdits = new TreeMap<>();
     private int count;
     private boolean closed;
 
@@ -35,7 +35,7 @@ public final class PageEditor implements AutoCloseable {
 
     /** Ends the last atomic change, and starts one of at most {@code maxPages}. */
     public void begin(int maxPages) {
-        if (count + sharedChanges.size() + maxPages > Batch.MAX_ATOMIC_PAGES) {
+        if (count + sharedEdits.size() + maxPages > Batch.MAX_ATOMIC_PAGES) {
             finish();
         }
     }
@@ -67,8 +67,8 @@ public final class PageEditor implements AutoCloseable {
      * batch is committed, so its outcome must not depend on the order of the parts. The pass may use the page in no
      * other way.
      */
-    public void editShared(int block, Consumer<Page> change) {
-        sharedChanges.merge(block, change, Consumer::andThen);
+    public void editShared(int block, Consumer<Page> edit) {
+        sharedEdits.merge(block, edit, Consumer::andThen);
     }
 
     /** Adds the page to the open batch, and returns the place for its original. */
@@ -88,26 +88,26 @@ public final class PageEditor implements AutoCloseable {
 
     /** Commits all changes so far. */
     public void finish() {
-        int changed = sharedChanges.isEmpty() ? enqueue() : enqueueWithSharedPages();
+        int changed = sharedEdits.isEmpty() ? enqueue() : enqueueWithSharedPages();
         if (changed > 0) {
             pass.store.sink().flush(false);
         }
         cache.charge(changed);
     }
 
-    /** Other parts see the new pages only once the batch has its place before theirs, and never if a change throws. */
+    /** Other parts see the new pages only once the batch has its place before theirs, and never if an edit throws. */
     private int enqueueWithSharedPages() {
         synchronized (pass) {
             Map<Integer, Page> pages = new TreeMap<>();
-            sharedChanges.forEach((block, change) -> {
+            sharedEdits.forEach((block, edit) -> {
                 Page before = pass.committed(block);
                 PageCache.Entry entry = cache.blank(block);
                 entry.page.copyFrom(before);
                 join(entry).copyFrom(before);
-                change.accept(entry.page);
+                edit.accept(entry.page);
                 pages.put(block, entry.page);
             });
-            sharedChanges.clear();
+            sharedEdits.clear();
             int changed = enqueue();
             pages.forEach((block, page) -> pass.committed(block).copyFrom(page));
             return changed;
@@ -146,7 +146,7 @@ public final class PageEditor implements AutoCloseable {
         if (!closed) {
             closed = true;
             count = 0;
-            sharedChanges.clear();
+            sharedEdits.clear();
             cache.close();
             originals.giveBack();
         }

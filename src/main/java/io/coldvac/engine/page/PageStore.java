@@ -263,10 +263,6 @@ public final class PageStore implements AutoCloseable {
         commit(Batch.ofEndOfTable(heap));
     }
 
-    public boolean usesWal(Fork fork) {
-        return fork.getsLsns();
-    }
-
     /** Waits until all committed batches are safe in their log and written in place. */
     public void drain() {
         sink.drain();

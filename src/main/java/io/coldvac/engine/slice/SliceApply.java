@@ -83,22 +83,22 @@ public final class SliceApply {
                 List<Table> tables = tablesOf(origin, manifest);
                 check.requireSameFiles(new SliceFiles(storage, origin).ofTables(tables));
                 check.requireSameStatus(slice.layout());
-                Changes changes =
-                        new Changes(storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
+                LoggedBatches batches = new LoggedBatches(
+                        storage, slice.layout().dataDirectory(), SliceFiles.relationsOf(tables), work);
                 List<String> names = tables.stream().map(Table::qualifiedName).toList();
-                if (changes.isEmpty()) {
+                if (batches.isEmpty()) {
                     return new ApplyResult(
                             names, 0, List.of("No job has changed the slice, so there was nothing to put back."));
                 }
                 Work.Terms terms = new Work.Terms(work, ScanOptions.DEFAULT, wal, ignoreInconsistency);
                 CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
-                custody.write(admitted, new PutBack(terms, tables, changes, catalogs));
-                return new ApplyResult(names, changes.pages(), work.warnings());
+                custody.write(admitted, new PutBack(terms, tables, batches, catalogs));
+                return new ApplyResult(names, batches.pages(), work.warnings());
             }
         }
     }
 
-    private record PutBack(Work.Terms terms, List<Table> tables, Changes changes, CatalogUpdate catalogs)
+    private record PutBack(Work.Terms terms, List<Table> tables, LoggedBatches batches, CatalogUpdate catalogs)
             implements Work {
         @Override
         public Selection select() {
@@ -107,13 +107,13 @@ public final class SliceApply {
 
         @Override
         public Footprint footprint() {
-            long logged = changes.loggedPages();
-            return new Footprint(changes.hasLoggedRelation(), logged, changes.pages() - logged, 0, logged);
+            long logged = batches.loggedPages();
+            return new Footprint(batches.hasLoggedRelation(), logged, batches.pages() - logged, 0, logged);
         }
 
         @Override
         public FrozenLimits run(PageStore store, FollowerPlan followers) {
-            changes.commit(store);
+            batches.commit(store);
             tables.forEach(table -> store.endTable(table.file()));
             return catalogs.apply(store);
         }

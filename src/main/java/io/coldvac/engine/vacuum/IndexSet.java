@@ -155,8 +155,7 @@ final class IndexSet {
 
     /** Side by side, except under WAL, where the order decides the LSNs and has to be the same in every run. */
     private void forEach(List<Member> due, Consumer<Member> work) {
-        boolean wal = due.stream()
-                .anyMatch(member -> job.store().usesWal(member.parts().fork()));
+        boolean wal = due.stream().anyMatch(member -> member.parts().fork().getsLsns());
         int helpers = wal ? 0 : Math.min(maxHelpers, PageStore.usefulHelpers(blocks()));
         Workers.run(
                 job.control(),

@@ -42,8 +42,9 @@ record TableFacts(Table table, HeapTotals totals, RelationResult result, double 
     }
 
     boolean isInDoubt(JobControl failed) {
-        return failed.isInDoubt(table.file())
-                || table.indexes().stream().anyMatch(index -> failed.isInDoubt(index.file()));
+        return failed.isInDoubt(table.file().locator())
+                || table.indexes().stream()
+                        .anyMatch(index -> failed.isInDoubt(index.file().locator()));
     }
 
     /** Reads from the recovered files which of the table's last changes arrived. */

@@ -3,7 +3,6 @@ package io.coldvac.engine.work;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.RelFileLocator;
-import io.coldvac.engine.relation.RelationFile;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -123,8 +122,8 @@ public class WorkControl {
     }
 
     /** Once the store is closed: whether a change to the relation was never put in place, and was left to recovery. */
-    public final boolean isInDoubt(RelationFile relation) {
-        return inDoubt.contains(relation.locator());
+    public final boolean isInDoubt(RelFileLocator relation) {
+        return inDoubt.contains(relation);
     }
 
     public final void doubt(RelFileLocator relation) {

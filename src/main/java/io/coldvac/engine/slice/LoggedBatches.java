@@ -22,7 +22,7 @@ import java.util.Map;
  * What a slice's jobs did to its tables. The log is read twice, one record at a time: first whole, so that damage near
  * its end stops the apply before it begins, and then to be committed.
  */
-final class Changes {
+final class LoggedBatches {
     private final Storage storage;
     private final Path slice;
     private final WorkControl work;
@@ -32,18 +32,18 @@ final class Changes {
     private long loggedPages;
 
     /** {@code relations} are the origin's. Changes to any other are those to the slice's catalogs, and are left out. */
-    Changes(Storage storage, Path slice, List<RelationFile> relations, WorkControl work) {
+    LoggedBatches(Storage storage, Path slice, List<RelationFile> relations, WorkControl work) {
         this.storage = storage;
         this.slice = slice;
         this.work = work;
         relations.forEach(relation -> this.relations.put(relation.locator(), relation));
-        SliceLog.read(storage, slice, change -> {
+        SliceLog.read(storage, slice, record -> {
             work.checkCancelled();
             empty = false;
-            RelationFile relation = this.relations.get(change.locator());
+            RelationFile relation = this.relations.get(record.locator());
             if (relation != null) {
-                pages += change.blocks().length;
-                loggedPages += relation.logged() ? change.blocks().length : 0;
+                pages += record.blocks().length;
+                loggedPages += relation.logged() ? record.blocks().length : 0;
             }
         });
     }
@@ -65,23 +65,23 @@ final class Changes {
     }
 
     void commit(PageStore store) {
-        SliceLog.read(storage, slice, change -> {
+        SliceLog.read(storage, slice, record -> {
             work.checkCancelled();
-            RelationFile relation = relations.get(change.locator());
+            RelationFile relation = relations.get(record.locator());
             if (relation != null) {
-                try (Fork fork = store.open(relation, change.forkType())) {
-                    commit(store, fork, change);
+                try (Fork fork = store.open(relation, record.forkType())) {
+                    commit(store, fork, record);
                 }
             }
         });
     }
 
-    private static void commit(PageStore store, Fork fork, SliceLogRecord change) {
-        if (change.kind() == Batch.Kind.TRUNCATE) {
-            store.truncate(fork, change.truncateTo());
+    private static void commit(PageStore store, Fork fork, SliceLogRecord record) {
+        if (record.kind() == Batch.Kind.TRUNCATE) {
+            store.truncate(fork, record.truncateTo());
             return;
         }
-        int[] blocks = change.blocks();
+        int[] blocks = record.blocks();
         int needed = Arrays.stream(blocks).max().orElse(-1) + 1;
         if (fork.type() != ForkType.MAIN) {
             store.extend(fork, needed);
@@ -91,6 +91,6 @@ final class Changes {
                     SliceLog.FILE,
                     "changes a block past the end of " + fork.relation().name());
         }
-        store.put(fork, change.isAtomic(), blocks, change.pages());
+        store.put(fork, record.isAtomic(), blocks, record.pages());
     }
 }
