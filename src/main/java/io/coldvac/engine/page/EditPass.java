@@ -23,7 +23,7 @@ public final class EditPass {
 
     private final Map<Integer, Page> shared = new HashMap<>();
 
-    EditPass(PageStore store, Fork fork) {
+    private EditPass(PageStore store, Fork fork) {
         this.store = store;
         this.fork = fork;
         this.sequenceAtStart = fork.lastSequence();

@@ -205,10 +205,6 @@ public final class PageStore implements AutoCloseable {
         }
     }
 
-    public PageEditor edit(Fork fork) {
-        return new PageEditor(new EditPass(this, fork));
-    }
-
     /** Commits copies of at most one run's worth of whole pages as one batch. The old pages are not read. */
     public void put(Fork fork, boolean atomic, int[] blocks, Page[] pages) {
         enqueue(fork, atomic, blocks, pages);

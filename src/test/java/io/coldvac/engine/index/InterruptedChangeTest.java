@@ -113,10 +113,18 @@ class InterruptedChangeTest {
     }
 
     private static void spoilRecord(Path wal, long lsn) throws IOException {
-        Path segment = wal.resolve("%08X%016X".formatted(1, lsn / SEGMENT_BYTES));
+        Path segment = segment(wal, lsn / SEGMENT_BYTES);
         try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
             file.seek(lsn % SEGMENT_BYTES);
             file.write(new byte[(int) (SEGMENT_BYTES - lsn % SEGMENT_BYTES)]);
         }
+        // A crash leaves no later WAL, and a job refuses a cluster that has some.
+        for (long later = lsn / SEGMENT_BYTES + 1; Files.exists(segment(wal, later)); later++) {
+            Files.delete(segment(wal, later));
+        }
+    }
+
+    private static Path segment(Path wal, long number) {
+        return wal.resolve("%08X%016X".formatted(1, number));
     }
 }

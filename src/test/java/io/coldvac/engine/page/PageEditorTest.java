@@ -48,7 +48,7 @@ class PageEditorTest {
                         PageStore.dryRun(STORAGE, STOPPED.control(), ScanOptions.DEFAULT, new WorkControl(), false);
                 Fork fork = store.open(table, ForkType.MAIN)) {
             long[] expected = numbers(fork);
-            try (PageEditor editor = store.edit(fork)) {
+            EditPass.run(store, fork, editor -> {
                 for (int stretch = 0; stretch < 60; stretch++) {
                     int first = random.nextInt(expected.length - 40);
                     editor.prefetch(IntStream.range(first, first + 40).toArray());
@@ -63,8 +63,7 @@ class PageEditorTest {
                         }
                     }
                 }
-                editor.finish();
-            }
+            });
             assertThat(numbers(fork)).isEqualTo(expected);
         }
     }
