@@ -94,7 +94,7 @@ class ProgressTest {
             String name = "\"a\nERROR:  b %s\"";
             cluster.start().sql("create table " + name + " as select 1 as a; delete from " + name);
             String report = VacuumReport.render(Engine.vacuum(cluster.stop(), SERIAL, "postgres", name));
-            assertThat(report).contains("postgres.public.\"a\\x0aERROR:  b %s\"", "tuples: 1 removed, 0 remain");
+            assertThat(report).contains("postgres.public.U&\"a\\000AERROR:  b %s\"", "tuples: 1 removed, 0 remain");
             assertThat(report.lines()).noneMatch(line -> line.startsWith("ERROR"));
         }
     }
