@@ -8,6 +8,7 @@ import io.coldvac.service.job.policy.ImagePolicy;
 import io.coldvac.service.job.policy.Plan;
 import io.coldvac.service.job.policy.Policy;
 import io.coldvac.service.job.policy.PolicyService;
+import io.coldvac.service.web.body.QueryParameters;
 import io.coldvac.service.web.job.CanWait;
 import io.coldvac.service.web.job.JobView;
 import io.coldvac.service.web.job.Waiting;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -128,7 +130,11 @@ final class PolicyController {
     PlanView explain(
             @PathVariable @Parameter(example = SAMPLE) String name,
             @RequestParam(required = false) @Parameter(description = "By default every database") @Nullable
-                    String database) {
+                    String database,
+            HttpServletRequest request) {
+        for (String typed : request.getParameterMap().keySet()) {
+            QueryParameters.known(typed, List.of("database"), UnaryOperator.identity());
+        }
         Plan plan = policies.explain(name, database);
         List<String> warnings = Stream.concat(
                         plan.warnings().stream(), plan.failures().stream().map(ColdvacException::getMessage))

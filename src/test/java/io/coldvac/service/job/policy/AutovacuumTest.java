@@ -73,6 +73,17 @@ class AutovacuumTest {
     }
 
     @Test
+    void thePlanRefusesAMisspeltParameter() {
+        image = api.attach(cluster.dataDirectory());
+
+        assertThat(api.get(policy() + "/plan?databse=postgres")
+                        .expect(400)
+                        .json()
+                        .toString())
+                .contains("unknown_field", "databse", "This route takes database.");
+    }
+
+    @Test
     void thePlanFollowsPostgresThresholdsMostUrgentFirstAndWritesNothing() {
         image = api.attach(cluster.dataDirectory());
         SortedMap<String, String> before = cluster.fingerprint();
