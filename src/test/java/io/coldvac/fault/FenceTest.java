@@ -12,6 +12,7 @@ import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.wal.UnloggedMarker;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;
@@ -88,7 +89,9 @@ class FenceTest {
     void costsSixSyncs() {
         List<Operation> operations = new ArrayList<>();
         try (WriteSession session = begin(storage.observe(0, operations::add), new WorkControl())) {
-            session.openStore(new FollowerPlan(FollowerPlan.Fate.REPLAY, List.of()), _ -> admitted.nextXid());
+            session.openStore(
+                    new FollowerPlan(FollowerPlan.Fate.REPLAY, UnloggedMarker.MINIMAL_WAL_LEVEL, List.of()),
+                    _ -> admitted.nextXid());
             session.commit(admitted.limits());
         }
 

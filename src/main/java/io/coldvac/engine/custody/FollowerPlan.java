@@ -9,7 +9,6 @@ import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.wal.ShutdownCheckpoint;
 import io.coldvac.engine.wal.UnloggedMarker;
-import io.coldvac.engine.xact.ReplicationSlot;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +19,10 @@ import java.util.List;
  *
  * <p>Work that no follower could replay asks for {@link WalMode#NONE}, and refuses if the plan still {@link #logsPages}.
  *
+ * @param marker what stops the followers, if that is their fate
  * @param warnings for the user, before the job writes
  */
-public record FollowerPlan(Fate fate, List<String> warnings) {
+public record FollowerPlan(Fate fate, UnloggedMarker marker, List<String> warnings) {
     /** What becomes of the followers. */
     public enum Fate {
         /** Every change to a logged relation goes into the WAL. */
@@ -44,9 +44,10 @@ public record FollowerPlan(Fate fate, List<String> warnings) {
      */
     public static FollowerPlan of(Storage storage, Cluster cluster, WalMode mode, boolean loggedTables) {
         Path dataDirectory = cluster.layout().dataDirectory();
+        UnloggedMarker marker = UnloggedMarker.of(cluster.control().version(), isDecoded(cluster));
         // A slice's changes are logged when they are applied to its origin.
         if (SliceLog.isKeptIn(storage, dataDirectory)) {
-            return new FollowerPlan(Fate.UNTOLD, List.of());
+            return new FollowerPlan(Fate.UNTOLD, marker, List.of());
         }
         List<String> warnings = new ArrayList<>();
         Fate fate = mode == WalMode.FULL ? Fate.REPLAY : withoutWal(storage, cluster, loggedTables, warnings);
@@ -54,7 +55,7 @@ public record FollowerPlan(Fate fate, List<String> warnings) {
             warnings.add("ptrack cannot see a job's changes, so the first change removes " + PtrackMap.PATH
                     + ". Take a full backup before the next PTRACK one.");
         }
-        return new FollowerPlan(fate, warnings);
+        return new FollowerPlan(fate, marker, warnings);
     }
 
     public boolean logsPages() {
@@ -64,7 +65,7 @@ public record FollowerPlan(Fate fate, List<String> warnings) {
     /** Backups that pick pages by their LSN know nothing of the marker, so they must find the changed ones. */
     public void prepare(PageStore store, Path walDirectory, ControlFile control) {
         if (fate == Fate.STOP) {
-            store.stampWith(UnloggedMarker.endLsn(walDirectory, control));
+            store.stampWith(marker.endLsn(walDirectory, control));
         }
     }
 
@@ -84,13 +85,6 @@ public record FollowerPlan(Fate fate, List<String> warnings) {
         if (!loggedTables) {
             return Fate.REPLAY;
         }
-        List<String> decoders = slotsThatCannotPassTheMarker(cluster);
-        if (!decoders.isEmpty()) {
-            warnings.add("WAL is written in spite of wal: none, since no logical replication slot could decode past a"
-                    + " job without it. To do without WAL, first drop these slots: " + String.join(", ", decoders)
-                    + ".");
-            return Fate.REPLAY;
-        }
         if (!signs.isEmpty()) {
             warnings.add("No WAL is written for the tables, but " + signs
                     + ". Standbys, archive recovery and incremental backups will stop at this job."
@@ -99,12 +93,8 @@ public record FollowerPlan(Fate fate, List<String> warnings) {
         return Fate.STOP;
     }
 
-    /** From PostgreSQL 16 on, decoding fails at a record that lowers wal_level, on a primary too, and for good. */
-    private static List<String> slotsThatCannotPassTheMarker(Cluster cluster) {
-        return cluster.horizon().slots().stream()
-                .filter(slot -> cluster.control().version().atLeast(16) && slot.logical() && !slot.invalidated())
-                .map(ReplicationSlot::name)
-                .toList();
+    private static boolean isDecoded(Cluster cluster) {
+        return cluster.horizon().slots().stream().anyMatch(slot -> slot.logical() && !slot.invalidated());
     }
 
     private static ColdvacException noWayToStop(Path wal, String signs) {

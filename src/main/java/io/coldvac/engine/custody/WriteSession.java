@@ -106,7 +106,7 @@ public final class WriteSession implements AutoCloseable {
     private void tell(FollowerPlan followers) {
         PtrackMap.remove(storage, location.dataDirectory());
         if (followers.fate() == FollowerPlan.Fate.STOP) {
-            requireNonNull(wal).stopFollowers();
+            requireNonNull(wal).stopFollowers(followers.marker());
         }
     }
 

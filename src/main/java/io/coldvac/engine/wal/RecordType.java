@@ -8,9 +8,12 @@ enum RecordType {
     SHUTDOWN_CHECKPOINT(0, 0x00),
     PARAMETER_CHANGE(0, 0x60),
     FULL_PAGE_IMAGES(0, 0xB0),
+    /** From PostgreSQL 17 on. */
+    CHECKPOINT_REDO(0, 0xE0),
     /** The low bit tells tools such as pg_rewind that the record changes a relation without naming a block. */
     TRUNCATE(2, 0x21),
     ZERO_XACT_PAGE(3, 0x00),
+    CREATE_TABLESPACE(5, 0x00),
     STANDBY_LOCK(8, 0x00),
     RUNNING_TRANSACTIONS(8, 0x10),
     INVALIDATIONS(8, 0x20),

@@ -141,8 +141,10 @@ public final class WalRecovery {
                 case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, scratch, redo);
                 case TRUNCATE -> Truncation.replay(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
-                // For standbys only. A new page of pg_xact was durable here before its record.
+                // For followers only. A new page of pg_xact was durable here before its record.
                 case PARAMETER_CHANGE,
+                        CREATE_TABLESPACE,
+                        CHECKPOINT_REDO,
                         STANDBY_LOCK,
                         RUNNING_TRANSACTIONS,
                         INVALIDATIONS,

@@ -102,10 +102,10 @@ public final class WalWriter implements RedoLog, Closeable {
         }
     }
 
-    /** Makes the {@link UnloggedMarker} durable, as the first record of a job that then appends no batch. */
-    public void stopFollowers() {
+    /** Makes the marker durable, at the start of the WAL of a job that then appends no batch. */
+    public void stopFollowers(UnloggedMarker marker) {
         begin();
-        UnloggedMarker.log(stream, control);
+        marker.log(stream, control);
         sync();
     }
 

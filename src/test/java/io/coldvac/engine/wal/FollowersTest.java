@@ -27,9 +27,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -45,13 +47,29 @@ class FollowersTest {
             """;
     private static final String STOPPED = "FATAL: +WAL was generated with \"?wal_level=minimal";
 
+    private static final String STOPPED_AT_TABLESPACE =
+            "FATAL: .*/dev/null/coldvac changed tables without WAL here; take a new base backup";
+    private static final String SLOT = "select pg_create_logical_replication_slot('feed', 'test_decoding');";
+
+    static Stream<Arguments> versionsWithAndWithoutASlot() {
+        return Postgres.tested().stream()
+                .flatMap(postgres -> Stream.of(Arguments.of(postgres, false), Arguments.of(postgres, true)));
+    }
+
     @ParameterizedTest
-    @MethodSource(VERSIONS)
-    void withoutWalAStandbyAndAnArchiveRecoveryStop(Postgres postgres) throws IOException {
-        try (TestCluster primary = Replicas.primary(postgres)) {
+    @MethodSource("versionsWithAndWithoutASlot")
+    void withoutWalAStandbyAndAnArchiveRecoveryStop(Postgres postgres, boolean slot) throws IOException {
+        boolean tablespace = slot && postgres.major() >= 16;
+        String stopped = tablespace ? STOPPED_AT_TABLESPACE : STOPPED;
+        List<String> records = new ArrayList<>(List.of(tablespace ? "Tablespace/CREATE" : "XLOG/PARAMETER_CHANGE"));
+        if (tablespace && postgres.major() >= 17) {
+            records.add("XLOG/CHECKPOINT_REDO");
+        }
+        records.add("XLOG/CHECKPOINT_SHUTDOWN");
+        try (TestCluster primary = Replicas.primary(postgres, "wal_level = logical")) {
             Path archive = primary.newDirectory("archive");
             primary.configure("archive_mode = on", "archive_command = 'cp %p " + archive + "/%f'");
-            primary.start().sql(TABLE + "create extension pageinspect");
+            primary.start().sql(TABLE + (slot ? SLOT : "") + "create extension pageinspect");
             try (TestCluster backup = Replicas.backup(primary);
                     TestCluster standby = Replicas.standby(primary)) {
                 ControlFile before = WalDump.control(primary.stop());
@@ -61,22 +79,21 @@ class FollowersTest {
                 assertThat(result.warnings()).singleElement().asString().contains("will stop at this job");
                 assertThat(WalDump.between(primary, before, WalDump.control(primary)))
                         .extracting(WalDump.Entry::kind)
-                        .containsExactly("XLOG/PARAMETER_CHANGE", "XLOG/CHECKPOINT_SHUTDOWN");
+                        .isEqualTo(records);
                 assertThat(primary.start()
                                 .sql("select lsn > '" + WalLayout.format(before.checkpointLsn())
                                         + "' from page_header(get_raw_page('t', 0))"))
                         .as("a backup that picks pages by LSN takes this one")
                         .isEqualTo("t");
-                assertStops(standby);
+                assertStops(standby, stopped);
+                assertThat(standby.dataDirectory().resolve("pg_tblspc")).isEmptyDirectory();
+                assertThat(startUntilItStops(standby)).as("at its next start").containsPattern(stopped);
 
                 String last = primary.sql("insert into t values (0); select pg_walfile_name(pg_switch_wal())");
                 Replicas.awaitTrue(primary, "select last_archived_wal >= '" + last + "' from pg_stat_archiver");
                 ServerAccount.give(Files.createFile(backup.dataDirectory().resolve("recovery.signal")));
                 backup.configure("hot_standby = off", "restore_command = 'cp " + archive + "/%f %p'");
-                Path log = backup.directory().resolve("restore.log");
-                backup.tryTool("pg_ctl", "start", "-l", log, "-o", "-k " + backup.directory());
-                Awaitility.await().atMost(Replicas.PATIENCE).until(() -> !backup.isRunning());
-                assertThat(Files.readString(log)).containsPattern(STOPPED);
+                assertThat(startUntilItStops(backup)).containsPattern(stopped);
             }
             try (TestCluster rebuilt = Replicas.standby(primary)) {
                 assertThat(rebuilt.sql("select count(*) from t")).isEqualTo("2501");
@@ -84,16 +101,30 @@ class FollowersTest {
         }
     }
 
-    private static void assertStops(TestCluster standby) {
-        Awaitility.await().atMost(Replicas.PATIENCE).until(() -> !standby.isRunning());
-        assertThat(standby.log()).containsPattern(STOPPED);
+    /** Returns the log of this start alone. */
+    private static String startUntilItStops(TestCluster follower) throws IOException {
+        Path log = follower.directory().resolve("stopping.log");
+        follower.tryTool("pg_ctl", "start", "-l", log, "-o", "-k " + follower.directory());
+        Awaitility.await().atMost(Replicas.PATIENCE).until(() -> !follower.isRunning());
+        return Files.readString(log);
     }
 
-    @Test
-    void withoutWalAnIncrementalBackupIsRefused() {
-        try (TestCluster primary =
-                Replicas.primary(Postgres.newest(), "summarize_wal = on").start()) {
-            primary.sql(TABLE);
+    private static void assertStops(TestCluster standby, String message) {
+        Awaitility.await().atMost(Replicas.PATIENCE).until(() -> !standby.isRunning());
+        assertThat(standby.log()).containsPattern(message);
+    }
+
+    static Stream<Arguments> thoseWithIncrementalBackups() {
+        return versionsWithAndWithoutASlot()
+                .filter(arguments -> ((Postgres) arguments.get()[0]).major() >= 17);
+    }
+
+    @ParameterizedTest
+    @MethodSource("thoseWithIncrementalBackups")
+    void withoutWalAnIncrementalBackupIsRefusedUntilThereIsANewFullOne(Postgres postgres, boolean slot) {
+        try (TestCluster primary = Replicas.primary(postgres, "summarize_wal = on", "wal_level = logical")
+                .start()) {
+            primary.sql(TABLE + (slot ? SLOT : ""));
             try (TestCluster full = Replicas.backup(primary)) {
                 Engine.vacuum(primary.stop(), NONE, "postgres", "t");
 
@@ -102,6 +133,15 @@ class FollowersTest {
                                 .tryTool("pg_basebackup", "-D", "delta", "-c", "fast", "-i", manifest)
                                 .err())
                         .contains("WAL summaries are required");
+            }
+            try (TestCluster full = Replicas.backup(primary);
+                    TestCluster restored = TestCluster.empty(postgres)) {
+                primary.sql("insert into t values (0)");
+                Path delta = primary.newDirectory("later");
+                Path manifest = full.dataDirectory().resolve("backup_manifest");
+                primary.tool("pg_basebackup", "-D", delta, "-c", "fast", "-N", "-i", manifest);
+                primary.tool("pg_combinebackup", "-N", "-o", restored.dataDirectory(), full.dataDirectory(), delta);
+                assertThat(restored.start().sql("select count(*) from t")).isEqualTo("2501");
             }
         }
     }
@@ -125,7 +165,7 @@ class FollowersTest {
                         .anyMatch(warning -> warning.contains("will stop at this job"));
 
                 primary.start();
-                assertStops(standby);
+                assertStops(standby, STOPPED);
             }
         }
     }
@@ -155,14 +195,21 @@ class FollowersTest {
     void aLogicalSlotDecodesAcrossAJobWithoutWal(Postgres postgres) {
         try (TestCluster primary =
                 Replicas.primary(postgres, "wal_level = logical").start()) {
-            primary.sql(TABLE + "select pg_create_logical_replication_slot('feed', 'test_decoding')");
+            primary.sql(TABLE + SLOT + "insert into t values (-1)");
+            ControlFile before = WalDump.control(primary.stop());
 
-            VacuumResult result = Engine.vacuum(primary.stop(), NONE, "postgres", "t");
+            VacuumResult result = Engine.vacuum(primary, NONE, "postgres", "t");
 
-            assertThat(result.io().walBytes() > 0).isEqualTo(postgres.major() >= 16);
-            assertThat(primary.start().sql("""
-                            insert into t values (0);
-                            select data from pg_logical_slot_get_changes('feed', null, null) where data like 'table%'""")).isEqualTo("table public.t: INSERT: id[integer]:0");
+            assertThat(result.relations().getFirst().tuplesRemoved()).isEqualTo(2500);
+            assertThat(result.io().walBytes()).isZero();
+            assertThat(WalDump.control(primary).nextXid()).isEqualTo(before.nextXid());
+            primary.start().sql("insert into t values (0)");
+            assertThat(primary.crash()
+                            .start()
+                            .sql(
+                                    "select data from pg_logical_slot_get_changes('feed', null, null) where data like 'table%'")
+                            .lines())
+                    .containsExactly("table public.t: INSERT: id[integer]:-1", "table public.t: INSERT: id[integer]:0");
         }
     }
 
