@@ -250,6 +250,7 @@ final class ClusterVacuum implements Work {
                 results.values().stream()
                         .map(work -> (recorded ? work : work.unrecorded()).result())
                         .toList(),
+                List.of(),
                 allWarnings,
                 allFailures,
                 cancelled,

@@ -19,6 +19,10 @@ public final class VacuumReport {
         }
         result.warnings().forEach(warning -> report.line("WARNING:  %s", warning));
         result.relations().forEach(report::table);
+        result.todo()
+                .forEach(todo -> report.line(
+                        "HINT:  %s In database %s, run: %s",
+                        todo.reason(), SqlName.quoteShown(todo.database()), todo.sql()));
         result.failures().forEach(failure -> report.line("ERROR:  %s", failure.getMessage()));
         if (result.cancelled()) {
             report.line("NOTICE:  the job was cancelled; its finished work is kept");

@@ -8,10 +8,12 @@ import java.util.List;
  * What a job did. All of it is durable, unless it was a dry run.
  *
  * @param relations the tables that were finished or changed, each before its TOAST table
+ * @param todo what is left for the server
  * @param failures the job's own, then one for each table that could not be finished; the job has failed if there is any
  */
 public record VacuumResult(
         List<RelationResult> relations,
+        List<Todo> todo,
         List<String> warnings,
         List<ColdvacException> failures,
         boolean cancelled,

@@ -5,6 +5,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.Todo;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumReport;
@@ -33,6 +34,7 @@ final class AutovacuumJob implements JobType {
     /** A vacuum job's result, with the reasons. */
     record Summary(
             List<RelationResult> relations,
+            List<Todo> todo,
             boolean dryRun,
             IoSummary io,
             int tablesConsidered,
@@ -82,6 +84,7 @@ final class AutovacuumJob implements JobType {
         return new JobOutcome(
                 new Summary(
                         result.relations(),
+                        result.todo(),
                         result.dryRun(),
                         result.io(),
                         plan.tables().size(),
@@ -107,6 +110,7 @@ final class AutovacuumJob implements JobType {
 
     private static VacuumResult nothing(JobContext job, Plan plan) {
         return new VacuumResult(
+                List.of(),
                 List.of(),
                 plan.warnings(),
                 List.of(),

@@ -54,6 +54,7 @@ final class VacuumJob implements JobType {
         Problem error = job.status().error();
         return VacuumReport.render(new VacuumResult(
                         summary.relations(),
+                        summary.todo(),
                         job.status().warnings(),
                         List.of(),
                         job.state() == JobState.CANCELLED,
