@@ -5,9 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An index access method. One whose indexes do not point at heap tuples has no vacuum. */
+/**
+ * An index access method. One whose indexes do not point at heap tuples has no vacuum, and the table of one without a
+ * rewrite cannot be shrunk.
+ */
 public record IndexMethod(
-        @Nullable Function<IndexContext, IndexVacuum> newVacuum, Function<IndexContext, IndexReader> newReader) {
+        @Nullable Function<IndexContext, IndexVacuum> newVacuum,
+        Function<IndexContext, IndexReader> newReader,
+        @Nullable IndexRewrite rewrite) {
+    public IndexMethod(
+            @Nullable Function<IndexContext, IndexVacuum> newVacuum, Function<IndexContext, IndexReader> newReader) {
+        this(newVacuum, newReader, null);
+    }
+
     public boolean holdsTids() {
         return newVacuum != null;
     }

@@ -239,7 +239,7 @@ public final class Segments {
         open.clear();
     }
 
-    private static void closeQuietly(StorageFile file) {
+    public static void closeQuietly(StorageFile file) {
         try {
             file.close();
         } catch (IOException e) {
