@@ -8,6 +8,7 @@ import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.layout.ServerReach;
 import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.settings.Settings;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import io.coldvac.engine.error.Remedies;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ServerTraces;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

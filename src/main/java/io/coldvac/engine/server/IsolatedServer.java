@@ -1,12 +1,12 @@
 package io.coldvac.engine.server;
 
-import io.coldvac.engine.admission.ServerReach;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.layout.ServerReach;
 import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.work.WorkControl;
 import java.io.Closeable;

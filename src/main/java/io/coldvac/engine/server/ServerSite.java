@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.coldvac.engine.admission.ServerTraces;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.layout.ServerTraces;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package io.coldvac.service.image;
 
 import io.coldvac.engine.admission.Assessment;
-import io.coldvac.engine.admission.ServerTraces;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.server.PostgresPrograms;
 import io.coldvac.engine.server.RunOptions;
 import io.coldvac.engine.server.WalReplay;

@@ -3,7 +3,6 @@ package io.coldvac.engine.layout;
 import static io.coldvac.testing.Clusters.STORAGE;
 import static io.coldvac.testing.Clusters.assertRefused;
 
-import io.coldvac.engine.admission.ServerReach;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.RelFileLocator;

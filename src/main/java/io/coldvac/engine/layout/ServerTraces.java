@@ -1,4 +1,4 @@
-package io.coldvac.engine.admission;
+package io.coldvac.engine.layout;
 
 /** What coldvac keeps in a data directory while it runs PostgreSQL there, and leaves if it is killed. */
 public final class ServerTraces {

@@ -1,4 +1,4 @@
-package io.coldvac.engine.admission;
+package io.coldvac.engine.layout;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -7,9 +7,6 @@ import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
-import io.coldvac.engine.layout.ClusterLayout;
-import io.coldvac.engine.layout.ClusterLocation;
-import io.coldvac.engine.layout.TablespaceMap;
 import io.coldvac.engine.relation.Redo;
 import java.io.IOException;
 import java.nio.file.Path;
