@@ -19,10 +19,15 @@ final class HeapPruner {
 
     int recentlyDeadTuples;
 
+    /** Whether every tuple that could be frozen now is. */
+    boolean froze;
+
     private final TupleJudge judge;
+    private final boolean hintsAreLogged;
 
     HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
         this.judge = new TupleJudge(cutoffs, transactions);
+        this.hintsAreLogged = cutoffs.hintsAreLogged();
         this.plan = new PagePlan(judge, new HeapItems(compactor.watch));
     }
 
@@ -31,12 +36,14 @@ final class HeapPruner {
         frozenTuples = 0;
         recentlyDeadTuples = 0;
         boolean changed = plan.removedTuples > 0 || (freeDead && plan.deadCount > 0);
+        froze = plan.has(TupleJudge.MUST_FREEZE)
+                || (wouldBeAllFrozen(freeDead) && (changed || isRewrittenAnyway(page)));
         if (changed) {
             removeItems(page, freeDead);
         }
         // Compaction comes first, so that the old copy of a moved tuple is untouched and the journal can refer to it.
-        if (plan.has(TupleJudge.REWRITE | TupleJudge.MUST_FREEZE)) {
-            rewriteHeaders(page, plan.has(TupleJudge.MUST_FREEZE));
+        if (froze || plan.has(TupleJudge.REWRITE)) {
+            rewriteHeaders(page, froze);
             changed = true;
         }
         int pruneXid = plan.has(TupleJudge.RECENTLY_DEAD) ? oldestDeleter(page) : Xids.INVALID;
@@ -46,6 +53,22 @@ final class HeapPruner {
             changed = true;
         }
         return changed;
+    }
+
+    /**
+     * Freezing early pays only if no later vacuum has to come back. It takes no tuple that is newer than the horizon,
+     * so the conflict that a standby is sent for pruning covers it.
+     */
+    private boolean wouldBeAllFrozen(boolean freeDead) {
+        return plan.has(TupleJudge.FREEZABLE)
+                && !plan.has(TupleJudge.TOO_NEW | TupleJudge.RECENTLY_DEAD)
+                && (freeDead || plan.deadCount == 0);
+    }
+
+    /** For a page that loses no item and will be all-visible: whether it is logged even without being frozen. */
+    private boolean isRewrittenAnyway(Page page) {
+        return plan.has(TupleJudge.CLEAR_XMAX)
+                || (hintsAreLogged && (plan.has(TupleJudge.REWRITE) || !page.hasFlag(Page.ALL_VISIBLE)));
     }
 
     private void removeItems(Page page, boolean freeDead) {

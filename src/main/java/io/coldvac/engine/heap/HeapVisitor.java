@@ -83,8 +83,7 @@ final class HeapVisitor implements PageVisitor {
         boolean hasDead = deadKept > 0 || plan.has(TupleJudge.RECENTLY_DEAD);
         // An earlier vacuum may have had a newer horizon than a slot leaves us. What it found still holds.
         boolean visible = !hasDead && (flagged || !plan.has(TupleJudge.TOO_NEW));
-        boolean frozen =
-                !plan.has(TupleJudge.TOO_NEW) && (plan.has(TupleJudge.MUST_FREEZE) || !plan.has(TupleJudge.FREEZABLE));
+        boolean frozen = !plan.has(TupleJudge.TOO_NEW) && (pruner.froze || !plan.has(TupleJudge.FREEZABLE));
         if (flagged && (hasDead || plan.removedTuples > 0)) {
             totals.pagesWronglyVisible++;
         }
@@ -116,7 +115,7 @@ final class HeapVisitor implements PageVisitor {
         totals.bytesFreedByCell[block / heap.blocksPerCell() - firstCell] += bytesFreed;
         totals.pagesCounted++;
         tally.note(block, plan.removedTuples, pruner.frozenTuples, plan.deadCount - deadKept, bytesFreed);
-        if (!plan.has(TupleJudge.MUST_FREEZE)) {
+        if (!pruner.froze) {
             totals.oldestXminAge = Math.max(totals.oldestXminAge, plan.oldestXminAge);
         }
     }

@@ -42,7 +42,13 @@ record TablePlan(
         int horizonAge = Xids.age(cluster.horizon().xidFor(table.file().table()), control.nextXid());
         int freezeAge = options.freeze() ? horizonAge : Math.max(horizonAge, xids.freezeMinAge());
         Cutoffs cutoffs = new Cutoffs(
-                control.nextXid(), horizonAge, freezeAge, xids.bound(), control.nextMultiXact(), multiXacts.bound());
+                control.nextXid(),
+                horizonAge,
+                freezeAge,
+                xids.bound(),
+                control.nextMultiXact(),
+                multiXacts.bound(),
+                control.hasChecksums() || control.logsHints());
         boolean failsafe = options.failsafe() && (xids.needFailsafe() || multiXacts.needFailsafe());
         boolean aggressive = options.freeze()
                 || options.disablePageSkipping()

@@ -6,6 +6,7 @@ import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.format.Page;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
+import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,8 +27,10 @@ class MapsTest {
 
     @Test
     void aSecondJobSkipsByTheVisibilityMapAndWritesNothing() {
-        try (TestCluster cluster = BLOATED.copy()) {
-            vacuum(cluster, DEFAULTS.toBuilder().wal(WalMode.NONE).build());
+        // Without checksums or dead rows, the first job has no reason to freeze.
+        try (TestCluster cluster = TestCluster.create(Postgres.newest(), false)) {
+            cluster.start().sql("create table t (id int); insert into t select generate_series(1, 60000)");
+            vacuum(cluster.stop(), DEFAULTS.toBuilder().wal(WalMode.NONE).build());
             VacuumOptions again =
                     DEFAULTS.toBuilder().indexCleanup(IndexCleanup.OFF).build();
             Map<String, String> before = cluster.fingerprint();
