@@ -34,9 +34,13 @@ public record Problem(
         return new Problem(type, title, exact, detail, code, relation, file, block);
     }
 
-    /** As a line of a report. The detail may quote a name, which must not forge a line or steer a terminal. */
     public String toReportLine() {
-        return "ERROR:  " + detail.replaceAll("\\p{Cc}", "?") + "\n";
+        return "ERROR:  " + detailOnOneLine() + "\n";
+    }
+
+    /** For a report or a log. The detail may quote a name, which must not forge a line or steer a terminal. */
+    public String detailOnOneLine() {
+        return detail.replaceAll("\\p{Cc}", "?");
     }
 
     private static int status(ErrorCode.Kind kind) {

@@ -35,6 +35,9 @@ public final class Libc {
     private static final int WRITE_LEASE = 1;
     private static final int SIGURG = 23;
 
+    private static final int WORKING_DIRECTORY = -100;
+    private static final int RENAME_EXCHANGE = 2;
+
     private static final int DISCARD = 4;
     private static final int HUGE_PAGES = 14;
 
@@ -99,6 +102,28 @@ public final class Libc {
             throw failure("syncfs", result);
         }
         return true;
+    }
+
+    /** Swaps two paths in one step. Local file systems of Linux can, and NFS cannot. */
+    public static void exchange(Path one, Path other) throws IOException {
+        if (Linker.nativeLinker().defaultLookup().find("renameat2").isEmpty()) {
+            throw new IOException("this system has no renameat2");
+        }
+        MethodHandle rename = function(
+                "renameat2",
+                ValueLayout.JAVA_INT,
+                ValueLayout.ADDRESS,
+                ValueLayout.JAVA_INT,
+                ValueLayout.ADDRESS,
+                ValueLayout.JAVA_INT);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment from = arena.allocateFrom(one.toString());
+            MemorySegment to = arena.allocateFrom(other.toString());
+            int result = call(rename, WORKING_DIRECTORY, from, WORKING_DIRECTORY, to, RENAME_EXCHANGE);
+            if (result < 0) {
+                throw failure("renameat2", result);
+            }
+        }
     }
 
     /** What {@code ulimit -n} is for this process, or 0 if the system does not say. */

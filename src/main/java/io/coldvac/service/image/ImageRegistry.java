@@ -29,7 +29,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
-/** Finds, attaches and deletes images. */
+/** Finds, attaches, replaces and deletes images. */
 @Component
 public final class ImageRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(ImageRegistry.class);
@@ -114,6 +114,7 @@ public final class ImageRegistry {
         if (!store.exists(name)) {
             throw notFound(name);
         }
+        checkUnneeded(name, "delete");
         Optional<Image> image = readIfSound(name);
         try (Staging.Area area = store.staging().open();
                 DirectoryLock _ = image.map(this::lockIfStored).orElse(null)) {
@@ -126,14 +127,41 @@ public final class ImageRegistry {
         image.map(ImageRemoved::new).ifPresent(events::publishEvent);
     }
 
-    /** An image with a damaged record can still be deleted, but not one that a newer release wrote. */
-    private Optional<Image> readIfSound(String name) {
+    /** Returns the image, unless an upload cannot take its place at the moment. */
+    public Image checkReplaceable(String name) {
+        Image image = get(name);
+        if (image.kind() == Image.Kind.ATTACHED) {
+            throw new ColdvacException(
+                    ErrorCode.IMAGE_EXISTS,
+                    "Image " + ImageStore.quote(name) + " is an attached directory, which an upload does not replace. "
+                            + "Choose another name, or delete that image first, which leaves its files alone.");
+        }
+        checkUnneeded(name, "replace");
+        return image;
+    }
+
+    /** Puts the draft in this area in the place of a stored image. At every moment the name has one of the two, whole. */
+    public Image replace(String name, Staging.Area area, ImageRecord record) throws IOException {
+        Path draft = store.seal(area, record.replacing(get(name)));
+        // The draft's lock moves with its files, and holds back a job that is submitted meanwhile.
+        try (DirectoryLock _ = lockIfStored(checkReplaceable(name));
+                DirectoryLock _ = DirectoryLock.exclusive(storage, ImageStore.draftData(area))) {
+            store.swap(name, draft);
+            return get(name);
+        }
+    }
+
+    private void checkUnneeded(String name, String verb) {
         if (usages.stream().anyMatch(usage -> usage.isNeeded(name))) {
             throw new ColdvacException(
                     ErrorCode.IMAGE_IN_USE,
                     "A queued or running job needs image " + ImageStore.quote(name)
-                            + ". Wait for it to end or cancel it, then delete the image.");
+                            + ". Wait for it to end or cancel it, then " + verb + " the image.");
         }
+    }
+
+    /** An image with a damaged record can still be deleted, but not one that a newer release wrote. */
+    private Optional<Image> readIfSound(String name) {
         try {
             return store.find(name);
         } catch (ColdvacException e) {

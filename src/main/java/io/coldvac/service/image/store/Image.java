@@ -8,7 +8,7 @@ import java.time.Instant;
 /**
  * A data directory, or a slice of one, under a name.
  *
- * @param id tells this image from an earlier one of the same name
+ * @param id tells this image from a deleted one of the same name; a replacement keeps it
  * @param attributes the owners and modes that a stored image arrived with
  */
 public record Image(

@@ -57,6 +57,11 @@ public record ImageRecord(
         return new ImageRecord(FORMAT, UUID.randomUUID().toString(), now, path, links, attributes);
     }
 
+    /** This record in the place of an image. It takes over the id, and with that the policy. */
+    public ImageRecord replacing(Image former) {
+        return new ImageRecord(format, former.id(), createdAt, path, links, attributes);
+    }
+
     static ImageRecord read(Path file) throws IOException {
         try {
             JsonNode json = MAPPER.readTree(Files.readAllBytes(file));

@@ -3,6 +3,7 @@ package io.coldvac.service.image.store;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.io.Libc;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import java.io.IOException;
@@ -89,7 +90,8 @@ public final class ImageStore {
         if (exists(name)) {
             throw new ColdvacException(
                     ErrorCode.IMAGE_EXISTS,
-                    "There is already an image " + quote(name) + ". Choose another name, or delete that image first.");
+                    "There is already an image " + quote(name)
+                            + ". Choose another name, or delete that image first. An upload can take its place with ?replace=true.");
         }
     }
 
@@ -100,13 +102,7 @@ public final class ImageStore {
 
     /** Makes the draft in this area an image, durably. */
     public Image publish(String name, Staging.Area area, ImageRecord record) throws IOException {
-        Path draft = draft(area);
-        record.write(draft.resolve(ImageRecord.FILE));
-        if (record.path() == null) {
-            Trees.syncAll(storage, draft);
-        } else {
-            Trees.sync(draft);
-        }
+        Path draft = seal(area, record);
         try {
             // rename(2) never replaces a directory that has something in it.
             Files.move(draft, images.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -116,6 +112,41 @@ public final class ImageStore {
         }
         Trees.sync(images);
         return toImage(name, record);
+    }
+
+    /** Completes the draft in this area, durably, and returns its directory. */
+    public Path seal(Staging.Area area, ImageRecord record) throws IOException {
+        Path draft = draft(area);
+        record.write(draft.resolve(ImageRecord.FILE));
+        if (record.path() == null) {
+            Trees.syncAll(storage, draft);
+        } else {
+            Trees.sync(draft);
+        }
+        return draft;
+    }
+
+    /** Swaps a sealed draft with an image in one step, durably. The former files go with the draft's area. */
+    public void swap(String name, Path draft) throws IOException {
+        Libc.exchange(draft, images.resolve(name));
+        Trees.sync(images);
+    }
+
+    /** Refuses a volume on which {@link #swap} would fail. */
+    public void checkCanSwap() throws IOException {
+        try (Staging.Area area = staging.open()) {
+            Path one = Trees.createPrivate(area.path().resolve("one"));
+            Path other = Trees.createPrivate(area.path().resolve("other"));
+            try {
+                Libc.exchange(one, other);
+            } catch (IOException e) {
+                throw new ColdvacException(
+                        ErrorCode.IMAGE_EXISTS,
+                        "The volume under coldvac.home cannot swap two directories in one step (" + e.getMessage()
+                                + "). Upload under another name, or delete the image first.",
+                        e);
+            }
+        }
     }
 
     /** Takes an image out of the registry. Its files go with the area. */

@@ -16,6 +16,7 @@ import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.service.image.BackupParts;
 import io.coldvac.service.image.ImageAdmission;
 import io.coldvac.service.image.ImageArrived;
+import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.image.store.ImageProperties;
 import io.coldvac.service.image.store.ImageRecord;
@@ -34,6 +35,7 @@ import org.springframework.stereotype.Component;
 public final class ImageUploads {
     private final Storage storage;
     private final ImageStore store;
+    private final ImageRegistry registry;
     private final ImageAdmission admission;
     private final UploadLimits limits;
     private final ApplicationEventPublisher events;
@@ -41,19 +43,27 @@ public final class ImageUploads {
     ImageUploads(
             Storage storage,
             ImageStore store,
+            ImageRegistry registry,
             ImageAdmission admission,
             ImageProperties settings,
             ApplicationEventPublisher events) {
         this.storage = storage;
         this.store = store;
+        this.registry = registry;
         this.admission = admission;
         this.limits = settings.uploadLimits();
         this.events = events;
     }
 
-    public Image store(String name, UploadBody body) {
-        store.checkFree(name);
+    /** What stands in the way is refused before the body is read, and again once it has arrived. */
+    public Image store(String name, UploadBody body, boolean replace) {
         return staged(name, area -> {
+            if (replace && store.exists(name)) {
+                registry.checkReplaceable(name);
+                store.checkCanSwap();
+            } else {
+                store.checkFree(name);
+            }
             UploadBudget budget = new UploadBudget(limits, body.announcedBytes(), area.path());
             Unpacker unpacker = new Unpacker(area.path(), budget);
             receive(body, budget, (fileName, archive) -> {
@@ -64,7 +74,10 @@ public final class ImageUploads {
             Path data = ImageStore.draftData(area);
             Attributes attributes = Assembly.assemble(unpacker, data);
             admission.checkAcceptable(ClusterLocation.of(data.toRealPath()), "the uploaded directory");
-            return store.publish(name, area, ImageRecord.stored(attributes));
+            ImageRecord record = ImageRecord.stored(attributes);
+            return replace && store.exists(name)
+                    ? registry.replace(name, area, record)
+                    : store.publish(name, area, record);
         });
     }
 

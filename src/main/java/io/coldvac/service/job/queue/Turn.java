@@ -150,14 +150,7 @@ final class Turn {
         JobProgress progress = attempt.progress().ended(end.state());
         boolean published = attempt.insist(() -> (outcome == null || results.save(job, attempt.token(), outcome))
                 && transitions.finish(job, attempt.token(), end, progress));
-        if (published) {
-            LOG.info(
-                    "Job {} ({} of {}) {}",
-                    job.id(),
-                    job.type(),
-                    job.image(),
-                    end.state().label());
-        } else {
+        if (!published) {
             LOG.warn("Job {} is no longer held by this replica, which drops its result", job.id());
         }
     }

@@ -2,6 +2,7 @@ package io.coldvac.service.job.type;
 
 import io.coldvac.engine.error.Problem;
 import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.vacuum.SchemaChooser;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumReport;
 import io.coldvac.engine.vacuum.VacuumRequest;
@@ -42,7 +43,9 @@ final class VacuumJob implements JobType {
                 context.database(),
                 context.tables(),
                 context.options().vacuum());
-        VacuumResult result = new Vacuum(context.storage()).run(request, context.control());
+        SchemaChooser schemas = SchemaParameters.read(context.parameters());
+        VacuumResult result = new Vacuum(context.storage())
+                .run(schemas.isSet() ? request.withChooser(schemas) : request, context.control());
         metrics.record(result);
         return VacuumSummary.outcomeOf(result);
     }

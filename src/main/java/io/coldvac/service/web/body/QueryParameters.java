@@ -2,7 +2,6 @@ package io.coldvac.service.web.body;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.error.Suggestions;
 import io.coldvac.engine.options.Spelling;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
@@ -11,34 +10,26 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The query string of a route. Names match in any spelling, and an unknown one is refused, as in a body. */
+/** The query string of a route. Names match in any spelling, as in a body. {@link KnownParameters} has checked them. */
 public final class QueryParameters {
     private final Map<String, List<String>> values = new HashMap<>();
 
-    public QueryParameters(HttpServletRequest request, String... names) {
-        request.getParameterMap().forEach((typed, given) -> {
-            String name = known(typed, List.of(names), Spelling::fold);
-            Collections.addAll(values.computeIfAbsent(name, _ -> new ArrayList<>()), given);
-        });
+    public QueryParameters(HttpServletRequest request) {
+        request.getParameterMap()
+                .forEach((typed, given) -> Collections.addAll(
+                        values.computeIfAbsent(Spelling.fold(typed), _ -> new ArrayList<>()), given));
     }
 
-    /** Which of a route's names was meant, when both are put in one {@code spelling}. Refuses any other name. */
-    public static String known(String typed, List<String> names, UnaryOperator<String> spelling) {
-        return names.stream()
-                .filter(name -> spelling.apply(name).equals(spelling.apply(typed)))
-                .findFirst()
-                .orElseThrow(() -> new ColdvacException(
-                        ErrorCode.UNKNOWN_FIELD,
-                        "Unknown query parameter \"" + typed + "\"." + Suggestions.didYouMean(typed, names)
-                                + " This route takes " + (names.isEmpty() ? "none" : String.join(", ", names)) + "."));
+    /** Every value of a parameter that may be repeated, as given. */
+    public List<String> all(String name) {
+        return values.getOrDefault(Spelling.fold(name), List.of());
     }
 
     /** As given, even if empty. */
     public @Nullable String raw(String name) {
-        List<String> given = values.getOrDefault(name, List.of());
+        List<String> given = all(name);
         if (given.size() > 1) {
             throw invalid(name, String.join("\" and \"", given), "Give it once.");
         }
@@ -53,7 +44,7 @@ public final class QueryParameters {
 
     /** The values of a parameter that may be repeated or hold a list with commas. */
     public List<String> list(String name) {
-        return values.getOrDefault(name, List.of()).stream()
+        return all(name).stream()
                 .flatMap(given -> Arrays.stream(given.split(",", -1)))
                 .map(String::strip)
                 .filter(given -> !given.isEmpty())

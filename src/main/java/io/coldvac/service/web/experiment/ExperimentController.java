@@ -10,6 +10,7 @@ import io.coldvac.service.job.JobQuery;
 import io.coldvac.service.job.StoredJson;
 import io.coldvac.service.job.intake.JobService;
 import io.coldvac.service.web.job.CanWait;
+import io.coldvac.service.web.job.Wait;
 import io.coldvac.service.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -20,14 +21,12 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -84,12 +83,11 @@ final class ExperimentController {
             @RequestBody ExperimentRequest body,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
             HttpServletRequest request) {
-        Duration patience = Waiting.patience(request);
+        Wait wait = Wait.of(request);
         return waiting.replyAfter(
                 jobs.submit(body.toSubmission(idempotencyKey)).job(),
-                patience,
-                job -> ResponseEntity.status(
-                                patience.isPositive() && job.state().hasEnded() ? HttpStatus.OK : HttpStatus.ACCEPTED)
+                wait,
+                job -> ResponseEntity.status(wait.statusOf(job))
                         .contentType(MediaType.APPLICATION_JSON)
                         .location(URI.create(PATH + "/" + job.id()))
                         .body(view(job)));
@@ -116,7 +114,7 @@ final class ExperimentController {
     Object get(@PathVariable String id, HttpServletRequest request) {
         return waiting.replyAfter(
                 experiment(id),
-                Waiting.patience(request),
+                Wait.of(request),
                 job -> ResponseEntity.ok()
                         .contentType(MediaType.APPLICATION_JSON)
                         .body(view(job)));
@@ -132,7 +130,7 @@ final class ExperimentController {
             description = "RFC 4180 CSV",
             content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
     Object csv(@PathVariable String id, HttpServletRequest request) {
-        return waiting.replyAfter(experiment(id), Waiting.patience(request), job -> {
+        return waiting.replyAfter(experiment(id), Wait.of(request), job -> {
             if (!job.state().hasEnded()) {
                 throw new ColdvacException(
                         ErrorCode.JOB_NOT_ENDED,

@@ -6,6 +6,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.image.transfer.ImageDownloads;
+import io.coldvac.service.web.body.QueryParameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
@@ -16,7 +17,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +107,8 @@ final class DownloadController {
         Compression chosen = Compression.named(compression);
         // Not bound as a list, which Spring would split at the commas inside a quoted name.
         List<String> tables = Stream.of("table", "tables")
-                .flatMap(parameter -> Stream.ofNullable(request.getParameterValues(parameter)))
-                .flatMap(Arrays::stream)
+                .map(new QueryParameters(request)::all)
+                .flatMap(List::stream)
                 .toList();
         if (tables.isEmpty()) {
             throw new ColdvacException(

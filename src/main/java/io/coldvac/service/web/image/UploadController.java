@@ -62,8 +62,11 @@ final class UploadController {
             @RequestParam(defaultValue = "false")
                     @Parameter(description = "Have PostgreSQL recover it, if it needs that")
                     boolean recover,
+            @RequestParam(defaultValue = "false")
+                    @Parameter(description = "Take the place of a stored image of this name, in one step")
+                    boolean replace,
             HttpServletRequest request) {
-        Image image = uploads.store(name, new RequestArchives(request));
+        Image image = uploads.store(name, new RequestArchives(request), replace);
         if (recover) {
             try {
                 recovery.recover(image, new WorkControl());

@@ -8,8 +8,17 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Describes {@code ?wait=} in the OpenAPI document, for a route that uses {@link Waiting}. */
+/** Declares the parameters of a {@link Wait}, for a route that uses {@link Waiting}. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
-@Parameter(name = "wait", in = ParameterIn.QUERY, description = Waiting.DESCRIPTION, schema = @Schema(type = "string"))
+@Parameter(
+        name = "wait",
+        in = ParameterIn.QUERY,
+        description = "Hold the reply until the job ends: true, or the longest time to wait, such as 30s or 5min",
+        schema = @Schema(type = "string"))
+@Parameter(
+        name = "fail",
+        in = ParameterIn.QUERY,
+        description = "Wait, and answer with the job's error unless it has succeeded",
+        schema = @Schema(type = "boolean"))
 public @interface CanWait {}

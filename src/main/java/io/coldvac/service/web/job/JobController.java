@@ -18,7 +18,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -87,14 +86,12 @@ final class JobController {
                     @Nullable
                     String idempotencyKey,
             HttpServletRequest request) {
-        Duration patience = Waiting.patience(request);
+        Wait wait = Wait.of(request);
         Submitted submitted = jobs.submit(body.toSubmission(types, idempotencyKey));
         URI location = URI.create(
                 request.getContextPath() + PATH + "/" + submitted.job().id());
-        return waiting.replyAfter(submitted.job(), patience, job -> {
-            boolean awaited = patience.isPositive() && job.state().hasEnded();
-            ResponseEntity.BodyBuilder reply =
-                    json(awaited ? HttpStatus.OK : HttpStatus.ACCEPTED).location(location);
+        return waiting.replyAfter(submitted.job(), wait, job -> {
+            ResponseEntity.BodyBuilder reply = json(wait.statusOf(job)).location(location);
             if (submitted.replayed()) {
                 reply.header("Idempotent-Replayed", "true");
             }
@@ -122,7 +119,7 @@ final class JobController {
             in = ParameterIn.QUERY,
             schema = @Schema(type = "integer", defaultValue = "" + PAGE_SIZE, maximum = "" + MAX_PAGE_SIZE))
     JobList listJobs(HttpServletRequest request) {
-        QueryParameters given = new QueryParameters(request, "state", "image", "type", "startedBy", "page", "size");
+        QueryParameters given = new QueryParameters(request);
         String type = given.text("type");
         JobQuery query = new JobQuery(
                 given.list("state").stream().map(JobController::state).collect(Collectors.toSet()),
@@ -147,9 +144,7 @@ final class JobController {
             content = @Content(schema = @Schema(implementation = JobView.class)))
     Object getJob(@PathVariable String id, HttpServletRequest request) {
         return waiting.replyAfter(
-                jobs.get(id),
-                Waiting.patience(request),
-                job -> json(HttpStatus.OK).body(JobView.of(job, jobs)));
+                jobs.get(id), Wait.of(request), job -> json(HttpStatus.OK).body(JobView.of(job, jobs)));
     }
 
     @GetMapping("/{id}/report")
@@ -162,7 +157,7 @@ final class JobController {
     Object getJobReport(@PathVariable String id, HttpServletRequest request) {
         return waiting.replyAfter(
                 jobs.get(id),
-                Waiting.patience(request),
+                Wait.of(request),
                 job -> ResponseEntity.ok().contentType(TEXT).body(jobs.report(job)));
     }
 
@@ -180,10 +175,10 @@ final class JobController {
             description = "The job has been told to stop",
             content = @Content(schema = @Schema(implementation = JobView.class)))
     Object cancelJob(@PathVariable String id, HttpServletRequest request) {
-        Duration patience = Waiting.patience(request);
+        Wait wait = Wait.of(request);
         return waiting.replyAfter(
                 jobs.cancel(id),
-                patience,
+                wait,
                 job -> json(job.state().hasEnded() ? HttpStatus.OK : HttpStatus.ACCEPTED)
                         .body(JobView.of(job, jobs)));
     }

@@ -60,7 +60,7 @@ final class JobEventsController {
 
         void run(Job job) {
             try {
-                Job last = watch.follow(job, Waiting.LONGEST, seen -> client.isThere() && show(seen));
+                Job last = watch.follow(job, Wait.LONGEST, seen -> client.isThere() && show(seen));
                 if (last.state().hasEnded()) {
                     send("end", JobView.of(last, jobs));
                 }

@@ -1,10 +1,14 @@
 package io.coldvac.service.web.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.options.Measure;
+import io.coldvac.engine.vacuum.SchemaChooser;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.JobTypes;
+import io.coldvac.service.job.type.SchemaParameters;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -31,6 +35,12 @@ record JobRequest(
         @Schema(description = "Names as in SQL. Without them, the whole database") @Nullable
         List<String> tables,
 
+        @Schema(description = "For a vacuum: only tables in these schemas") @Nullable
+        List<String> schemas,
+
+        @Schema(description = "For a vacuum: no tables in these schemas") @Nullable
+        List<String> excludeSchemas,
+
         @Schema(ref = "JobOptions") @Nullable Map<String, Object> options,
 
         @Schema(description = "Higher runs first", minimum = "-1000", maximum = "1000")
@@ -43,11 +53,20 @@ record JobRequest(
         boolean recover) {
 
     JobSubmission toSubmission(JobTypes types, @Nullable String idempotencyKey) {
+        String typeName = type == null
+                ? JobSubmission.DEFAULT_TYPE
+                : types.publicNamed(type).name();
+        SchemaChooser bySchema = new SchemaChooser(
+                requireNonNullElse(schemas, List.of()), requireNonNullElse(excludeSchemas, List.of()));
+        if (bySchema.isSet() && !typeName.equals(JobSubmission.DEFAULT_TYPE)) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_REQUEST,
+                    "Only a vacuum selects by schema. Name the \"tables\" to " + typeName
+                            + ", or leave the schemas out.");
+        }
         return JobSubmission.builder(image.strip())
-                .type(
-                        type == null
-                                ? JobSubmission.DEFAULT_TYPE
-                                : types.publicNamed(type).name())
+                .type(typeName)
+                .parameters(SchemaParameters.write(bySchema))
                 .database(database)
                 .tables(tables == null ? List.of() : tables)
                 .options(options == null ? Map.of() : options)

@@ -2,12 +2,14 @@ package io.coldvac.service.web.job;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.coldvac.engine.error.Problem;
+import io.coldvac.engine.vacuum.SchemaChooser;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.intake.JobService;
 import io.coldvac.service.job.type.InspectSummary;
+import io.coldvac.service.job.type.SchemaParameters;
 import io.coldvac.service.job.type.VacuumSummary;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
@@ -24,6 +26,8 @@ public record JobView(
         String image,
         @Nullable String database,
         List<String> tables,
+        List<String> schemas,
+        List<String> excludeSchemas,
         @Schema(ref = "JobOptions") Map<String, Object> options,
         int priority,
         @Nullable Instant deadline,
@@ -66,6 +70,7 @@ public record JobView(
 
     private static JobView of(Job job, JobProgress progress, @Nullable String result) {
         Job.Status status = job.status();
+        SchemaChooser schemas = SchemaParameters.read(job.spec().parameters());
         return new JobView(
                 job.id(),
                 job.type(),
@@ -73,6 +78,8 @@ public record JobView(
                 job.image(),
                 job.spec().database(),
                 job.spec().tables(),
+                schemas.included(),
+                schemas.excluded(),
                 job.options(),
                 job.priority(),
                 job.deadline(),

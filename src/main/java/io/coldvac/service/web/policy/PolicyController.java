@@ -8,9 +8,9 @@ import io.coldvac.service.job.policy.ImagePolicy;
 import io.coldvac.service.job.policy.Plan;
 import io.coldvac.service.job.policy.Policy;
 import io.coldvac.service.job.policy.PolicyService;
-import io.coldvac.service.web.body.QueryParameters;
 import io.coldvac.service.web.job.CanWait;
 import io.coldvac.service.web.job.JobView;
+import io.coldvac.service.web.job.Wait;
 import io.coldvac.service.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -21,11 +21,9 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -130,11 +128,7 @@ final class PolicyController {
     PlanView explain(
             @PathVariable @Parameter(example = SAMPLE) String name,
             @RequestParam(required = false) @Parameter(description = "By default every database") @Nullable
-                    String database,
-            HttpServletRequest request) {
-        for (String typed : request.getParameterMap().keySet()) {
-            QueryParameters.known(typed, List.of("database"), UnaryOperator.identity());
-        }
+                    String database) {
         Plan plan = policies.explain(name, database);
         List<String> warnings = Stream.concat(
                         plan.warnings().stream(), plan.failures().stream().map(ColdvacException::getMessage))
@@ -157,12 +151,11 @@ final class PolicyController {
             description = "With wait: the job has ended",
             content = @Content(schema = @Schema(implementation = JobView.class)))
     Object run(@PathVariable @Parameter(example = SAMPLE) String name, HttpServletRequest request) {
-        Duration patience = Waiting.patience(request);
+        Wait wait = Wait.of(request);
         return waiting.replyAfter(
                 policies.runNow(name),
-                patience,
-                job -> ResponseEntity.status(
-                                patience.isPositive() && job.state().hasEnded() ? HttpStatus.OK : HttpStatus.ACCEPTED)
+                wait,
+                job -> ResponseEntity.status(wait.statusOf(job))
                         .contentType(MediaType.APPLICATION_JSON)
                         .location(URI.create("/api/v1/jobs/" + job.id()))
                         .body(JobView.of(job, jobs)));
