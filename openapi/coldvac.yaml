@@ -103,6 +103,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       requestBody:
         content:
           application/json:
@@ -161,6 +166,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -192,6 +202,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -323,6 +338,13 @@ paths:
       - description: "Have PostgreSQL recover it, if it needs that"
         in: query
         name: recover
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - description: "Take the place of a stored image of this name, in one step"
+        in: query
+        name: replace
         required: false
         schema:
           type: boolean
@@ -571,6 +593,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -786,6 +813,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       requestBody:
         content:
           application/json:
@@ -876,6 +908,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -946,6 +983,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -1011,6 +1053,11 @@ paths:
         name: wait
         schema:
           type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
       responses:
         "200":
           content:
@@ -1639,6 +1686,10 @@ components:
           anyOf:
           - $ref: "#/components/schemas/Problem"
           - type: "null"
+        excludeSchemas:
+          type: array
+          items:
+            type: string
         finishedAt:
           type:
           - string
@@ -1671,6 +1722,10 @@ components:
           - $ref: "#/components/schemas/InspectSummary"
           - type: "null"
           description: "By the job's type. Null until the job ends, and in lists"
+        schemas:
+          type: array
+          items:
+            type: string
         startedAt:
           type:
           - string
@@ -1864,6 +1919,13 @@ components:
           - "null"
           description: "When to stop: a duration from now, such as 30min, or a time\
             \ with its zone"
+        excludeSchemas:
+          type:
+          - array
+          - "null"
+          description: "For a vacuum: no tables in these schemas"
+          items:
+            type: string
         image:
           type: string
         options:
@@ -1880,6 +1942,13 @@ components:
           type: boolean
           description: "First have PostgreSQL recover a crashed cluster, a backup\
             \ or a standby"
+        schemas:
+          type:
+          - array
+          - "null"
+          description: "For a vacuum: only tables in these schemas"
+          items:
+            type: string
         tables:
           type:
           - array
@@ -2362,6 +2431,17 @@ components:
         xidAge:
           type: integer
           format: int32
+    Todo:
+      type: object
+      properties:
+        database:
+          type: string
+        reason:
+          type: string
+        relation:
+          type: string
+        sql:
+          type: string
     VacuumSummary:
       type: object
       properties:
@@ -2376,6 +2456,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/RelationResult"
+        todo:
+          type: array
+          items:
+            $ref: "#/components/schemas/Todo"
     VerifyResult:
       type: object
       properties:
