@@ -48,6 +48,7 @@ class ArchitectureTest {
             engine.budget
             engine.options
             engine.vacuum  engine.verify
+            engine.analyze
             engine.server
             engine.custody
             engine.heap

@@ -6,6 +6,7 @@ import io.coldvac.Main;
 import io.coldvac.cli.CliTest.Run;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Shell;
 import io.coldvac.testing.SqlSession;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
@@ -93,8 +94,10 @@ class OddClustersTest {
         assertThat(vacuum.err()).contains("database omitted: it was not restored");
         assertThat(run("verify").expect(ExitCode.OK).out()).contains("omitted");
         assertThat(run("vacuum", "-d", "omitted").expect(ExitCode.USAGE).err()).contains("not restored");
-        assertThat(cluster.start().sql("drop database omitted; select count(*) from t"))
-                .isEqualTo("0");
+        Shell.follow(cluster, vacuum.err());
+        assertThat(cluster.start()
+                        .sql("select count(*) from t; select count(*) from pg_database where datname = 'omitted'"))
+                .isEqualTo("0\n0");
     }
 
     @Test

@@ -37,7 +37,9 @@ final class ShutdownCheck {
                 : List.of();
         boolean elsewhere = lock.size() > 1 && !isThisDirectory(lock.get(1));
         boolean unfinished = has(ServerTraces.DIRECTORY);
-        boolean ours = unfinished && lock.size() > 1 && lock.getFirst().startsWith("-");
+        boolean ours = unfinished
+                && lock.size() > 1
+                && (lock.getFirst().startsWith("-") || ServerTraces.has(storage, directory, ServerTraces.SQL));
         if (lock.size() > 1 && !elsewhere && !ours && isServer(lock.getFirst())) {
             return Optional.of(new Refusal(
                     ClusterState.RUNNING,

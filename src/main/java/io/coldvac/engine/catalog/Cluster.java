@@ -2,6 +2,7 @@ package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.error.Remedies;
 import io.coldvac.engine.error.Suggestions;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
@@ -12,6 +13,7 @@ import io.coldvac.engine.name.NameEncoding;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.settings.Settings;
+import io.coldvac.engine.settings.SingleUserAdvice;
 import io.coldvac.engine.xact.Horizon;
 import io.coldvac.engine.xact.ReplicationSlot;
 import io.coldvac.engine.xact.TransactionStatus;
@@ -41,7 +43,7 @@ public final class Cluster {
     private @Nullable Horizon horizon;
     private @Nullable List<DatabaseRow> databaseRows;
 
-    /** {@code absence} says why the database has nothing to read, and what to do about it. */
+    /** {@code absence} says why the database has nothing to read. */
     private record DatabaseRow(Database database, @Nullable String absence) {}
 
     private Cluster(Storage storage, ClusterLocation location, ControlFile control) {
@@ -108,7 +110,7 @@ public final class Cluster {
             if (row.database().name().equals(stored)) {
                 if (row.absence() != null) {
                     throw new ColdvacException(
-                            ErrorCode.DATABASE_NOT_FOUND, "Database " + stored + " is invalid: " + row.absence());
+                            ErrorCode.DATABASE_NOT_FOUND, "Database " + stored + " is invalid: " + withAdvice(row));
                 }
                 return row.database();
             }
@@ -162,8 +164,15 @@ public final class Cluster {
         return databaseRows().stream()
                 .filter(row -> row.absence() != null)
                 .map(row ->
-                        "Skipped database " + SqlName.quoteShown(row.database().name()) + ": " + row.absence())
+                        "Skipped database " + SqlName.quoteShown(row.database().name()) + ": " + withAdvice(row))
                 .toList();
+    }
+
+    private String withAdvice(DatabaseRow row) {
+        String drop = "DROP DATABASE " + SqlName.quoteShown(row.database().name());
+        return row.absence() + " "
+                + new SingleUserAdvice(storage, location, layout, control)
+                        .text("drops it", "", "printf '%s\\n' " + Remedies.quote(drop));
     }
 
     synchronized DatabaseCatalog catalog(Database database) {
@@ -179,13 +188,13 @@ public final class Cluster {
 
     private DatabaseRow databaseRow(Database database, boolean halfDropped) {
         if (halfDropped) {
-            return new DatabaseRow(database, "a DROP DATABASE was interrupted. Start the server and drop it again.");
+            return new DatabaseRow(database, "a DROP DATABASE was interrupted.");
         }
         return new DatabaseRow(
                 database,
                 PartialRestore.leftOut(storage, layout, database)
                         ? "it was not restored. Its files are blank, as pgBackRest's --db-include leaves them. It holds"
-                                + " the cluster's oldest ids back until you start the server and drop it."
+                                + " the cluster's oldest ids back until it is dropped."
                         : null);
     }
 

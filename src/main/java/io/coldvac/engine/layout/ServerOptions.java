@@ -23,17 +23,23 @@ import org.jspecify.annotations.Nullable;
  * @param settings those of {@code -c name=value} and {@code --name=value}
  */
 public record ServerOptions(@Nullable String directory, Map<String, String> settings) {
+    public static final String FILE = "postmaster.opts";
+
     /** More than the kernel lets a command line have. */
     private static final int MAX_BYTES = 8 << 20;
 
     /** As getopt reads it: flags without a value, then one with a value, which may be in the next argument. */
     private static final Pattern OPTION = Pattern.compile("-[bEeFijlnOPsT]*+([BCcDdfhkNprStW-])(.*)", Pattern.DOTALL);
 
-    /** Empty if no server has run here. A base backup leaves the file out. */
+    /** Empty if no server has run here. A base backup leaves the file out. A server of ours does not count. */
     public static Optional<ServerOptions> read(Storage storage, Path dataDirectory) {
-        Path file = dataDirectory.resolve("postmaster.opts");
+        Path file = ServerTraces.has(storage, dataDirectory, FILE)
+                ? dataDirectory.resolve(ServerTraces.DIRECTORY).resolve(FILE)
+                : dataDirectory.resolve(FILE);
         return SmallFiles.is(FileStatus.Type.FILE, storage, file)
-                ? Optional.of(parse(SmallFiles.text(storage, file, MAX_BYTES).strip()))
+                ? Optional.of(SmallFiles.text(storage, file, MAX_BYTES).strip())
+                        .filter(line -> !line.isEmpty())
+                        .map(ServerOptions::parse)
                 : Optional.empty();
     }
 

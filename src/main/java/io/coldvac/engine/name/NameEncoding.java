@@ -149,7 +149,8 @@ public final class NameEncoding {
         return end;
     }
 
-    private byte[] encode(String text) {
+    /** The way back from {@link #decode}. */
+    public byte[] encode(String text) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         text.codePoints().forEach(point -> {
             String character = Character.toString(point);

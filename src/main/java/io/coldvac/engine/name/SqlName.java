@@ -84,6 +84,11 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
         return name.startsWith(ESCAPED) || needsEscapes(name) ? escape(name) : name;
     }
 
+    /** The way back from {@link #shown}. */
+    public static String unshown(String shown) {
+        return shown.startsWith(ESCAPED) ? parse(shown).name() : shown;
+    }
+
     /** Quotes what {@link #shown} returned. */
     public static String quoteShown(String shown) {
         return shown.startsWith(ESCAPED) ? shown : quote(shown);

@@ -7,6 +7,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.layout.ServerReach;
+import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.work.WorkControl;
 import java.io.Closeable;
@@ -65,6 +66,7 @@ final class IsolatedServer implements Closeable {
         Account account = Account.toRunOn(layout.dataDirectory(), options.standIn());
         Instant start = Instant.now();
         return new IsolatedServer(layout, site, binaries, account, () -> {
+            work.guardWrite();
             if (work.isCancelled()) {
                 throw new ColdvacException(
                         ErrorCode.CANCELLED,
@@ -84,6 +86,9 @@ final class IsolatedServer implements Closeable {
     static void tidy(Storage storage, Path dataDirectory) throws IOException {
         ServerSite site = new ServerSite(storage, storage.realPath(dataDirectory));
         if (site.isPrepared()) {
+            if (ServerTraces.has(storage, dataDirectory, ServerTraces.SQL)) {
+                OtherServers.awaitEnd(dataDirectory);
+            }
             OtherServers.requireNone(dataDirectory);
             site.restore();
         }
@@ -107,18 +112,42 @@ final class IsolatedServer implements Closeable {
         return account.switchTo().isEmpty() ? layout.dataDirectory().toString() : OPENED_DIRECTORY;
     }
 
+    int uid() {
+        return account.uid();
+    }
+
+    /** Throws if the work is cancelled, out of time, or no longer ours. */
+    void check() {
+        check.run();
+    }
+
     /** Runs a single-user server, which opens no socket and starts no worker, archiver or receiver. */
     void runSingleUser(String database, ServerSettings settings, Map<String, String> environment, Consumer<String> log)
             throws IOException {
+        run(singleUserCommand(database, settings), environment, log);
+    }
+
+    List<String> singleUserCommand(String database, ServerSettings settings) {
         List<String> arguments = new ArrayList<>(List.of("--single", "-D", dataDirectory()));
         arguments.addAll(settings.arguments());
-        arguments.add(database);
-        run("postgres", arguments, environment, log);
+        arguments.addAll(List.of("--", database));
+        return command("postgres", arguments);
     }
 
     /** Runs a program to its end and returns its exit status. */
     int run(String program, List<String> arguments, Map<String, String> environment, Consumer<String> log)
             throws IOException {
+        return run(command(program, arguments), environment, log);
+    }
+
+    private int run(List<String> command, Map<String, String> environment, Consumer<String> log) throws IOException {
+        try (TetheredProcess process = start(command, environment, TetheredProcess.Stop.KILL, log)) {
+            return process.awaitExit(check);
+        }
+    }
+
+    /** The words that run one of the programs as the right account. */
+    List<String> command(String program, List<String> arguments) {
         List<String> command = new ArrayList<>();
         if (!account.switchTo().isEmpty()) {
             command.addAll(List.of(
@@ -127,11 +156,18 @@ final class IsolatedServer implements Closeable {
         }
         command.add(binaries.resolve(program).toString());
         command.addAll(arguments);
+        return command;
+    }
+
+    TetheredProcess start(
+            List<String> command, Map<String, String> environment, TetheredProcess.Stop stop, Consumer<String> log)
+            throws IOException {
+        check();
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(account.variables());
         variables.merge("PATH", "/usr/bin:/bin", (own, system) -> own + ":" + system);
         variables.put("LC_ALL", "C");
-        return TetheredProcess.run(command, variables, log, check);
+        return new TetheredProcess(command, variables, stop, log);
     }
 
     @Override

@@ -6,8 +6,11 @@ import io.coldvac.engine.io.FileUsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -15,7 +18,19 @@ import java.util.stream.Stream;
  * But a server in a container notes a path and a process id that mean nothing here, and looks just like that.
  */
 final class OtherServers {
+    private static final Duration SHUTDOWN_TIME = Duration.ofSeconds(70);
+    private static final Duration POLL = Duration.ofMillis(50);
+
     private OtherServers() {}
+
+    /** Gives a server of ours the time to shut down, which it does by itself once coldvac has gone. */
+    static void awaitEnd(Path dataDirectory) {
+        Instant limit = Instant.now().plus(SHUTDOWN_TIME);
+        while (Instant.now().isBefore(limit)
+                && ProcessHandle.allProcesses().anyMatch(process -> isServerOn(dataDirectory, process))) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
 
     static void requireNone(Path dataDirectory) throws IOException {
         ProcessHandle.allProcesses()

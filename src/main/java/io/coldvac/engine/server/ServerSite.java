@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.layout.ServerOptions;
 import io.coldvac.engine.layout.ServerTraces;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -63,6 +64,7 @@ final class ServerSite {
         }
         write(notes.resolve("placeholder"), PLACEHOLDER);
         Files.move(notes.resolve("placeholder"), data.resolve(AUTO_CONF), ATOMIC_MOVE);
+        setOptionsAside();
         Files.deleteIfExists(data.resolve(PID_FILE));
         // mkdir and tar leave a mode that the server refuses, now and at every later start.
         Set<PosixFilePermission> mode = Files.getPosixFilePermissions(data);
@@ -70,6 +72,34 @@ final class ServerSite {
             Files.setPosixFilePermissions(data, PosixFilePermissions.fromString("rwx------"));
         }
         storage.syncDirectory(data);
+    }
+
+    /** A postmaster overwrites the file, which tells whose the links are and where the configuration is. */
+    private void setOptionsAside() throws IOException {
+        if (exists(data.resolve(ServerOptions.FILE))) {
+            Files.move(data.resolve(ServerOptions.FILE), notes.resolve(ServerOptions.FILE), ATOMIC_MOVE);
+            storage.syncDirectory(notes);
+        } else {
+            note(ServerOptions.FILE);
+        }
+    }
+
+    /** An empty note says that there was none. */
+    private void restoreOptions() throws IOException {
+        Path saved = notes.resolve(ServerOptions.FILE);
+        if (Files.isRegularFile(saved, NOFOLLOW_LINKS) && Files.size(saved) == 0) {
+            Files.deleteIfExists(data.resolve(ServerOptions.FILE));
+        } else if (exists(saved)) {
+            Files.move(saved, data.resolve(ServerOptions.FILE), ATOMIC_MOVE);
+        }
+    }
+
+    /** Returns a file with this content, which lasts until the next call. */
+    Path keepScript(byte[] content) throws IOException {
+        Path script = notes.resolve("script");
+        Files.deleteIfExists(script);
+        write(script, content);
+        return script;
     }
 
     /** Has the server end its recovery on a new timeline, to which no primary writes. A single user has no standby mode. */
@@ -109,6 +139,7 @@ final class ServerSite {
         } else if (exists(notes.resolve(RECOVERY_SIGNAL))) {
             Files.deleteIfExists(data.resolve(RECOVERY_SIGNAL));
         }
+        restoreOptions();
         restoreAutoConf();
         if (exists(notes.resolve(ServerTraces.LENT)) && Account.ownerOf(notes.resolve(ServerTraces.LENT)) == 0) {
             transfer(Account.ownerOf(data), 0);
@@ -172,7 +203,7 @@ final class ServerSite {
         }
     }
 
-    private void note(String name) throws IOException {
+    void note(String name) throws IOException {
         write(notes.resolve(name), new byte[0]);
         storage.syncDirectory(notes);
     }

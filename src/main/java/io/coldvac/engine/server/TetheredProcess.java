@@ -12,56 +12,99 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Runs a program that cannot outlive coldvac, not even a kill -9, and neither can what it starts. */
-final class TetheredProcess {
+/** A program that cannot outlive coldvac, not even a kill -9, and neither can what it starts. */
+final class TetheredProcess implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration LAST_WORDS = Duration.ofSeconds(5);
 
     /**
-     * The kernel closes our end of the program's input however we end. A shell waits for that, and then kills the
-     * process group, or the program alone on a system without setsid. To PostgreSQL that is one more crash.
+     * The kernel closes our end of the program's input however we end. A shell waits for that, and gives the program a
+     * minute to obey each of its signals. It then kills the process group, or the program alone on a system without
+     * setsid. To PostgreSQL that is one more crash.
      */
     private static final String WATCH = """
             exec 8<&0
-            (read line <&8; kill -KILL -$$ || kill -KILL $$) >/dev/null 2>&1 &
+            (
+                read line <&8
+                for signal in $1; do
+                    tries=0
+                    while [ $((tries += 1)) -le 600 ] && kill -$signal $$; do sleep 0.1; done
+                done
+                kill -KILL -$$ || kill -KILL $$
+            ) >/dev/null 2>&1 &
+            shift
             exec "$@" </dev/null 8<&-
             """;
 
     private static final String IN_OWN_GROUP = "exec $(command -v setsid) \"$@\"";
 
-    private TetheredProcess() {}
+    /** How a program is ended before its time. */
+    enum Stop {
+        /** For one that loses nothing by a crash. */
+        KILL(""),
+        /** A fast shutdown. A crash would empty the unlogged tables, and backends have process groups of their own. */
+        POSTMASTER("INT QUIT"),
+        SINGLE_USER("TERM");
 
-    /**
-     * @param log gets each line that the program prints
-     * @param check is called while it runs, and ends it by throwing
-     */
-    static int run(List<String> command, Map<String, String> environment, Consumer<String> log, Runnable check)
+        private final String signals;
+
+        Stop(String signals) {
+            this.signals = signals;
+        }
+    }
+
+    private final Process process;
+    private final Thread reader;
+    private final Stop stop;
+
+    /** @param log gets each line that the program prints */
+    TetheredProcess(List<String> command, Map<String, String> environment, Stop stop, Consumer<String> log)
             throws IOException {
-        check.run();
-        List<String> words =
-                new ArrayList<>(List.of("/bin/sh", "-c", IN_OWN_GROUP, "sh", "/bin/sh", "-c", WATCH, "sh"));
+        List<String> words = new ArrayList<>(
+                List.of("/bin/sh", "-c", IN_OWN_GROUP, "sh", "/bin/sh", "-c", WATCH, "sh", stop.signals));
         words.addAll(command);
         ProcessBuilder builder =
                 new ProcessBuilder(words).directory(Path.of("/").toFile()).redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(environment);
-        Process process = builder.start();
-        Thread reader = Thread.ofPlatform().daemon().name("coldvac-server-log").start(() -> read(process, log));
+        Process started = builder.start();
+        this.process = started;
+        this.stop = stop;
+        this.reader = Thread.ofPlatform().daemon().name("coldvac-server-log").start(() -> read(started, log));
+    }
+
+    /** Returns the exit status. {@code check} is called meanwhile, and ends the wait by throwing. */
+    int awaitExit(Runnable check) throws IOException {
+        while (!endsWithin(POLL)) {
+            check.run();
+        }
+        return process.exitValue();
+    }
+
+    /** If so, the log is complete. */
+    boolean endsWithin(Duration time) throws IOException {
         try {
-            while (!process.waitFor(POLL)) {
-                check.run();
+            if (!process.waitFor(time)) {
+                return false;
             }
             process.getOutputStream().close();
             reader.join(LAST_WORDS);
-            return process.exitValue();
+            return true;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ColdvacException(
                     ErrorCode.CANCELLED, "PostgreSQL was interrupted. Start the same work again.", e);
-        } finally {
-            process.getOutputStream().close();
-            process.destroyForcibly().onExit().join();
         }
+    }
+
+    /** Returns once the program has ended. */
+    @Override
+    public void close() throws IOException {
+        process.getOutputStream().close();
+        if (stop == Stop.KILL) {
+            process.destroyForcibly();
+        }
+        process.onExit().join();
     }
 
     private static void read(Process process, Consumer<String> log) {

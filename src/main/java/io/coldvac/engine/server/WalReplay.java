@@ -67,13 +67,20 @@ public final class WalReplay {
             return false;
         }
         try (Custody _ = Custody.exclusive(storage, location)) {
+            runLocked(work);
+            return true;
+        }
+    }
+
+    /** For a caller that holds the exclusive lock. */
+    void runLocked(WorkControl work) {
+        try {
             IsolatedServer.tidy(storage, location.dataDirectory());
             // That may have been all that was left, or somebody else may have done it while the lock was theirs.
             Assessment found = assess();
             if (isNeeded(found.state())) {
                 replay(found, work);
             }
-            return true;
         } catch (IOException e) {
             throw ColdvacException.io("recover", location.dataDirectory(), e);
         }
@@ -111,9 +118,9 @@ public final class WalReplay {
         if (environment != null && Files.exists(data.resolve(ServerSite.RECOVERY_SIGNAL))) {
             requireReadable(own);
         }
-        boolean unarchived = awaitsArchiving(layout);
+        boolean unarchived = Archiving.isAwaited(storage, layout);
 
-        ServerSettings settings = new ServerSettings(control, own, unarchived || archives(own));
+        ServerSettings settings = new ServerSettings(control, own, Archiving.isWanted(storage, layout, own));
         settings.set("hot_standby", false);
         settings.set("recovery_target_action", "promote");
         settings.set("restore_command", restoreCommand.orElse("exit 1"));
@@ -172,18 +179,6 @@ public final class WalReplay {
                 data.resolve(TablespaceMap.FILE),
                 data.resolve(TablespaceMap.FILE + ".old"),
                 StandardCopyOption.ATOMIC_MOVE);
-    }
-
-    private boolean awaitsArchiving(ClusterLayout layout) throws IOException {
-        Path status = layout.walDirectory().resolve("archive_status");
-        return Files.isDirectory(status) && storage.list(status).stream().anyMatch(name -> name.endsWith(".ready"));
-    }
-
-    /** Where the configuration is out of sight, it may. */
-    private static boolean archives(Settings own) {
-        return !own.isKnown("archive_mode")
-                || own.text("archive_mode").filter("always"::equalsIgnoreCase).isPresent()
-                || own.bool("archive_mode", false);
     }
 
     private static void passOn(List<String> names, Settings own, ServerSettings settings) {

@@ -9,6 +9,7 @@ import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.ItemTargets;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.index.support.ScanningReader;
+import io.coldvac.engine.page.Fork;
 import java.util.Map;
 
 /**
@@ -30,6 +31,7 @@ public final class BrinReader extends ScanningReader {
     private static final int VERSION = 28;
     private static final int PAGES_PER_RANGE = 32;
     private static final int LAST_REVMAP_BLOCK = 36;
+    private static final int RANGES_PER_PAGE = (SPECIAL - Page.HEADER_BYTES) / IndexTuple.TID_BYTES;
 
     private record Meta(int version, int pagesPerRange, int lastRevmapBlock) {}
 
@@ -38,13 +40,38 @@ public final class BrinReader extends ScanningReader {
 
     public BrinReader(IndexContext context) {
         super(context, 0);
-        meta = Pages.readMetapage(context.fork(), page -> {
+        meta = readMeta(context.fork());
+        targets = new ItemTargets(blocks);
+    }
+
+    private static Meta readMeta(Fork fork) {
+        return Pages.readMetapage(fork, page -> {
             Pages.checkSpecial(page, SPECIAL, META, "BRIN");
             Pages.require(page.i32(MAGIC) == MAGIC_NUMBER, "this is not a BRIN metapage");
-            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, blocks, "the end of the range map");
+            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, fork.blocks(), "the end of the range map");
             return new Meta(page.i32(VERSION), page.i32(PAGES_PER_RANGE), last);
         });
-        targets = new ItemTargets(blocks);
+    }
+
+    /** Whether any range of a heap of this length has no summary. It reads the range map alone. */
+    public static boolean lacksSummary(Fork fork, int heapBlocks) {
+        Meta meta = readMeta(fork);
+        int ranges = Math.ceilDiv(heapBlocks, Math.max(1, meta.pagesPerRange()));
+        Page page = Page.allocate();
+        for (int range = 0; range < ranges; range++) {
+            int block = 1 + range / RANGES_PER_PAGE;
+            int slot = range % RANGES_PER_PAGE;
+            if (block > meta.lastRevmapBlock()) {
+                return true;
+            }
+            if (slot == 0) {
+                fork.read(block, page);
+            }
+            if (Tid.offset(page.tid(Page.HEADER_BYTES + slot * IndexTuple.TID_BYTES)) == 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

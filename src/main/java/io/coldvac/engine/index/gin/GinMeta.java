@@ -10,7 +10,7 @@ import io.coldvac.engine.page.Fork;
  *
  * @param head the first page of the pending list, or {@link Pages#INVALID_BLOCK}
  */
-record GinMeta(int version, int head, int tail, int pendingPages, long pendingRows) {
+public record GinMeta(int version, int head, int tail, int pendingPages, long pendingRows) {
     private static final int NEWEST_VERSION = 2;
 
     private static final int HEAD = 24;
@@ -41,6 +41,10 @@ record GinMeta(int version, int head, int tail, int pendingPages, long pendingRo
                     page.i32(PENDING_PAGES),
                     page.i64(PENDING_ROWS));
         });
+    }
+
+    public static boolean hasPendingList(Fork fork) {
+        return read(fork).head() != Pages.INVALID_BLOCK;
     }
 
     static void setHead(Page page, int block) {
