@@ -73,7 +73,7 @@ class FenceTest {
 
             assertFails(ErrorCode.IO_ERROR, "Input/output error", () -> {
                 try (WriteSession session = begin(failing, new WorkControl())) {
-                    session.commit(admitted.limits());
+                    session.commit(admitted.limits(), _ -> {});
                 }
             });
 
@@ -92,7 +92,7 @@ class FenceTest {
             session.openStore(
                     new FollowerPlan(FollowerPlan.Fate.REPLAY, UnloggedMarker.MINIMAL_WAL_LEVEL, List.of()),
                     _ -> admitted.nextXid());
-            session.commit(admitted.limits());
+            session.commit(admitted.limits(), _ -> {});
         }
 
         assertThat(operations)
@@ -184,7 +184,7 @@ class FenceTest {
         });
 
         List<SimulatedStorage> moments = momentsOf(storage, () -> {
-            assertFails(ErrorCode.LEASE_LOST, "moved", () -> session.commit(admitted.limits()));
+            assertFails(ErrorCode.LEASE_LOST, "moved", () -> session.commit(admitted.limits(), _ -> {}));
             assertFails(ErrorCode.LEASE_LOST, "coldvac recover", session::close);
         });
 
@@ -198,7 +198,7 @@ class FenceTest {
         Recovery.recover(storage, SimulatedStorage.LOCATION);
         Fence.raise(storage, DATA, admitted, false);
 
-        assertFails(ErrorCode.IMAGE_CHANGED, Fence.DIRECTORY, () -> paused.commit(admitted.limits()));
+        assertFails(ErrorCode.IMAGE_CHANGED, Fence.DIRECTORY, () -> paused.commit(admitted.limits(), _ -> {}));
         assertFails(ErrorCode.IMAGE_CHANGED, Fence.DIRECTORY, paused::close);
         assertThat(Fence.isUp(storage, DATA)).isTrue();
     }

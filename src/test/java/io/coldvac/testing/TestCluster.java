@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -242,6 +243,13 @@ public final class TestCluster implements AutoCloseable {
     /** The length and CRC of every file of the cluster, to show that nothing was written. */
     public SortedMap<String, String> fingerprint() {
         return FileTrees.fingerprint(dataDirectory());
+    }
+
+    /** For a job that has nothing to do, which still counts as a vacuum. */
+    public SortedMap<String, String> fingerprintWithoutStatistics() {
+        SortedMap<String, String> files = new TreeMap<>(fingerprint());
+        files.keySet().removeIf(name -> name.startsWith("pg_stat/"));
+        return files;
     }
 
     /** All that the server has logged. */

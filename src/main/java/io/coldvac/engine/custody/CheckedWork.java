@@ -85,7 +85,7 @@ public final class CheckedWork {
                     .forecast(WalWriter.estimateBytes(footprint.forecastPages()))
                     .ifPresent(work.terms().control()::warn);
         }
-        session.commit(work.run(store, followers));
+        session.commit(work.run(store, followers), work::whenDurable);
     }
 
     private IoSummary runDry(Work dry) {

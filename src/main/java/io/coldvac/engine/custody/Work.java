@@ -5,6 +5,7 @@ import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.work.WorkControl;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -35,6 +36,12 @@ public interface Work {
 
     /** The store may be a dry run's. Returns the limits for PostgreSQL to start from. */
     FrozenLimits run(PageStore store, FollowerPlan followers);
+
+    /**
+     * Follows a real {@link #run}, once its pages are durable and while the fence still stands: the time for files that
+     * describe those pages. Temporary files belong in {@code workDirectory}, which goes with the fence.
+     */
+    default void whenDurable(Path workDirectory) {}
 
     /**
      * The same work on the same tables with a control of its own, for a measuring run: a dry run that finds out how

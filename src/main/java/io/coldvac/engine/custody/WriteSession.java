@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -123,12 +124,17 @@ public final class WriteSession implements AutoCloseable {
         return log;
     }
 
-    /** Makes every change durable and opens the cluster to PostgreSQL, which starts from {@code limits}. */
-    public void commit(FrozenLimits limits) {
+    /**
+     * Makes every change durable and opens the cluster to PostgreSQL, which starts from {@code limits}.
+     *
+     * @param whenDurable is given the work directory between the two
+     */
+    public void commit(FrozenLimits limits, Consumer<Path> whenDurable) {
         if (store != null) {
             store.settle();
         }
         control.guardWrite();
+        whenDurable.accept(fence.directory());
         ControlFile result = finishLog(limits);
         stopWriting();
         fence.lift(result);

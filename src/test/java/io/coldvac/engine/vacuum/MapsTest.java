@@ -26,18 +26,18 @@ class MapsTest {
     private static final TestCluster BLOATED = BloatedCluster.create();
 
     @Test
-    void aSecondJobSkipsByTheVisibilityMapAndWritesNothing() {
+    void aSecondJobSkipsByTheVisibilityMapAndWritesNoPage() {
         // Without checksums or dead rows, the first job has no reason to freeze.
         try (TestCluster cluster = TestCluster.create(Postgres.newest(), false)) {
             cluster.start().sql("create table t (id int); insert into t select generate_series(1, 60000)");
             vacuum(cluster.stop(), DEFAULTS.toBuilder().wal(WalMode.NONE).build());
             VacuumOptions again =
                     DEFAULTS.toBuilder().indexCleanup(IndexCleanup.OFF).build();
-            Map<String, String> before = cluster.fingerprint();
+            Map<String, String> before = cluster.fingerprintWithoutStatistics();
             RelationResult skipping = vacuum(cluster, again);
             assertThat(skipping.pagesScanned()).isOne();
             assertThat(skipping.tuplesRemaining()).isEqualTo(60_000);
-            assertThat(cluster.fingerprint()).isEqualTo(before);
+            assertThat(cluster.fingerprintWithoutStatistics()).isEqualTo(before);
 
             RelationResult freezing =
                     vacuum(cluster, again.toBuilder().freeze(true).build());

@@ -176,9 +176,11 @@ class FollowersTest {
             primary.sql(TABLE + TABLE.replace("table t", "unlogged table t").replace(" t ", " u "));
             try (TestCluster standby = Replicas.standby(primary)) {
                 Engine.vacuum(primary.stop(), FULL, "postgres", "t");
-                Map<String, String> vacuumed = primary.fingerprint();
+                // The first job froze the table and used a transaction id, so relfrozenxid can advance once more.
+                Engine.vacuum(primary, FULL, "postgres", "t");
+                Map<String, String> vacuumed = primary.fingerprintWithoutStatistics();
                 Engine.vacuum(primary, NONE, "postgres", "t");
-                assertThat(primary.fingerprint()).isEqualTo(vacuumed);
+                assertThat(primary.fingerprintWithoutStatistics()).isEqualTo(vacuumed);
 
                 assertThat(Engine.vacuum(primary, NONE, "postgres", "u").warnings())
                         .isEmpty();
