@@ -1,0 +1,67 @@
+package io.coldvac.engine.catalog;
+
+import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.relation.RelationFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Reads the columns of some relations from pg_attribute. */
+public final class Columns {
+    private static final int PG_ATTRIBUTE = 1249;
+
+    /** Where attlen, attalign and attisdropped lie. attnum follows attlen. */
+    private record Layout(int length, int alignment, int dropped) {
+        static Layout of(PgVersion version) {
+            if (version.atLeast(18)) {
+                return new Layout(72, 83, 91);
+            }
+            return version.atLeast(16) ? new Layout(72, 87, 95) : new Layout(76, 93, 101);
+        }
+    }
+
+    private Columns() {}
+
+    /** The columns of these tables and indexes, by OID and in order, from one scan. */
+    public static Map<Integer, List<Column>> read(Cluster cluster, Database database, Set<Integer> relations) {
+        CatalogFiles files = cluster.files();
+        RelationFile pgAttribute = cluster.catalog(database).catalog(PG_ATTRIBUTE);
+        Layout layout = Layout.of(files.version());
+        Map<Integer, SortedMap<Integer, Column>> found = new HashMap<>();
+        files.read(scan -> {
+            scan.forEachRow(pgAttribute, row -> {
+                int number = row.i32(layout.length()) >> Short.SIZE;
+                if (number > 0 && relations.contains(row.i32(0))) {
+                    Map<Integer, Column> own = found.computeIfAbsent(row.i32(0), _ -> new TreeMap<>());
+                    if (own.put(number, parse(row, layout)) != null) {
+                        throw new CorruptPageException("a column has a second visible row");
+                    }
+                }
+            });
+            return found;
+        });
+        Map<Integer, List<Column>> columns = new HashMap<>();
+        for (int oid : relations) {
+            SortedMap<Integer, Column> own = found.getOrDefault(oid, new TreeMap<>());
+            if (!own.isEmpty() && own.lastKey() != own.size()) {
+                throw files.corrupt(
+                        pgAttribute, 0, "a column of relation " + Integer.toUnsignedString(oid) + " has no row");
+            }
+            columns.put(oid, List.copyOf(own.values()));
+        }
+        return columns;
+    }
+
+    private static Column parse(CatalogRow row, Layout layout) {
+        int length = (short) row.i32(layout.length());
+        int alignment = "csid".indexOf(row.u8(layout.alignment()));
+        if (alignment < 0 || length == 0 || length < Column.C_STRING) {
+            throw new CorruptPageException("a column has an impossible length or alignment");
+        }
+        return new Column(length, 1 << alignment, row.bool(layout.dropped()));
+    }
+}
