@@ -1164,6 +1164,40 @@ components:
       required:
       - name
       - path
+    AutovacuumSummary:
+      type: object
+      properties:
+        chosen:
+          type: array
+          items:
+            $ref: "#/components/schemas/Decision"
+        dryRun:
+          type: boolean
+        io:
+          $ref: "#/components/schemas/IoSummary"
+        relations:
+          type: array
+          items:
+            $ref: "#/components/schemas/RelationResult"
+        tablesConsidered:
+          type: integer
+          format: int32
+        todo:
+          type: array
+          items:
+            $ref: "#/components/schemas/Todo"
+        type:
+          type: string
+          enum:
+          - autovacuum
+      required:
+      - chosen
+      - dryRun
+      - io
+      - relations
+      - tablesConsidered
+      - todo
+      - type
     Blocker:
       type: object
       properties:
@@ -1171,6 +1205,9 @@ components:
           type: string
         detail:
           type: string
+      required:
+      - code
+      - detail
     Cell:
       type: object
       properties:
@@ -1183,6 +1220,10 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Measurement"
+      required:
+      - median
+      - options
+      - runs
     Database:
       type: object
       properties:
@@ -1199,6 +1240,12 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - allowsConnections
+      - multiXactAge
+      - name
+      - oid
+      - xidAge
     DatabaseFigures:
       type: object
       properties:
@@ -1210,6 +1257,10 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - multiXactAge
+      - name
+      - xidAge
     Decision:
       type: object
       properties:
@@ -1252,6 +1303,18 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - chosen
+      - database
+      - explanation
+      - freezeMaxAge
+      - multixactAge
+      - multixactFreezeMaxAge
+      - oid
+      - reason
+      - table
+      - urgency
+      - xidAge
     Experiment:
       type: object
       properties:
@@ -1300,6 +1363,17 @@ components:
           - cancelled
         table:
           type: string
+      required:
+      - cells
+      - createdAt
+      - grid
+      - id
+      - image
+      - options
+      - percent
+      - repeats
+      - state
+      - table
     ExperimentList:
       type: object
       properties:
@@ -1310,6 +1384,9 @@ components:
         total:
           type: integer
           format: int64
+      required:
+      - experiments
+      - total
     ExperimentRequest:
       type: object
       properties:
@@ -1346,6 +1423,20 @@ components:
       - grid
       - image
       - table
+    ExperimentResult:
+      type: object
+      properties:
+        cells:
+          type: array
+          items:
+            $ref: "#/components/schemas/Cell"
+        type:
+          type: string
+          enum:
+          - experiment
+      required:
+      - cells
+      - type
     Finding:
       type: object
       properties:
@@ -1385,6 +1476,9 @@ components:
           - VISIBILITY_MAP
           - INDEX_STRUCTURE
           - INDEX_ENTRY
+      required:
+      - message
+      - type
     HeapMap:
       type: object
       properties:
@@ -1406,6 +1500,11 @@ components:
           items:
             type: integer
             format: int32
+      required:
+      - blocksPerCell
+      - deadBefore
+      - freeAfter
+      - freeBefore
     Horizon:
       type: object
       properties:
@@ -1422,6 +1521,11 @@ components:
         xid:
           type: integer
           format: int64
+      required:
+      - age
+      - catalogXid
+      - heldBackBy
+      - xid
     HorizonFigures:
       type: object
       properties:
@@ -1438,6 +1542,11 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - catalogXidAge
+      - heldBackBy
+      - nextXid
+      - xidAge
     Image:
       type: object
       properties:
@@ -1531,6 +1640,17 @@ components:
           format: int32
           description: "Of the oldest database. PostgreSQL stops writing shortly before\
             \ 2,147,483,648."
+      required:
+      - blockers
+      - createdAt
+      - databases
+      - kind
+      - links
+      - name
+      - slice
+      - state
+      - usable
+      - warnings
     ImageList:
       type: object
       properties:
@@ -1538,6 +1658,8 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Image"
+      required:
+      - images
     ImagePolicy:
       type: object
       properties:
@@ -1561,6 +1683,9 @@ components:
           type: object
           $ref: "#/components/schemas/Policy"
           additionalProperties: {}
+      required:
+      - image
+      - policy
     IndexBlocks:
       type: object
       properties:
@@ -1572,6 +1697,10 @@ components:
           format: int64
         name:
           type: string
+      required:
+      - blocks_done
+      - blocks_total
+      - name
     IndexFigures:
       type: object
       properties:
@@ -1585,6 +1714,11 @@ components:
           type: string
         valid:
           type: boolean
+      required:
+      - figures
+      - method
+      - name
+      - valid
     IndexResult:
       type: object
       properties:
@@ -1610,6 +1744,15 @@ components:
         tuplesRemoved:
           type: integer
           format: int64
+      required:
+      - method
+      - name
+      - pages
+      - pagesDeleted
+      - pagesNewlyDeleted
+      - pagesReusable
+      - tuplesRemaining
+      - tuplesRemoved
     InspectSummary:
       type: object
       properties:
@@ -1628,6 +1771,17 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/TableFigures"
+        type:
+          type: string
+          enum:
+          - inspect
+      required:
+      - databases
+      - elapsedMillis
+      - horizon
+      - io
+      - relations
+      - type
     IoSummary:
       type: object
       properties:
@@ -1661,6 +1815,17 @@ components:
         writes:
           type: integer
           format: int64
+      required:
+      - bytesRead
+      - bytesWritten
+      - delayMillis
+      - journalBytes
+      - readWaitMillis
+      - reads
+      - syncs
+      - walBytes
+      - writeWaitMillis
+      - writes
     Job:
       type: object
       properties:
@@ -1717,9 +1882,7 @@ components:
           description: "The replica that runs the job, or ended it"
         result:
           anyOf:
-          - $ref: "#/components/schemas/VacuumSummary"
-          - $ref: "#/components/schemas/VerifyResult"
-          - $ref: "#/components/schemas/InspectSummary"
+          - $ref: "#/components/schemas/JobResult"
           - type: "null"
           description: "By the job's type. Null until the job ends, and in lists"
         schemas:
@@ -1733,7 +1896,9 @@ components:
           format: date-time
         startedBy:
           type: string
-          example: manual
+          enum:
+          - manual
+          - autovacuum
         state:
           type: string
           enum:
@@ -1748,7 +1913,7 @@ components:
             type: string
         type:
           type: string
-          example: vacuum
+          $ref: "#/components/schemas/JobType"
         waitingFor:
           type:
           - string
@@ -1758,6 +1923,23 @@ components:
           type: array
           items:
             type: string
+      required:
+      - attempts
+      - cancelRequested
+      - createdAt
+      - excludeSchemas
+      - id
+      - image
+      - options
+      - priority
+      - progress
+      - recover
+      - schemas
+      - startedBy
+      - state
+      - tables
+      - type
+      - warnings
     JobList:
       type: object
       properties:
@@ -1775,6 +1957,11 @@ components:
           type: integer
           format: int64
           description: Matches on all pages
+      required:
+      - jobs
+      - page
+      - size
+      - total
     JobOptions:
       type: object
       description: Names may also be in snake_case or PostgreSQL's spelling
@@ -1825,6 +2012,10 @@ components:
           type: string
           description: "Whether to vacuum the indexes. Default: the table's vacuum_index_cleanup,\
             \ else auto. Takes auto, on or off."
+          enum:
+          - auto
+          - "on"
+          - "off"
         ioCombineLimit:
           type: string
           description: "The largest single read. Default: 512kB, which is also the\
@@ -1863,6 +2054,9 @@ components:
           description: "full logs the changes. With none, standbys, archive recovery\
             \ and incremental backups stop at the job. Default: full. Takes full or\
             \ none."
+          enum:
+          - full
+          - none
     JobPatch:
       type: object
       properties:
@@ -1905,6 +2099,11 @@ components:
         tablesTotal:
           type: integer
           format: int32
+      required:
+      - percent
+      - tables
+      - tablesDone
+      - tablesTotal
     JobRequest:
       type: object
       properties:
@@ -1967,6 +2166,29 @@ components:
           - inspect
       required:
       - image
+    JobResult:
+      discriminator:
+        mapping:
+          autovacuum: "#/components/schemas/AutovacuumSummary"
+          experiment: "#/components/schemas/ExperimentResult"
+          inspect: "#/components/schemas/InspectSummary"
+          vacuum: "#/components/schemas/VacuumSummary"
+          verify: "#/components/schemas/VerifyResult"
+        propertyName: type
+      oneOf:
+      - $ref: "#/components/schemas/AutovacuumSummary"
+      - $ref: "#/components/schemas/ExperimentResult"
+      - $ref: "#/components/schemas/InspectSummary"
+      - $ref: "#/components/schemas/VacuumSummary"
+      - $ref: "#/components/schemas/VerifyResult"
+    JobType:
+      type: string
+      enum:
+      - autovacuum
+      - experiment
+      - inspect
+      - vacuum
+      - verify
     Measurement:
       type: object
       properties:
@@ -1998,6 +2220,16 @@ components:
         workersLaunched:
           type: integer
           format: int32
+      required:
+      - indexRounds
+      - io
+      - lockWaitMillis
+      - maxDeadTupleBytes
+      - pagesChanged
+      - phaseMillis
+      - totalMillis
+      - tuplesRemoved
+      - workersLaunched
     NewImagePolicy:
       type: object
       properties:
@@ -2005,6 +2237,8 @@ components:
           type: object
           $ref: "#/components/schemas/Policy"
           additionalProperties: {}
+      required:
+      - policy
     Policy:
       type: object
       properties:
@@ -2061,6 +2295,10 @@ components:
           type: array
           items:
             type: string
+      required:
+      - chosen
+      - tables
+      - warnings
     Problem:
       type: object
       properties:
@@ -2072,6 +2310,67 @@ components:
         code:
           type: string
           description: "Stable, for programs"
+          enum:
+          - ambiguous_name
+          - base_backup
+          - cancelled
+          - checksum_mismatch
+          - corrupt_catalog
+          - corrupt_file
+          - corrupt_page
+          - database_not_found
+          - deadline_exceeded
+          - disk_full
+          - forbidden
+          - future_page
+          - hard_linked_file
+          - idempotency_conflict
+          - image_busy
+          - image_changed
+          - image_exists
+          - image_in_use
+          - image_not_found
+          - internal_error
+          - invalid_archive
+          - invalid_name
+          - invalid_option
+          - invalid_request
+          - io_error
+          - job_ended
+          - job_not_ended
+          - job_not_found
+          - lease_lost
+          - limit_exceeded
+          - link_not_allowed
+          - logical_dump
+          - method_not_allowed
+          - missing_file
+          - not_a_cluster
+          - not_a_table
+          - not_acceptable
+          - not_cleanly_stopped
+          - not_found
+          - path_not_allowed
+          - prepared_transactions
+          - queue_full
+          - recovery_failed
+          - recovery_needed
+          - server_running
+          - slice_incomplete
+          - standby
+          - store_unavailable
+          - table_not_found
+          - too_many_interruptions
+          - transaction_status_missing
+          - unauthenticated
+          - unknown_field
+          - unknown_option
+          - unsafe_path
+          - unsupported_format
+          - unsupported_version
+          - verification_failed
+          - wal_reset
+          - wal_unavailable
           example: image_not_found
         detail:
           type: string
@@ -2094,6 +2393,12 @@ components:
         type:
           type: string
           example: urn:coldvac:problem:image_not_found
+      required:
+      - code
+      - detail
+      - status
+      - title
+      - type
     ProgressRow:
       type: object
       properties:
@@ -2169,6 +2474,29 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/WorkerBlocks"
+      required:
+      - datid
+      - datname
+      - dead_tuple_bytes
+      - delay_time
+      - heap_blks_scanned
+      - heap_blks_total
+      - heap_blks_vacuumed
+      - image
+      - index_vacuum_count
+      - indexes
+      - indexes_processed
+      - indexes_total
+      - job_id
+      - max_dead_tuple_bytes
+      - mode
+      - num_dead_item_ids
+      - percent
+      - phase
+      - relid
+      - relname
+      - started_by
+      - workers
     Relation:
       type: object
       properties:
@@ -2226,6 +2554,19 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - allVisiblePages
+      - bytes
+      - database
+      - indexes
+      - kind
+      - logged
+      - multiXactAge
+      - name
+      - oid
+      - pages
+      - totalBytes
+      - xidAge
     RelationIndex:
       type: object
       properties:
@@ -2241,6 +2582,12 @@ components:
           format: int64
         valid:
           type: boolean
+      required:
+      - bytes
+      - method
+      - name
+      - oid
+      - valid
     RelationList:
       type: object
       properties:
@@ -2253,6 +2600,9 @@ components:
           description: "What could not be listed, and why"
           items:
             type: string
+      required:
+      - relations
+      - warnings
     RelationResult:
       type: object
       properties:
@@ -2351,6 +2701,38 @@ components:
         workersPlanned:
           type: integer
           format: int32
+      required:
+      - bytesFreed
+      - database
+      - deadItemsKept
+      - deadItemsRemoved
+      - delayMillis
+      - frozenXidAfter
+      - frozenXidBefore
+      - heapMap
+      - indexRounds
+      - indexes
+      - maxDeadTupleBytes
+      - minMultiXactAfter
+      - minMultiXactBefore
+      - mode
+      - name
+      - oid
+      - pagesAfter
+      - pagesAllFrozen
+      - pagesAllVisible
+      - pagesBefore
+      - pagesChanged
+      - pagesScanned
+      - phaseMillis
+      - removableCutoff
+      - tuplesFrozen
+      - tuplesNotRemovable
+      - tuplesRemaining
+      - tuplesRemoved
+      - unfinished
+      - workersLaunched
+      - workersPlanned
     Sample:
       type: object
       properties:
@@ -2369,6 +2751,12 @@ components:
         sampledPages:
           type: integer
           format: int32
+      required:
+      - deadTupleThreshold
+      - deadTuples
+      - liveTuples
+      - pages
+      - sampledPages
     TableFigures:
       type: object
       properties:
@@ -2431,6 +2819,27 @@ components:
         xidAge:
           type: integer
           format: int32
+      required:
+      - allFrozenPages
+      - allVisiblePages
+      - database
+      - deadItems
+      - deadTupleCount
+      - deadTupleLen
+      - deadTuplePercent
+      - deadTuplesHeldBack
+      - freePercent
+      - freeSpace
+      - indexes
+      - multiXactAge
+      - name
+      - oid
+      - pages
+      - tableLen
+      - tupleCount
+      - tupleLen
+      - tuplePercent
+      - xidAge
     Todo:
       type: object
       properties:
@@ -2442,6 +2851,11 @@ components:
           type: string
         sql:
           type: string
+      required:
+      - database
+      - reason
+      - relation
+      - sql
     VacuumSummary:
       type: object
       properties:
@@ -2460,6 +2874,17 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Todo"
+        type:
+          type: string
+          enum:
+          - vacuum
+      required:
+      - dryRun
+      - elapsedMillis
+      - io
+      - relations
+      - todo
+      - type
     VerifyResult:
       type: object
       properties:
@@ -2486,10 +2911,24 @@ components:
         tables:
           type: integer
           format: int32
+        type:
+          type: string
+          enum:
+          - verify
         warnings:
           type: array
           items:
             type: string
+      required:
+      - elapsedMillis
+      - findingCount
+      - findings
+      - indexes
+      - io
+      - pages
+      - tables
+      - type
+      - warnings
     WorkerBlocks:
       type: object
       properties:
@@ -2501,6 +2940,10 @@ components:
         worker:
           type: integer
           format: int32
+      required:
+      - blocks_done
+      - relation
+      - worker
   securitySchemes:
     token:
       description: The read token looks; the operate token also changes and downloads.

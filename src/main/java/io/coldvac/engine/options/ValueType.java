@@ -2,6 +2,7 @@ package io.coldvac.engine.options;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values that one setting takes, in every spelling. */
@@ -15,6 +16,11 @@ public interface ValueType {
 
     /** The JSON type of the canonical form. */
     String jsonType();
+
+    /** All canonical forms, for a type that is a choice among words. */
+    default List<String> words() {
+        return List.of();
+    }
 
     /** Like {@link #read}, but a bad value is an error that names the setting and says what it takes. */
     default Object require(String name, Object value) {

@@ -50,6 +50,11 @@ public final class ExperimentJob implements JobType {
     }
 
     @Override
+    public Class<ExperimentResult> resultType() {
+        return ExperimentResult.class;
+    }
+
+    @Override
     public boolean isPublic() {
         return false;
     }

@@ -7,6 +7,9 @@ public interface JobType {
 
     String name();
 
+    /** The record that its outcomes have as their result. */
+    Class<? extends Record> resultType();
+
     /**
      * Does the work, and returns early once the context's control is cancelled. An interrupted job is run again from
      * its start, so this must be safe to repeat. Throwing {@code IMAGE_BUSY} makes the job wait and try again.

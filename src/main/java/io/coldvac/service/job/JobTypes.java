@@ -3,6 +3,7 @@ package io.coldvac.service.job;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.error.Suggestions;
+import java.util.Comparator;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.stereotype.Component;
@@ -16,13 +17,17 @@ public final class JobTypes {
         this.beans = beans;
     }
 
+    public List<JobType> all() {
+        return beans.stream().sorted(Comparator.comparing(JobType::name)).toList();
+    }
+
     public JobType named(String name) {
-        return find(name, beans.stream().toList());
+        return find(name, all());
     }
 
     /** As {@link #named}, among the types that a client may ask for. */
     public JobType publicNamed(String name) {
-        return find(name, beans.stream().filter(JobType::isPublic).toList());
+        return find(name, all().stream().filter(JobType::isPublic).toList());
     }
 
     private static JobType find(String name, List<JobType> types) {
@@ -31,7 +36,7 @@ public final class JobTypes {
                 return type;
             }
         }
-        List<String> names = types.stream().map(JobType::name).sorted().toList();
+        List<String> names = types.stream().map(JobType::name).toList();
         throw new ColdvacException(
                 ErrorCode.INVALID_REQUEST,
                 "Unknown job type \"" + name + "\"." + Suggestions.didYouMean(name, names) + " The types are "

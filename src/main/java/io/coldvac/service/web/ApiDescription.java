@@ -2,6 +2,7 @@ package io.coldvac.service.web;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.options.Setting;
 import io.swagger.v3.oas.models.OpenAPI;
@@ -19,6 +20,7 @@ import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.responses.ApiResponses;
 import io.swagger.v3.oas.models.servers.Server;
 import io.swagger.v3.oas.models.tags.Tag;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -69,16 +71,21 @@ final class ApiDescription implements OpenApiCustomizer {
         field.apply("title").example("Image not found");
         field.apply("status").example(404);
         field.apply("detail").description("The cause, and what to do next");
-        field.apply("code").description("Stable, for programs").example("image_not_found");
+        StringSchema code = new StringSchema()
+                ._enum(Arrays.stream(ErrorCode.values())
+                        .map(ErrorCode::slug)
+                        .sorted()
+                        .toList());
+        problem.addProperty("code", code.description("Stable, for programs").example("image_not_found"));
     }
 
     private static Schema<?> options() {
         Schema<?> options = new ObjectSchema().description("Names may also be in snake_case or PostgreSQL's spelling");
         for (Setting option : Options.ALL.all()) {
-            Schema<?> schema = new Schema<>()
-                    .description(
-                            option.description() + " Takes " + option.type().expected() + ".");
+            Schema<String> schema = new Schema<>();
+            schema.description(option.description() + " Takes " + option.type().expected() + ".");
             schema.addType(option.type().jsonType());
+            option.type().words().forEach(schema::addEnumItemObject);
             options.addProperty(option.name(), schema);
         }
         return options;

@@ -16,6 +16,7 @@ import io.coldvac.service.job.JobContext;
 import io.coldvac.service.job.JobOutcome;
 import io.coldvac.service.job.JobType;
 import io.coldvac.service.job.type.VacuumMetrics;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ final class AutovacuumJob implements JobType {
     private final VacuumMetrics metrics;
 
     /** A vacuum job's result, with the reasons. */
+    @Schema(name = "AutovacuumSummary")
     record Summary(
             List<RelationResult> relations,
             List<Todo> todo,
@@ -48,6 +50,11 @@ final class AutovacuumJob implements JobType {
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public Class<Summary> resultType() {
+        return Summary.class;
     }
 
     @Override
@@ -104,7 +111,7 @@ final class AutovacuumJob implements JobType {
         VacuumRequest request = new VacuumRequest(job.image().location(), null, List.of(), options)
                 .withChooser((_, all) -> plan.pick(all));
         VacuumResult result = new Vacuum(job.storage()).run(request, job.control());
-        metrics.record(result);
+        metrics.record(job.image().name(), result);
         return result;
     }
 

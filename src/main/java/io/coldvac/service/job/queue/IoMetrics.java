@@ -1,7 +1,9 @@
 package io.coldvac.service.job.queue;
 
 import io.coldvac.engine.work.IoSummary;
+import io.coldvac.service.job.ImageMeters;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter.MeterProvider;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,10 +13,10 @@ import org.springframework.stereotype.Component;
 
 /** What this replica's jobs read, write and sleep. It is counted while they run, so that a rate shows a throttle. */
 @Component
-final class IoMetrics {
+final class IoMetrics implements ImageMeters {
     private static final double MILLIS_PER_SECOND = 1000;
 
-    private final Map<Counter, ToDoubleFunction<IoSummary>> figures = new HashMap<>();
+    private final Map<MeterProvider<Counter>, ToDoubleFunction<IoSummary>> figures = new HashMap<>();
 
     IoMetrics(MeterRegistry meters) {
         bytes(meters, "read", IoSummary::bytesRead);
@@ -25,7 +27,7 @@ final class IoMetrics {
                 Counter.builder("coldvac.delay")
                         .baseUnit("seconds")
                         .description("Time that workers slept in the throttle")
-                        .register(meters),
+                        .withRegistry(meters),
                 io -> io.delayMillis() / MILLIS_PER_SECOND);
     }
 
@@ -35,13 +37,19 @@ final class IoMetrics {
                         .baseUnit("bytes")
                         .description("Bytes that jobs read, and wrote to relations, the journal and WAL")
                         .tag("kind", kind)
-                        .register(meters),
+                        .withRegistry(meters),
                 io -> (double) figure.applyAsLong(io));
     }
 
     /** Counts what an attempt has done since it was last counted. */
     void count(Attempt attempt) {
         attempt.accountIo((before, now) -> figures.forEach(
-                (counter, figure) -> counter.increment(figure.applyAsDouble(now) - figure.applyAsDouble(before))));
+                (counter, figure) -> counter.withTag(IMAGE, attempt.job().image())
+                        .increment(figure.applyAsDouble(now) - figure.applyAsDouble(before))));
+    }
+
+    @Override
+    public void register(String image) {
+        figures.keySet().forEach(counter -> counter.withTag(IMAGE, image));
     }
 }

@@ -113,6 +113,21 @@ public final class JobStore {
         return countWhere("where state = ?", state.label());
     }
 
+    /** When the last job of a kind succeeded on an image of this name. */
+    public record Success(String image, String type, boolean writes, Instant finishedAt) {}
+
+    public List<Success> lastSuccesses() {
+        return jdbc.sql("""
+                        select image, type, writes, max(finished_at) as finished_at from coldvac_job
+                        where state = 'succeeded' group by image, type, writes""")
+                .query((row, number) -> new Success(
+                        JobRows.text(row, "image"),
+                        JobRows.text(row, "type"),
+                        row.getBoolean("writes"),
+                        requireNonNull(JobRows.instant(row, "finished_at"))))
+                .list();
+    }
+
     boolean hasActiveJob(String image) {
         return countWhere("where image = ? and " + ACTIVE, image) > 0;
     }

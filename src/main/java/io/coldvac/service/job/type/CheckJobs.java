@@ -23,7 +23,7 @@ class CheckJobs {
 
     @Bean
     JobType verifyJob(Storage storage) {
-        return new CheckJob("verify", (request, control, progress) -> {
+        return new CheckJob("verify", VerifyResult.class, (request, control, progress) -> {
             VerifyResult result = new Verifier(storage).run(request, control, progress);
             return new JobOutcome(
                     result,
@@ -36,7 +36,7 @@ class CheckJobs {
 
     @Bean
     JobType inspectJob(Storage storage) {
-        return new CheckJob("inspect", (request, control, progress) -> {
+        return new CheckJob("inspect", InspectSummary.class, (request, control, progress) -> {
             InspectResult result = new Inspector(storage).run(request, control, progress);
             return new JobOutcome(
                     InspectSummary.of(result), CheckReport.render(result), result.warnings(), result.failures(), false);
@@ -47,7 +47,7 @@ class CheckJobs {
         JobOutcome run(CheckRequest request, WorkControl control, CheckProgress progress);
     }
 
-    private record CheckJob(String name, Check check) implements JobType {
+    private record CheckJob(String name, Class<? extends Record> resultType, Check check) implements JobType {
         @Override
         public JobOutcome run(JobContext context) {
             CheckProgress progress = new CheckProgress();

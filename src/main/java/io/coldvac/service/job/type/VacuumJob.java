@@ -32,6 +32,11 @@ final class VacuumJob implements JobType {
     }
 
     @Override
+    public Class<VacuumSummary> resultType() {
+        return VacuumSummary.class;
+    }
+
+    @Override
     public boolean writes(JobOptions options) {
         return !options.vacuum().dryRun();
     }
@@ -46,7 +51,7 @@ final class VacuumJob implements JobType {
         SchemaChooser schemas = SchemaParameters.read(context.parameters());
         VacuumResult result = new Vacuum(context.storage())
                 .run(schemas.isSet() ? request.withChooser(schemas) : request, context.control());
-        metrics.record(result);
+        metrics.record(context.image().name(), result);
         return VacuumSummary.outcomeOf(result);
     }
 

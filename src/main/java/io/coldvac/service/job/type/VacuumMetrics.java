@@ -3,7 +3,9 @@ package io.coldvac.service.job.type;
 import io.coldvac.engine.vacuum.Phase;
 import io.coldvac.engine.vacuum.RelationResult;
 import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.service.job.ImageMeters;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter.MeterProvider;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,18 +15,18 @@ import org.springframework.stereotype.Component;
 
 /** What vacuum jobs on this replica achieved. Dry runs achieve nothing, and are not counted. */
 @Component
-public final class VacuumMetrics {
+public final class VacuumMetrics implements ImageMeters {
     private static final double MILLIS_PER_SECOND = 1000;
 
     private final MeterRegistry meters;
-    private final Map<Counter, ToDoubleFunction<RelationResult>> figures = new HashMap<>();
+    private final Map<MeterProvider<Counter>, ToDoubleFunction<RelationResult>> figures = new HashMap<>();
 
     VacuumMetrics(MeterRegistry meters) {
         this.meters = meters;
         figures.put(
                 Counter.builder("coldvac.vacuum.tables")
                         .description("Tables vacuumed")
-                        .register(meters),
+                        .withRegistry(meters),
                 table -> table.unfinished() ? 0 : 1);
         add("pages", "scanned", RelationResult::pagesScanned);
         add("pages", "changed", RelationResult::pagesChanged);
@@ -37,7 +39,7 @@ public final class VacuumMetrics {
                             .baseUnit("seconds")
                             .description("Time that tables spent in each phase")
                             .tag("phase", phase.label())
-                            .register(meters),
+                            .withRegistry(meters),
                     table -> table.phaseMillis().getOrDefault(phase.label(), 0.0) / MILLIS_PER_SECOND);
         }
     }
@@ -47,14 +49,19 @@ public final class VacuumMetrics {
                 Counter.builder("coldvac.vacuum." + unit)
                         .description("Heap " + unit + ", by what was done to them")
                         .tag("kind", kind)
-                        .register(meters),
+                        .withRegistry(meters),
                 table -> (double) figure.applyAsLong(table));
     }
 
-    public void record(VacuumResult result) {
+    public void record(String image, VacuumResult result) {
         if (!result.dryRun()) {
-            figures.forEach((counter, figure) -> counter.increment(
-                    result.relations().stream().mapToDouble(figure).sum()));
+            figures.forEach((counter, figure) -> counter.withTag(IMAGE, image)
+                    .increment(result.relations().stream().mapToDouble(figure).sum()));
         }
+    }
+
+    @Override
+    public void register(String image) {
+        figures.keySet().forEach(counter -> counter.withTag(IMAGE, image));
     }
 }

@@ -3,14 +3,11 @@ package io.coldvac.service.web.job;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.coldvac.engine.error.Problem;
 import io.coldvac.engine.vacuum.SchemaChooser;
-import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.intake.JobService;
-import io.coldvac.service.job.type.InspectSummary;
 import io.coldvac.service.job.type.SchemaParameters;
-import io.coldvac.service.job.type.VacuumSummary;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Schema(name = "Job")
 public record JobView(
         String id,
-        @Schema(example = "vacuum") String type,
+        @Schema(ref = JobSchemas.TYPE) String type,
         JobState state,
         String image,
         @Nullable String database,
@@ -32,7 +29,7 @@ public record JobView(
         int priority,
         @Nullable Instant deadline,
         boolean recover,
-        @Schema(example = "manual") String startedBy,
+        @Schema(allowableValues = {"manual", "autovacuum"}) String startedBy,
         Instant createdAt,
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt,
@@ -52,20 +49,25 @@ public record JobView(
         List<String> warnings,
 
         @JsonRawValue
-        @Schema(
-                description = "By the job's type. Null until the job ends, and in lists",
-                implementation = Object.class,
-                anyOf = {VacuumSummary.class, VerifyResult.class, InspectSummary.class})
+        @Schema(description = "By the job's type. Null until the job ends, and in lists", ref = JobSchemas.RESULT)
         @Nullable
         String result) {
 
     /** The job with its result, if it has one. */
     public static JobView of(Job job, JobService jobs) {
-        return of(job, jobs.progress(job), jobs.result(job).orElse(null));
+        return of(
+                job,
+                jobs.progress(job),
+                jobs.result(job).map(result -> withType(result, job)).orElse(null));
     }
 
     public static JobView withoutResult(Job job, JobService jobs) {
         return of(job, jobs.progress(job), null);
+    }
+
+    /** Added on the way out, so that results of every release have it. A result is a JSON object with members. */
+    private static String withType(String result, Job job) {
+        return "{\"%s\":\"%s\",%s".formatted(JobSchemas.DISCRIMINATOR, job.type(), result.substring(1));
     }
 
     private static JobView of(Job job, JobProgress progress, @Nullable String result) {

@@ -64,9 +64,10 @@ class JobApiTest {
         assertThat(table.at("/indexes/0/tuplesRemoved").asInt()).isEqualTo(Bloat.DEAD_ROWS);
         assertThat(api.get(JOBS + "/" + id + "/report").expect(200).text()).contains("public.t0", "1000 removed");
         assertThat(api.get("/actuator/prometheus").text())
-                .containsPattern("coldvac_jobs_ended_total\\{code=\"none\",state=\"succeeded\",type=\"vacuum\"} [1-9]")
-                .containsPattern("coldvac_vacuum_pages_total\\{kind=\"changed\"} [1-9]")
-                .containsPattern("coldvac_io_bytes_total\\{kind=\"wal\"} [1-9]")
+                .containsPattern("coldvac_jobs_ended_total\\{code=\"none\",image=\"" + image
+                        + "\",state=\"succeeded\",type=\"vacuum\"} [1-9]")
+                .containsPattern("coldvac_vacuum_pages_total\\{image=\"" + image + "\",kind=\"changed\"} [1-9]")
+                .containsPattern("coldvac_io_bytes_total\\{image=\"" + image + "\",kind=\"wal\"} [1-9]")
                 .contains("coldvac_jobs{state=\"queued\"}", "coldvac_delay_seconds_total", "phase=\"scanning heap\"");
         assertThat(cluster.start().sql("select count(*) from t0")).isEqualTo("" + Bloat.LIVE_ROWS);
     }

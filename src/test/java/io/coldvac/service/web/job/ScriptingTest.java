@@ -8,6 +8,7 @@ import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
 import io.coldvac.testing.TestCluster;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,6 +93,41 @@ class ScriptingTest {
                 .valueStream()
                 .map(table -> table.get("name").asString())
                 .toList();
+    }
+
+    @Test
+    void anImageHasItsSeriesFromItsArrivalToItsDeletion() {
+        String lastVacuum = "coldvac_image_last_success_timestamp_seconds{image=\"%s\",type=\"vacuum\"}";
+        String failures = "coldvac_jobs_failed_total{image=\"%s\",type=\"vacuum\"}";
+        String fenced = "coldvac_image_fenced{image=\"%s\"}";
+        api.post(JOBS + "?fail", job(image, "t1", "options", Map.of("dryRun", true)))
+                .expect(200);
+        assertThat(List.of(lastVacuum, failures, fenced, "coldvac_vacuum_tables_total{image=\"%s\"}"))
+                .allSatisfy(series -> assertThat(scrape(series)).isZero());
+
+        String id = api.submit(Bloat.slowJob(image));
+        api.awaitWork(id);
+        assertThat(scrape(fenced)).isOne();
+        Bloat.unthrottle(api, id);
+        Instant finished = Instant.parse(api.awaitSuccess(id).get("finishedAt").asString());
+        api.awaitEnd(api.submit(job(image, "missing")));
+
+        assertThat(scrape(fenced)).isZero();
+        assertThat(scrape(lastVacuum)).isEqualTo(finished.toEpochMilli() / 1000.0);
+        await().until(() -> scrape(failures) == 1);
+        api.delete("/api/v1/images/" + image).expect(204);
+        assertThat(api.get("/actuator/prometheus").expect(200).text()).doesNotContain(image);
+    }
+
+    private double scrape(String series) {
+        String prefix = series.formatted(image);
+        return api.get("/actuator/prometheus")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .mapToDouble(line -> Double.parseDouble(line.substring(prefix.length())))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Test

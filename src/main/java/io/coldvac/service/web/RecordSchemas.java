@@ -10,15 +10,20 @@ import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.media.JsonSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Lets a record's {@code @Nullable} components be null in the OpenAPI document, which generated clients insist on. */
+/**
+ * Carries a record's nullness into the OpenAPI document: a {@code @Nullable} component may be null, and every other is
+ * required. A request names its required fields itself, since its numbers and truth values have defaults.
+ */
 @Component
-final class NullableSchemas implements ModelConverter {
+final class RecordSchemas implements ModelConverter {
 
     @Override
     public @Nullable Schema<?> resolve(
@@ -33,17 +38,25 @@ final class NullableSchemas implements ModelConverter {
                 ? schema
                 : context.getDefinedModels().get(reference.substring(reference.lastIndexOf('/') + 1));
         if (raw.isRecord() && model != null && model.getProperties() != null) {
-            for (RecordComponent component : requireNonNull(raw.getRecordComponents())) {
-                if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
-                    JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
-                    model.getProperties()
-                            .computeIfPresent(
-                                    renamed == null ? component.getName() : renamed.value(),
-                                    (_, property) -> orNull(property));
-                }
-            }
+            mark(raw, model);
         }
         return schema;
+    }
+
+    private static void mark(Class<?> record, Schema<?> model) {
+        List<String> required = new ArrayList<>();
+        for (RecordComponent component : requireNonNull(record.getRecordComponents())) {
+            JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+            String name = renamed == null ? component.getName() : renamed.value();
+            if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                model.getProperties().computeIfPresent(name, (_, property) -> orNull(property));
+            } else {
+                required.add(name);
+            }
+        }
+        if (model.getRequired() == null) {
+            model.setRequired(required);
+        }
     }
 
     /** A model is resolved once for each use, so this must be safe to repeat. */
