@@ -18,7 +18,7 @@
 
   <properties>
     <java.version>25</java.version>
-    <start-class>io.coldvac.Main</start-class>
+    <start-class>io.coldvac.JavaCheck</start-class>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</jvm.flags>
     <!-- Much of a test's time is spent waiting for PostgreSQL and other programs. -->
     <test.forks>2</test.forks>
@@ -169,6 +169,32 @@
             <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>io/coldvac/JavaCheck.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>java-check</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <proc>none</proc>
+              <includes>
+                <include>io/coldvac/JavaCheck.java</include>
+              </includes>
+              <compilerArgs combine.self="override">
+                <arg>-implicit:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -194,7 +220,24 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
       </plugin>
       <plugin>
-        <!-- Tests named *IT drive the packaged jar. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>launcher</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/scripts/make-launcher</executable>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Tests named *IT drive what is packaged. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${jvm.flags}</argLine>
@@ -283,7 +326,7 @@
       </build>
     </profile>
     <profile>
-      <!-- -Dquick builds the jar alone, with no tests and no checks. -->
+      <!-- -Dquick builds the jar and the launcher, with no tests and no checks. -->
       <id>quick</id>
       <activation>
         <property>

@@ -23,6 +23,7 @@ class ArchitectureTest {
      * others: packages on one line do not know each other.
      */
     private static final List<List<String>> LEVELS = levels("""
+            packaging
             cli
             bench
 

@@ -1,0 +1,52 @@
+# Sourced with $lib set. Sets $java, $command_flags and $service_flags, and in the usual case starts no process.
+
+# The JVM's warnings must stay out of a result on standard output. A cache that does not fit is not worth one.
+service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
+
+command_flags="$service_flags -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
+# Machine code in the cache would tie it to the processor that built it.
+command_flags="$command_flags -XX:-AOTAdapterCaching"
+# Pages are outside the heap, so a collector's own threads would only take cores from the workers.
+case "$JAVA_OPTS $JDK_JAVA_OPTIONS $JAVA_TOOL_OPTIONS $_JAVA_OPTIONS" in
+  *-XX:+Use*GC*) ;; # The JVM refuses a second collector.
+  *) command_flags="$command_flags -XX:+UseSerialGC" ;;
+esac
+
+# The JVM takes the encoding of file names from the locale. Any but a legacy one becomes one that every system has.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+  C | POSIX | *[Uu][Tt][Ff]*8*) export LC_ALL=C.UTF-8 ;;
+esac
+
+# Sets $java from the first of these directories that holds Java 25 or later.
+choose_java() {
+  for java_home; do
+    [ -n "$java_home" ] && [ -x "$java_home/bin/java" ] && [ -r "$java_home/release" ] || continue
+    while read -r release_line; do
+      case $release_line in
+        JAVA_VERSION=\"2[5-9]* | JAVA_VERSION=\"[3-9][0-9]*)
+          java=$java_home/bin/java
+          return 0
+          ;;
+      esac
+    done <"$java_home/release"
+  done
+  return 1
+}
+
+choose_java_on_path() {
+  java=$(command -v java) && java=$(readlink -f -- "$java") && choose_java "${java%/bin/java}"
+}
+
+# The cache fits only the Java that trained it.
+trained_with=
+if [ -r "$lib/command.java-home" ]; then IFS= read -r trained_with <"$lib/command.java-home"; fi
+
+choose_java "$lib/../runtime" "$JAVA_HOME" "$trained_with" || choose_java_on_path ||
+  choose_java /usr/lib/jvm/* /opt/java/* /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    "$HOME"/.sdkman/candidates/java/* || {
+  echo "coldvac: Java 25 or later is needed, and none was found. Install it, or set JAVA_HOME to it." >&2
+  exit 1
+}
+
+# Flags are split into words, but are no file name patterns.
+set -f
