@@ -13,6 +13,7 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.wal.UnloggedMarker;
+import io.coldvac.engine.wal.WalCompression;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;
@@ -91,6 +92,7 @@ class FenceTest {
         try (WriteSession session = begin(storage.observe(0, operations::add), new WorkControl())) {
             session.openStore(
                     new FollowerPlan(FollowerPlan.Fate.REPLAY, UnloggedMarker.MINIMAL_WAL_LEVEL, List.of()),
+                    WalCompression.OFF,
                     _ -> admitted.nextXid());
             session.commit(admitted.limits(), _ -> {});
         }

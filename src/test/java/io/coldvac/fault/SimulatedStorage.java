@@ -3,6 +3,7 @@ package io.coldvac.fault;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.FileStorage;
+import io.coldvac.engine.io.OpenFileSystem;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.kernel.PageChecksum;
@@ -280,10 +281,13 @@ public final class SimulatedStorage implements Storage {
     }
 
     @Override
-    public synchronized boolean syncFileSystem(Path directory) throws IOException {
+    public Optional<OpenFileSystem> openFileSystem(Path directory) {
+        return Optional.of(new OpenFileSystem(0, () -> syncAll(directory), () -> {}));
+    }
+
+    private synchronized void syncAll(Path directory) throws IOException {
         begin(Operation.Kind.SYNC, directory);
         root.syncAll();
-        return true;
     }
 
     @Override

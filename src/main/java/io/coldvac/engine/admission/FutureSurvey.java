@@ -13,6 +13,7 @@ import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.kernel.PageChecksum;
+import io.coldvac.engine.relation.Segments;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
 import java.io.IOException;
@@ -32,14 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Looks through the relation files of a whole cluster for pages from its future. It reads page and tuple headers only,
- * with 1 MB for each of at most 16 workers.
+ * with half a megabyte for each of at most 16 workers, and at the pace of the job's throttle.
  *
  * <p>A file that was put in place or written after the last checkpoint is read whole, as are the job's own. With any
  * other file the cluster has already run, so only its end is read, where a later version has grown. That keeps a job on
  * one table from costing a read of the whole cluster.
  */
 public final class FutureSurvey {
-    private static final int READ_BLOCKS = 128;
+    private static final int READ_BLOCKS = Segments.RUN_BLOCKS;
     private static final int END_BLOCKS = 64;
     private static final int TASK_BLOCKS = 8192;
     private static final int MOST_HELPERS = 15;
@@ -127,6 +128,7 @@ public final class FutureSurvey {
     private final class Reader {
         private final MemorySegment buffer;
         private final Page[] pages = new Page[READ_BLOCKS];
+        private final int[] words = new int[Page.BYTES / Integer.BYTES];
 
         Reader(Arena arena) {
             buffer = arena.allocate((long) READ_BLOCKS * Page.BYTES, Page.BYTES);
@@ -147,8 +149,9 @@ public final class FutureSurvey {
                     int count = Math.min(READ_BLOCKS, stretch.end() - block);
                     (direct != null && count == READ_BLOCKS ? direct : cached)
                             .read(buffer.asSlice(0, (long) count * Page.BYTES), (long) block * Page.BYTES);
+                    work.charge(count, 0);
                     for (int i = 0; i < count; i++) {
-                        Sign sign = examine(file, block + i, pages[i]);
+                        Sign sign = examine(file, block + i, pages[i], words);
                         if (sign != null) {
                             return sign;
                         }
@@ -161,9 +164,9 @@ public final class FutureSurvey {
         }
     }
 
-    private @Nullable Sign examine(SegmentFile file, int blockInFile, Page page) {
+    private @Nullable Sign examine(SegmentFile file, int blockInFile, Page page, int[] words) {
         String lsn = file.logged() ? present.laterLsn(page) : null;
-        String what = lsn == null && file.main() ? present.laterId(page) : lsn;
+        String what = lsn == null && file.main() ? present.laterId(page, words) : lsn;
         long block = (long) file.segment() * control.segmentBlocks() + blockInFile;
         return what != null && isIntact(page, (int) block) ? new Sign(file, block, lsn != null, what) : null;
     }

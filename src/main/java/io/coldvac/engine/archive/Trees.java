@@ -1,5 +1,6 @@
 package io.coldvac.engine.archive;
 
+import io.coldvac.engine.io.OpenFileSystem;
 import io.coldvac.engine.io.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,8 +38,11 @@ public final class Trees {
 
     /** Makes a directory and all below it durable. */
     public static void syncAll(Storage storage, Path directory) throws IOException {
-        if (storage.syncFileSystem(directory)) {
-            return;
+        try (OpenFileSystem whole = storage.openFileSystem(directory).orElse(null)) {
+            if (whole != null) {
+                whole.sync();
+                return;
+            }
         }
         try (Stream<Path> paths = Files.find(directory, Integer.MAX_VALUE, (_, kind) -> !kind.isSymbolicLink())) {
             IOStream.adapt(paths).forEach(Trees::sync);

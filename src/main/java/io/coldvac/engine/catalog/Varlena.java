@@ -1,6 +1,7 @@
 package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.Decompression;
 import io.coldvac.engine.name.NameEncoding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Limits the buffers that one job has between reading and writing. Waiting for one is the job's back pressure. */
 public final class BufferBudget {
+    private final int count;
     private final Semaphore free;
     private final IoCounters io;
 
     public BufferBudget(long bytes, IoCounters io) {
-        this.free = new Semaphore(Math.clamp(bytes / RunBuffer.BYTES, 1, 1 << 20));
+        this.count = Math.clamp(bytes / RunBuffer.BYTES, 1, 1 << 20);
+        this.free = new Semaphore(count);
         this.io = io;
+    }
+
+    int count() {
+        return count;
     }
 
     /** A caller that holds a buffer must use {@link #tryAcquire}, or two of them could wait for each other. */

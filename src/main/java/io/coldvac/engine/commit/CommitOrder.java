@@ -18,6 +18,11 @@ final class CommitOrder {
     private final Set<Long> appliedEarly = new HashSet<>();
     private List<Queued> waiting = new ArrayList<>();
     private long last;
+
+    /** The highest sequence number that a thread has had to wait for. */
+    private long awaited;
+
+    private int groupSize;
     private volatile long applied;
     private volatile @Nullable ColdvacException failure;
 
@@ -30,6 +35,21 @@ final class CommitOrder {
             fork.lastSequence = last;
         }
         waiting.add(new Queued(batch, after));
+        if (waiting.size() == groupSize) {
+            notifyAll();
+        }
+    }
+
+    /** Gives this many batches some time to gather, unless a thread waits for one that is already there. */
+    synchronized void gather(int batches, long nanos) {
+        groupSize = batches;
+        Monitors.awaitAtMost(
+                this,
+                nanos,
+                () -> waiting.isEmpty()
+                        || waiting.size() >= batches
+                        || awaited > last - waiting.size()
+                        || failure != null);
     }
 
     /** The batches that are not logged yet, oldest first. */
@@ -61,6 +81,10 @@ final class CommitOrder {
     void awaitApplied(long sequence) {
         if (applied < sequence) {
             synchronized (this) {
+                if (sequence > awaited) {
+                    awaited = sequence;
+                    notifyAll();
+                }
                 Monitors.await(this, () -> applied >= sequence || failure != null);
             }
         }

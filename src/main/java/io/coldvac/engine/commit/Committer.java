@@ -34,6 +34,12 @@ public final class Committer implements Sink {
     /** A write that takes this long has waited for a device, so more of them at once will help. */
     private static final long SLOW_WRITE_NANOS = 3_000_000;
 
+    /** Batches wait for each other so as to share a sync, until they hold this share of the buffers. */
+    private static final int GROUPS_PER_BUDGET = 4;
+
+    /** The workers' read-ahead can hold the buffers that would complete a group, so its wait has an end. */
+    private static final long GATHER_NANOS = 20_000_000;
+
     private final BufferBudget buffers;
     private final boolean checksums;
     private final int ioConcurrency;
@@ -45,7 +51,7 @@ public final class Committer implements Sink {
     private final Background logging = new Background();
     private final Background applying = new Background();
     private final Background syncing = new Background();
-    private final Runnable logTask = this::logWaiting;
+    private final Runnable logTask = this::logGroup;
     private final Runnable writeBackTask = this::writeBack;
     private final Object logLock = new Object();
     private final Object syncLock = new Object();
@@ -118,6 +124,13 @@ public final class Committer implements Sink {
         order.checkHealthy();
     }
 
+    private void logGroup() {
+        if (!inMemory) {
+            order.gather(buffers.count() / GROUPS_PER_BUDGET, GATHER_NANOS);
+        }
+        logWaiting();
+    }
+
     private void logWaiting() {
         List<Queued> group;
         int placed = 0;
@@ -183,6 +196,7 @@ public final class Committer implements Sink {
         if (fork == null) {
             return;
         }
+        dirty.beforeWriting(fork.segments);
         if (batch.kind() == Batch.Kind.TRUNCATE) {
             fork.segments.truncate(batch.oldBlocks(), batch.truncateTo());
             dirty.add(fork.segments, batch.truncateTo(), batch.oldBlocks() - 1, 0);
@@ -241,6 +255,7 @@ public final class Committer implements Sink {
     public void extend(Target fork, int oldBlocks, int blocks) {
         order.checkHealthy();
         control.guardWrite();
+        dirty.beforeWriting(fork.segments);
         fork.segments.extend(oldBlocks, blocks);
         dirty.addDirectory(fork.segments.directory());
     }
@@ -271,5 +286,6 @@ public final class Committer implements Sink {
         logging.awaitIdle();
         applying.awaitIdle();
         syncing.awaitIdle();
+        dirty.close();
     }
 }

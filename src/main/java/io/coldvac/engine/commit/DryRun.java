@@ -2,7 +2,6 @@ package io.coldvac.engine.commit;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.ChannelFile;
 import io.coldvac.engine.io.StorageFile;
@@ -14,6 +13,7 @@ import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.log.Target;
 import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.wal.PageRecords;
 import io.coldvac.engine.work.IoCounters;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -32,14 +32,11 @@ import org.jspecify.annotations.Nullable;
  * kept as deltas in a temporary file outside the data directory, so memory grows only by eight bytes for each page.
  */
 public final class DryRun implements Sink, DeltaLog {
-    /** What a full-page image costs in WAL besides its bytes: the block reference and a share of the headers. */
-    private static final int WAL_BYTES_PER_PAGE = 40;
-
     /** A kept delta starts with the position of the page's previous one, and its own length. */
     private static final int LINK_BYTES = 12;
 
     private final BufferBudget buffers;
-    private final boolean wal;
+    private final @Nullable PageRecords wal;
     private final IoCounters io;
     private final Map<Target, Overlay> overlays = new ConcurrentHashMap<>();
     private @Nullable StorageFile file;
@@ -57,7 +54,7 @@ public final class DryRun implements Sink, DeltaLog {
     }
 
     /** With {@code wal}, logged relations are counted as WAL would take them. */
-    public DryRun(BufferBudget buffers, IoCounters io, boolean wal) {
+    public DryRun(BufferBudget buffers, IoCounters io, @Nullable PageRecords wal) {
         this.buffers = buffers;
         this.wal = wal;
         this.io = io;
@@ -112,11 +109,8 @@ public final class DryRun implements Sink, DeltaLog {
 
     private void count(Batch batch) {
         io.bytesWritten.add((long) batch.count() * Page.BYTES);
-        if (wal && batch.relation().logged()) {
-            for (int i = 0; i < batch.count(); i++) {
-                int hole = batch.forkType() == ForkType.MAIN ? batch.page(i).gapBytes() : 0;
-                io.walBytes.add(WAL_BYTES_PER_PAGE + Page.BYTES - hole);
-            }
+        if (wal != null && batch.relation().logged()) {
+            io.walBytes.add(wal.bytesOf(batch));
         } else if (batch.count() > 0) {
             io.journalBytes.add(Journal.RECORD_HEADER_BYTES + batch.delta().length());
         }

@@ -8,6 +8,9 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.settings.Settings;
+import io.coldvac.engine.wal.PageRecords;
+import io.coldvac.engine.wal.WalCompression;
 import io.coldvac.engine.wal.WalPreconditions;
 import io.coldvac.engine.wal.WalWriter;
 import io.coldvac.engine.work.IoSummary;
@@ -16,6 +19,8 @@ import java.nio.file.Path;
 
 /** A piece of work that has passed the consistency check and has a plan for the followers, to be run dry or for real. */
 public final class CheckedWork {
+    private static final String COMPRESSION = "wal_compression";
+
     private final Storage storage;
     private final Cluster cluster;
     private final Work work;
@@ -79,7 +84,7 @@ public final class CheckedWork {
                         footprint,
                         followers.logsPages(),
                         () -> work.copyToMeasure().map(this::runDry));
-        PageStore store = session.openStore(followers, cluster.horizon()::xidFor);
+        PageStore store = session.openStore(followers, compression(), cluster.horizon()::xidFor);
         if (followers.logsPages()) {
             new CatchUp(storage, cluster)
                     .forecast(WalWriter.estimateBytes(footprint.forecastPages()))
@@ -88,10 +93,18 @@ public final class CheckedWork {
         session.commit(work.run(store, followers), work::whenDurable);
     }
 
+    /** The setting names a method, or is a boolean that stands for the oldest one. */
+    private WalCompression compression() {
+        Settings settings = cluster.settings();
+        return settings.bool(COMPRESSION, false)
+                ? WalCompression.PGLZ
+                : WalCompression.named(settings.text(COMPRESSION).orElse(""));
+    }
+
     private IoSummary runDry(Work dry) {
         Work.Terms terms = dry.terms();
-        try (PageStore store =
-                PageStore.dryRun(storage, cluster.control(), terms.scan(), terms.control(), followers.logsPages())) {
+        PageRecords wal = followers.logsPages() ? new PageRecords(cluster.control(), compression()) : null;
+        try (PageStore store = PageStore.dryRun(storage, cluster.control(), terms.scan(), terms.control(), wal)) {
             followers.prepare(store, cluster.layout().walDirectory(), cluster.control());
             dry.run(store, followers);
         }

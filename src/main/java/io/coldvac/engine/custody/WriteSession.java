@@ -16,6 +16,7 @@ import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.wal.WalCompression;
 import io.coldvac.engine.wal.WalWriter;
 import io.coldvac.engine.work.WorkControl;
 import java.io.Closeable;
@@ -82,7 +83,7 @@ public final class WriteSession implements AutoCloseable {
      * Opens the logs and the store, which the session owns, and gives the plan's warnings. {@code horizon} is for the
      * readers of standbys.
      */
-    public PageStore openStore(FollowerPlan followers, ToIntFunction<TableRef> horizon) {
+    public PageStore openStore(FollowerPlan followers, WalCompression compression, ToIntFunction<TableRef> horizon) {
         if (store != null || ended) {
             throw new IllegalStateException("a session has one store");
         }
@@ -91,7 +92,7 @@ public final class WriteSession implements AutoCloseable {
         Path walDirectory =
                 ClusterLayout.resolve(storage, location, saved.version()).walDirectory();
         if (followers.fate() != FollowerPlan.Fate.UNTOLD) {
-            wal = keep(WalWriter.open(storage, dataDirectory, walDirectory, saved, horizon));
+            wal = keep(WalWriter.open(storage, dataDirectory, walDirectory, saved, compression, horizon));
         }
         // A slice keeps all its changes, for its origin, and that log does the journal's job too.
         RedoLog journal = slice ? keep(SliceLog.open(storage, dataDirectory)) : keep(openJournal());

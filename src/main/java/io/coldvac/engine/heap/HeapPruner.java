@@ -22,8 +22,11 @@ final class HeapPruner {
     /** Whether every tuple that could be frozen now is. */
     boolean froze;
 
+    /** Whether nothing changed but hint bits and the page's hints for pruning. */
+    boolean onlyHinted;
+
     private final TupleJudge judge;
-    private final boolean hintsAreLogged;
+    final boolean hintsAreLogged;
 
     HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
         this.judge = new TupleJudge(cutoffs, transactions);
@@ -38,6 +41,9 @@ final class HeapPruner {
         boolean changed = plan.removedTuples > 0 || (freeDead && plan.deadCount > 0);
         froze = plan.has(TupleJudge.MUST_FREEZE)
                 || (wouldBeAllFrozen(freeDead) && (changed || isRewrittenAnyway(page)));
+        onlyHinted = !changed
+                && !froze
+                && !plan.has(TupleJudge.CLEAR_XMAX | TupleJudge.RESOLVE_XMAX | TupleJudge.CLEAR_MOVED);
         if (changed) {
             removeItems(page, freeDead);
         }

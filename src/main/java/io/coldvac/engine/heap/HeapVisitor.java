@@ -28,6 +28,7 @@ final class HeapVisitor implements PageVisitor {
 
     private RunTally tally;
     private int firstCell = NO_RUN;
+    private boolean onlyHinted;
 
     HeapVisitor(Heap heap, HeapPruner pruner, Disposal disposal) {
         this.heap = heap;
@@ -60,12 +61,29 @@ final class HeapVisitor implements PageVisitor {
             return false;
         }
         int gapBefore = page.gapBytes();
+        boolean flagged = page.hasFlag(Page.ALL_VISIBLE);
+        boolean mapped = heap.isAllVisible(block);
         boolean changed = pruner.apply(page, fate == DeadItems.FREE);
         int deadKept = fate == DeadItems.FREE ? 0 : pruner.plan.deadCount;
-        changed |= mark(block, page, deadKept);
+        boolean visible = mark(block, page, deadKept);
+        changed |= visible != flagged || (visible && !mapped && flagMayBeUnlogged());
+        onlyHinted = pruner.onlyHinted && (visible || !flagged);
         count(block, page.gapBytes() - gapBefore, deadKept);
         totals.pagesChanged += changed ? 1 : 0;
         return changed;
+    }
+
+    /**
+     * A server that crashed may have written PD_ALL_VISIBLE and lost its record. Its standbys then lack the flag, and
+     * must get it before they get the bit in the map.
+     */
+    private boolean flagMayBeUnlogged() {
+        return !pruner.hintsAreLogged && heap.fork().getsLsns();
+    }
+
+    @Override
+    public boolean onlyHinted() {
+        return onlyHinted;
     }
 
     private void beginRun(int block) {
@@ -75,7 +93,7 @@ final class HeapVisitor implements PageVisitor {
         tally = new RunTally(heap.totals());
     }
 
-    /** Notes the page's state for the maps, and returns whether PD_ALL_VISIBLE changed. */
+    /** Notes the page's state for the maps, and returns whether it is all-visible. */
     private boolean mark(int block, Page page, int deadKept) {
         PagePlan plan = pruner.plan;
         boolean flagged = page.hasFlag(Page.ALL_VISIBLE);
@@ -94,7 +112,7 @@ final class HeapVisitor implements PageVisitor {
         boolean empty = plan.remainingTuples == 0 && deadKept == 0;
         heap.record(block, empty ? marks | Heap.EMPTY : marks, freeBytes(page));
         page.setFlag(Page.ALL_VISIBLE, visible);
-        return visible != flagged;
+        return visible;
     }
 
     /** The largest tuple that would fit, given that it needs a line pointer. */

@@ -39,6 +39,9 @@ final class TupleJudge {
     static final int FREEZABLE = 1 << 8;
     static final int MUST_FREEZE = 1 << 9;
 
+    /** It loses the marks of a VACUUM FULL from before PostgreSQL 9.0. */
+    static final int CLEAR_MOVED = 1 << 10;
+
     private static final int MEMO_BITS = 7;
     private static final long MEMO_IN_USE = 1L << 62;
 
@@ -103,6 +106,7 @@ final class TupleJudge {
             wanted = (wanted & ~HeapTuple.XMAX_BITS) | HeapTuple.XMAX_INVALID;
         }
         flags |= wanted != infomask ? REWRITE : 0;
+        flags |= (infomask & HeapTuple.MOVED) != 0 ? CLEAR_MOVED : 0;
         int age = (frozen || !Xids.isNormal(xmin)) ? 0 : age(xmin);
         if (age > 0) {
             flags |= age > cutoffs.horizonAge() ? FREEZABLE : TOO_NEW;

@@ -202,8 +202,13 @@ public final class FileStorage implements Storage {
     }
 
     @Override
-    public boolean syncFileSystem(Path directory) throws IOException {
-        return Libc.syncFileSystem(directory);
+    public Optional<OpenFileSystem> openFileSystem(Path directory) throws IOException {
+        return Libc.openFileSystem(directory, (Long) Files.getAttribute(directory, "unix:dev"));
+    }
+
+    @Override
+    public void reserve(Path file, long bytes) throws IOException {
+        Libc.reserve(file, bytes);
     }
 
     @Override

@@ -84,8 +84,13 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
-    public boolean syncFileSystem(Path directory) throws IOException {
-        return target.syncFileSystem(directory);
+    public Optional<OpenFileSystem> openFileSystem(Path directory) throws IOException {
+        return target.openFileSystem(directory);
+    }
+
+    @Override
+    public void reserve(Path file, long bytes) throws IOException {
+        target.reserve(file, bytes);
     }
 
     @Override

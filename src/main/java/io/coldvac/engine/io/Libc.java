@@ -52,6 +52,15 @@ public final class Libc {
     private static final @Nullable MethodHandle SYNCFS =
             syncfsReportsErrors() ? function("syncfs", ValueLayout.JAVA_INT) : null;
 
+    private static final @Nullable MethodHandle FALLOCATE = LINUX
+            ? function(
+                    "fallocate",
+                    ValueLayout.JAVA_INT,
+                    ValueLayout.JAVA_INT,
+                    ValueLayout.JAVA_LONG,
+                    ValueLayout.JAVA_LONG)
+            : null;
+
     private Libc() {}
 
     /**
@@ -68,12 +77,17 @@ public final class Libc {
             }
             throw failure("flock", result);
         }
+        return Optional.of(closerOf(descriptor));
+    }
+
+    /** It may be called twice, by when the number could be another file's. */
+    private static Closeable closerOf(int descriptor) {
         AtomicBoolean held = new AtomicBoolean(true);
-        return Optional.of(() -> {
+        return () -> {
             if (held.getAndSet(false)) {
                 call(CLOSE, descriptor);
             }
-        });
+        };
     }
 
     /** Takes a write lease and gives it back. Linux grants one only on a file that nobody else has open. */
@@ -91,17 +105,28 @@ public final class Libc {
         }
     }
 
-    static boolean syncFileSystem(Path directory) throws IOException {
-        if (SYNCFS == null) {
-            return false;
+    static Optional<OpenFileSystem> openFileSystem(Path directory, long device) throws IOException {
+        MethodHandle syncfs = SYNCFS;
+        if (syncfs == null) {
+            return Optional.empty();
         }
         int descriptor = open(directory, READ_ONLY);
-        int result = call(SYNCFS, descriptor);
-        call(CLOSE, descriptor);
-        if (result < 0) {
-            throw failure("syncfs", result);
+        OpenFileSystem.Step syncer = () -> {
+            int result = call(syncfs, descriptor);
+            if (result < 0) {
+                throw failure("syncfs", result);
+            }
+        };
+        return Optional.of(new OpenFileSystem(device, syncer, closerOf(descriptor)));
+    }
+
+    /** A file system that cannot, or that is full, says so soon enough when the file is written. */
+    static void reserve(Path file, long bytes) throws IOException {
+        if (FALLOCATE != null) {
+            int descriptor = open(file, READ_WRITE);
+            call(FALLOCATE, descriptor, 0, 0L, bytes);
+            call(CLOSE, descriptor);
         }
-        return true;
     }
 
     /** Swaps two paths in one step. Local file systems of Linux can, and NFS cannot. */

@@ -68,10 +68,8 @@ public final class OpenFiles extends ForwardingStorage {
     }
 
     @Override
-    public boolean syncFileSystem(Path directory) throws IOException {
-        boolean synced = super.syncFileSystem(directory);
-        checkHealthy();
-        return synced;
+    public Optional<OpenFileSystem> openFileSystem(Path directory) throws IOException {
+        return super.openFileSystem(directory).map(system -> system.afterSync(this::checkHealthy));
     }
 
     /** Whether files will soon have to give up their descriptors, each with an fsync of its own. */

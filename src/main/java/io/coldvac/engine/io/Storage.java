@@ -60,8 +60,11 @@ public interface Storage {
     /** Makes the creations, renames and deletions in a directory durable. */
     void syncDirectory(Path directory) throws IOException;
 
-    /** Makes all of the file system that holds {@code directory} durable. Returns false, having done nothing, if it cannot. */
-    boolean syncFileSystem(Path directory) throws IOException;
+    /** Opens the file system that holds {@code directory}. Empty if it cannot be synced as a whole. */
+    Optional<OpenFileSystem> openFileSystem(Path directory) throws IOException;
+
+    /** Lengthens a new file with zeros whose blocks are reserved but not written, if it can. Only speed depends on it. */
+    default void reserve(Path file, long bytes) throws IOException {}
 
     long usableBytes(Path directory) throws IOException;
 

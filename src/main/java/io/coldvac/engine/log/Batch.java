@@ -38,6 +38,7 @@ public final class Batch {
     private @Nullable RunBuffer buffer;
     private int[] slots = {};
     private boolean scanned;
+    private long hintedSlots;
     private BiConsumer<Integer, Page> doubtListener = (_, _) -> {};
     private RedoLog.@Nullable Entry entry;
     private long sequence;
@@ -84,6 +85,16 @@ public final class Batch {
         Batch batch = ofSlots(target, false, buffer, blocks, slots);
         batch.scanned = true;
         return batch;
+    }
+
+    /** Marks the slots of heap pages that got nothing but hints and PD_ALL_VISIBLE. */
+    public Batch withHintsOnly(long slotMask) {
+        hintedSlots = slotMask;
+        return this;
+    }
+
+    public boolean hasHintsOnly(int index) {
+        return hintedSlots != 0 && (hintedSlots >>> slots[index] & 1) != 0;
     }
 
     public static Batch ofTruncation(RelationFile relation, int blocks) {

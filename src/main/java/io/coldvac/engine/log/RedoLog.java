@@ -40,7 +40,7 @@ public interface RedoLog {
     /** Follows {@link #encodePage} for each of the batch's pages. */
     Entry encode(Batch batch);
 
-    /** Whether an append stamps the pages, so that their LSNs depend on the order of all batches. */
+    /** Whether an append gives the pages their LSNs, as WAL does. */
     default boolean assignsLsns() {
         return false;
     }

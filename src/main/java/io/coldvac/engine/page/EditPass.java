@@ -12,7 +12,7 @@ import java.util.function.ObjIntConsumer;
  * part changes must not be used by another, except through {@link PageEditor#editShared}.
  */
 public final class EditPass {
-    /** A part should change about this many pages. Its size must not follow the workers, or LSNs would. */
+    /** A part should change about this many pages. */
     public static final int PART_PAGES = 256;
 
     final PageStore store;
@@ -29,11 +29,11 @@ public final class EditPass {
         this.sequenceAtStart = fork.lastSequence();
     }
 
-    /** Runs and commits parts 0 to {@code parts - 1}. Under WAL they go in order, since that decides the LSNs. */
+    /** Runs and commits parts 0 to {@code parts - 1}. */
     public static void run(PageStore store, Fork fork, int maxHelpers, int parts, ObjIntConsumer<PageEditor> work) {
         EditPass pass = new EditPass(store, fork);
         long affordable = store.options().bufferBytes() / PageEditor.MOST_BYTES - 1;
-        int helpers = fork.getsLsns() ? 0 : Math.clamp(affordable, 0, maxHelpers);
+        int helpers = Math.clamp(affordable, 0, maxHelpers);
         Workers.run(store.control(), helpers, parts, part -> pass.runPart(editor -> work.accept(editor, part)));
     }
 

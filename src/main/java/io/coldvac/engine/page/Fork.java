@@ -57,7 +57,7 @@ public final class Fork implements AutoCloseable {
         return target.relation;
     }
 
-    /** Whether the log stamps the pages, as WAL does. Standbys then replay them, and the LSNs follow the order of all batches. */
+    /** Whether the log stamps the pages, as WAL does. Standbys then replay them. */
     public boolean getsLsns() {
         return log.assignsLsns();
     }

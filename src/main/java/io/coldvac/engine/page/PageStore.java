@@ -16,6 +16,7 @@ import io.coldvac.engine.log.Logs;
 import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.Segments;
+import io.coldvac.engine.wal.PageRecords;
 import io.coldvac.engine.work.WorkControl;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -75,7 +76,11 @@ public final class PageStore implements AutoCloseable {
 
     /** Accepts changes and counts their bytes, as for a job with or without WAL, but writes nothing to the cluster. */
     public static PageStore dryRun(
-            Storage storage, ControlFile controlFile, ScanOptions options, WorkControl control, boolean wal) {
+            Storage storage,
+            ControlFile controlFile,
+            ScanOptions options,
+            WorkControl control,
+            @Nullable PageRecords wal) {
         return new PageStore(
                 storage, controlFile, options, control, store -> new DryRun(store.buffers, control.io(), wal));
     }

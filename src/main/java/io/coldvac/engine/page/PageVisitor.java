@@ -14,6 +14,14 @@ public interface PageVisitor {
      */
     boolean visit(int block, Page page);
 
+    /**
+     * Whether the heap page that {@link #visit} has just changed got nothing but hints and PD_ALL_VISIBLE, so that any
+     * mix of its old and new sectors is a sound page.
+     */
+    default boolean onlyHinted() {
+        return false;
+    }
+
     /** Hears of a page that is damaged; it is never written. Returning lets the scan go on. */
     default void damaged(int block, ColdvacException damage) {
         throw damage;

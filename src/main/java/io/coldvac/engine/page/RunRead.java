@@ -20,7 +20,6 @@ final class RunRead {
 
     private static final long QUICK_NANOS_PER_CALL = 45_000;
 
-    final int run;
     final int range;
     final int firstBlock;
     final long wanted;
@@ -33,8 +32,7 @@ final class RunRead {
     private @Nullable CompletableFuture<?> ahead;
     private boolean slow;
 
-    RunRead(Scan scan, int run, int range, int firstBlock, long wanted, RunBuffer buffer) {
-        this.run = run;
+    RunRead(Scan scan, int range, int firstBlock, long wanted, RunBuffer buffer) {
         this.range = range;
         this.firstBlock = firstBlock;
         this.wanted = wanted;

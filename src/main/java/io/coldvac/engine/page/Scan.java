@@ -6,11 +6,8 @@ import io.coldvac.engine.work.Crew;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One parallel pass over some ranges. Their runs are numbered in one sequence, and workers claim chunks of it. The
@@ -50,11 +47,6 @@ final class Scan {
     private final AtomicInteger nextRun = new AtomicInteger();
     private final Map<Integer, ScanWorker> workers = new ConcurrentHashMap<>();
 
-    /** Finished runs that wait for earlier ones, so that LSNs do not depend on timing. Null if order is free. */
-    private final @Nullable TreeMap<Integer, Optional<Batch>> early;
-
-    private int nextToCommit;
-
     Scan(PageStore store, List<ScanRange> ranges, int helperLimit) {
         this.store = store;
         this.ranges =
@@ -66,12 +58,10 @@ final class Scan {
             firstRuns[i + 1] = firstRuns[i] + Fork.runsOf(length);
             blocks += length;
         }
-        boolean wal = this.ranges.stream().anyMatch(range -> range.fork().getsLsns());
-        this.chunkRuns = chunkRuns(store, wal);
+        this.chunkRuns = Fork.runsOf(store.options().chunkBlocks());
         this.shares = CHUNKS_PER_WORKER * Math.min(store.control().workerLimit(), Math.max(1, runs()));
         this.maxHelpers =
                 Math.min(Math.min(PageStore.usefulHelpers(blocks), helperLimit), Math.max(0, chunksFrom(0) - 1));
-        this.early = (wal && chunkRuns == 1) ? new TreeMap<>() : null;
         this.direct = this.ranges.stream()
                 .anyMatch(range -> range.fork().segments.direct().isInUse());
         this.offload = maxHelpers == 0
@@ -85,14 +75,6 @@ final class Scan {
         this.crew = new Crew(store.control(), maxHelpers, this::work);
     }
 
-    private static int chunkRuns(PageStore store, boolean wal) {
-        int asked = store.options().chunkBlocks();
-        if (asked > 0) {
-            return Fork.runsOf(asked);
-        }
-        return wal ? 1 : 0;
-    }
-
     /** The most that are left. */
     private int chunksFrom(int run) {
         return Math.ceilDiv(runs() - run, Math.max(1, chunkRuns));
@@ -103,12 +85,7 @@ final class Scan {
     }
 
     int run() {
-        int launched;
-        try {
-            launched = crew.run();
-        } finally {
-            commitStragglers();
-        }
+        int launched = crew.run();
         store.sink().flush(offload);
         workers.values().forEach(ScanWorker::finish);
         store.control().checkCancelled();
@@ -148,37 +125,8 @@ final class Scan {
                 : Math.max(1, limit / Math.min(maxHelpers + 1, store.control().workerLimit()));
     }
 
-    /** Ends a run, with its batch if it has one. */
-    void complete(int run, @Nullable Batch batch) {
-        boolean queued = early == null ? enqueue(batch) : enqueueInOrder(early, run, batch);
-        if (queued) {
-            store.sink().flush(offload);
-        }
-    }
-
-    private boolean enqueue(@Nullable Batch batch) {
-        if (batch != null) {
-            store.sink().enqueue(batch);
-        }
-        return batch != null;
-    }
-
-    private synchronized boolean enqueueInOrder(Map<Integer, Optional<Batch>> held, int run, @Nullable Batch batch) {
-        held.put(run, Optional.ofNullable(batch));
-        boolean queued = false;
-        for (var next = held.remove(nextToCommit); next != null; next = held.remove(nextToCommit)) {
-            nextToCommit++;
-            queued |= enqueue(next.orElse(null));
-        }
-        return queued;
-    }
-
-    /** Runs that were held back by one that a cancellation or a failure left undone. Each is sound by itself. */
-    private synchronized void commitStragglers() {
-        if (early != null && !early.isEmpty()) {
-            early.values().forEach(batch -> enqueue(batch.orElse(null)));
-            early.clear();
-            store.sink().flush(true);
-        }
+    void commit(Batch batch) {
+        store.sink().enqueue(batch);
+        store.sink().flush(offload);
     }
 }

@@ -58,7 +58,7 @@ final class ScanWorker {
                 long began = System.nanoTime();
                 adapt(read.await());
                 store.control().io().readWaitNanos.add(System.nanoTime() - began);
-                finishRun(read, visit(read));
+                visit(read);
             }
         } finally {
             for (RunRead read = reads.pollFirst(); read != null; read = reads.pollFirst()) {
@@ -76,7 +76,6 @@ final class ScanWorker {
         }
     }
 
-    /** The buffer comes before the claim: later runs may wait for this one with every other buffer in hand. */
     private void startReads() {
         while (reads.size() < Math.max(1, readAhead)) {
             RunBuffer buffer = reads.isEmpty()
@@ -119,9 +118,8 @@ final class ScanWorker {
                 wanted |= range.wanted().test(firstBlock + i) ? 1L << i : 0;
             }
             if (wanted != 0) {
-                return new RunRead(scan, run, index, firstBlock, wanted, buffer);
+                return new RunRead(scan, index, firstBlock, wanted, buffer);
             }
-            scan.complete(run, null);
             range.progress().accept(count);
         }
         return null;
@@ -153,8 +151,7 @@ final class ScanWorker {
         }
     }
 
-    /** Returns which pages changed. */
-    private long visit(RunRead read) {
+    private void visit(RunRead read) {
         ScanRange range = scan.ranges.get(read.range);
         PageVisitor visitor = visitors[read.range];
         if (visitor == null) {
@@ -165,12 +162,14 @@ final class ScanWorker {
         PageWatch watch = fork.log.usesOldPages() ? visitor.watch() : null;
         long written = fork.writtenIn(read.firstBlock / ScanOptions.RUN_BLOCKS);
         long changed = 0;
+        long hinted = 0;
         for (long left = read.wanted; left != 0; left &= left - 1) {
             int slot = Long.numberOfTrailingZeros(left);
             int block = read.firstBlock + slot;
             Page page = read.buffer.page(slot);
             if (visitPage(fork, visitor, block, page, watch)) {
                 changed |= 1L << slot;
+                hinted |= visitor.onlyHinted() ? 1L << slot : 0;
                 // After an earlier write a crash could leave sectors of three versions, and a delta mends only two.
                 store.encodePage(fork, read.buffer, block, page, (written >>> slot & 1) == 0 ? watch : null);
             }
@@ -179,7 +178,7 @@ final class ScanWorker {
             watch.end();
         }
         visitor.endRun();
-        return changed;
+        finishRun(read, changed, hinted);
     }
 
     private static boolean visitPage(Fork fork, PageVisitor visitor, int block, Page page, @Nullable PageWatch watch) {
@@ -203,9 +202,10 @@ final class ScanWorker {
         return false;
     }
 
-    private Batch batchOf(RunRead read, long changed) {
+    private Batch batchOf(RunRead read, long changed, long hinted) {
         Fork fork = scan.ranges.get(read.range).fork();
-        Batch batch = Batch.ofRun(fork.target, read.firstBlock, read.buffer, changed);
+        Batch batch =
+                Batch.ofRun(fork.target, read.firstBlock, read.buffer, changed).withHintsOnly(hinted);
         PageVisitor.Receipt receipt = requireNonNull(visitors[read.range]).receipt();
         if (receipt != null) {
             batch.onDoubt(receipt::inDoubt);
@@ -213,16 +213,16 @@ final class ScanWorker {
         return batch.encodeFor(fork.log);
     }
 
-    private void finishRun(RunRead read, long changed) {
+    private void finishRun(RunRead read, long changed, long hinted) {
         ScanRange range = scan.ranges.get(read.range);
-        Batch batch = changed == 0 ? null : batchOf(read, changed);
+        Batch batch = changed == 0 ? null : batchOf(read, changed, hinted);
         reads.removeFirst();
         if (batch == null) {
             store.buffers().release(read.buffer);
         } else {
             range.fork().markWritten(read.firstBlock / ScanOptions.RUN_BLOCKS, changed);
+            scan.commit(batch);
         }
-        scan.complete(read.run, batch);
         // A run counts as done once it is paid for, or a throttled job would seem faster than it is.
         store.control().charge(Long.bitCount(read.wanted), Long.bitCount(changed));
         range.progress().accept(lengthOf(range, read.firstBlock));

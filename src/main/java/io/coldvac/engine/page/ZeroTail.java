@@ -18,7 +18,8 @@ public final class ZeroTail {
         }
         try (Fork main = store.open(map.relation(), ForkType.MAIN)) {
             int last = main.blocks() - 1;
-            if (last < 0) {
+            // A page that this job has written needs nothing more, and reading it would wait for the log.
+            if (last < 0 || (main.writtenIn(last / ScanOptions.RUN_BLOCKS) >>> last & 1) != 0) {
                 return;
             }
             Page page = Page.allocate();

@@ -1,6 +1,7 @@
 package io.coldvac.engine.relation;
 
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.io.OpenFileSystem;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.work.IoCounters;
 import java.io.IOException;
@@ -10,15 +11,19 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The files and directories that were written since they were last synced. */
-public final class DirtyFiles {
+public final class DirtyFiles implements AutoCloseable {
     /** Each fsync costs a round trip to the device, so for more files than this one syncfs is quicker. */
     private static final int MOST_SINGLE_SYNCS = 48;
 
     private final Storage storage;
     private final IoCounters io;
+    private final Map<Path, Optional<OpenFileSystem>> systemsByDirectory = new ConcurrentHashMap<>();
+    private final Map<Long, OpenFileSystem> systemsByDevice = new ConcurrentHashMap<>();
     private Map<Segments, BitSet> files = new LinkedHashMap<>();
     private Set<Path> directories = new LinkedHashSet<>();
     private long bytes;
@@ -26,6 +31,26 @@ public final class DirtyFiles {
     public DirtyFiles(Storage storage, IoCounters io) {
         this.storage = storage;
         this.io = io;
+    }
+
+    /** To be called before a fork is written, or a sync of its file system could miss that the write failed. */
+    public void beforeWriting(Segments segments) {
+        systemsByDirectory.computeIfAbsent(segments.directory(), this::openFileSystem);
+    }
+
+    /** Any number of directories on one file system share a descriptor. */
+    private Optional<OpenFileSystem> openFileSystem(Path directory) {
+        try {
+            OpenFileSystem opened = storage.openFileSystem(directory).orElse(null);
+            OpenFileSystem known = opened == null ? null : systemsByDevice.putIfAbsent(opened.device(), opened);
+            if (opened == null || known == null) {
+                return Optional.ofNullable(opened);
+            }
+            opened.close();
+            return Optional.of(known);
+        } catch (IOException e) {
+            throw ColdvacException.io("open", directory, e);
+        }
     }
 
     public synchronized void add(Segments segments, int firstBlock, int lastBlock, long bytesWritten) {
@@ -71,16 +96,28 @@ public final class DirtyFiles {
 
     private Set<Path> syncFileSystems(Set<Segments> due) {
         Set<Path> synced = new HashSet<>();
+        Set<Long> devices = new HashSet<>();
         for (Path directory : due.stream().map(Segments::directory).distinct().toList()) {
+            OpenFileSystem system =
+                    systemsByDirectory.getOrDefault(directory, Optional.empty()).orElse(null);
+            if (system == null) {
+                continue;
+            }
             try {
-                if (storage.syncFileSystem(directory)) {
-                    synced.add(directory);
+                if (devices.add(system.device())) {
+                    system.sync();
                     io.syncs.increment();
                 }
+                synced.add(directory);
             } catch (IOException e) {
                 throw ColdvacException.io("fsync", directory, e);
             }
         }
         return synced;
+    }
+
+    @Override
+    public void close() {
+        systemsByDevice.values().forEach(Segments::closeQuietly);
     }
 }

@@ -11,6 +11,7 @@ import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.work.IoCounters;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.NoSuchFileException;
@@ -239,7 +240,7 @@ public final class Segments {
         open.clear();
     }
 
-    public static void closeQuietly(StorageFile file) {
+    public static void closeQuietly(Closeable file) {
         try {
             file.close();
         } catch (IOException e) {

@@ -153,10 +153,8 @@ final class IndexSet {
         member.stats = stats;
     }
 
-    /** Side by side, except under WAL, where the order decides the LSNs and has to be the same in every run. */
     private void forEach(List<Member> due, Consumer<Member> work) {
-        boolean wal = due.stream().anyMatch(member -> member.parts().fork().getsLsns());
-        int helpers = wal ? 0 : Math.min(maxHelpers, PageStore.usefulHelpers(blocks()));
+        int helpers = Math.min(maxHelpers, PageStore.usefulHelpers(blocks()));
         Workers.run(
                 job.control(),
                 helpers,

@@ -19,16 +19,21 @@ final class EncodedRecord {
     private final List<MemorySegment> pieces = new ArrayList<>();
     private final CRC32C crc = new CRC32C();
 
-    EncodedRecord(RecordType type, int xid, FullPageImages images, byte[] mainData) {
-        head = ByteBuffer.allocate(WalRecord.HEADER_BYTES + images.mostHeaderBytes() + 2)
+    /** A record that names no block. */
+    EncodedRecord(RecordType type, int xid, byte[] mainData) {
+        this(type, xid, ByteBuffer.allocate(0), List.of(), mainData);
+    }
+
+    EncodedRecord(RecordType type, int xid, ByteBuffer blockHeaders, List<MemorySegment> images, byte[] mainData) {
+        head = ByteBuffer.allocate(WalRecord.HEADER_BYTES + blockHeaders.remaining() + 2)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .position(WalRecord.HEADER_BYTES);
-        images.writeHeaders(head);
+                .position(WalRecord.HEADER_BYTES)
+                .put(blockHeaders);
         if (mainData.length > 0) {
             head.put(WalRecord.MAIN_DATA).put((byte) mainData.length);
         }
         pieces.add(MemorySegment.ofBuffer(head.flip()));
-        images.addContents(pieces);
+        pieces.addAll(images);
         pieces.add(MemorySegment.ofArray(mainData));
 
         int length = head.limit();

@@ -19,6 +19,7 @@ enum RecordType {
     INVALIDATIONS(8, 0x20),
     /** From PostgreSQL 17 on, the same number means pruning outside a vacuum, which is replayed alike. */
     HEAP_PRUNE(9, 0x10),
+    HEAP_VISIBLE(9, 0x40),
     BTREE_VACUUM(11, 0xC0),
     BTREE_REUSE_PAGE(11, 0xD0),
     ZERO_COMMIT_TIMESTAMP_PAGE(18, 0x00);

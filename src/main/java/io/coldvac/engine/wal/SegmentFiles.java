@@ -14,35 +14,67 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The segments that are being written. One that the server has recycled is overwritten, which is cheaper than new
- * blocks. A new one simply grows: the server fills its own with zeros first to make its many small syncs cheap, but
- * that would double what we write.
+ * blocks. A new one is not filled with zeros first, as the server's are, since that would double what we write.
+ *
+ * <p>Where the file system allows it, writes go round the system's cache, several at once and in the background, into
+ * segments whose blocks were reserved. Filling that cache takes several times as long as the device does.
  */
 final class SegmentFiles implements Closeable {
-    private static final int MAX_OPEN_FILES = 16;
+    private static final int MAX_OPEN_SEGMENTS = 8;
 
     private final Storage storage;
     private final WalLayout layout;
     private final long firstLsn;
     private final Path like;
+    private final WriteWindows windows;
+    private final boolean onDevice;
     /** By start LSN; the last is the current one, and the others are kept until they are synced. */
-    private final NavigableMap<Long, StorageFile> open = new TreeMap<>();
+    private final NavigableMap<Long, Segment> open = new TreeMap<>();
 
     private boolean created;
 
-    SegmentFiles(Storage storage, WalLayout layout, WalPosition start) {
+    /** The first descriptor is for all but writes that go round the cache. */
+    private record Segment(StorageFile file, @Nullable StorageFile direct) implements Closeable {
+        @Override
+        public void close() throws IOException {
+            try (direct) {
+                file.close();
+            }
+        }
+    }
+
+    SegmentFiles(Storage storage, WalLayout layout, WalPosition start, WriteWindows windows) {
+        this.windows = windows;
+        this.onDevice = !storage.isInMemory(layout.directory());
         this.storage = storage;
         this.layout = layout;
         this.firstLsn = start.end();
         this.like = layout.segmentPath(start.lastRecord());
     }
 
-    /** Writes bytes that lie within one segment. */
+    /** Writes whole pages of the current window that lie within one segment. A failure may show only at the sync. */
     void write(MemorySegment source, long lsn) {
+        Segment segment;
         try {
-            file(layout.segmentStart(lsn)).write(source, layout.offsetInSegment(lsn));
+            segment = segment(layout.segmentStart(lsn));
+        } catch (IOException e) {
+            throw ColdvacException.io("write", layout.segmentPath(lsn), e);
+        }
+        StorageFile direct = segment.direct();
+        if (direct == null) {
+            write(segment.file(), source, lsn);
+        } else {
+            windows.writeInBackground(() -> write(direct, source, lsn));
+        }
+    }
+
+    private void write(StorageFile file, MemorySegment source, long lsn) {
+        try {
+            file.write(source, layout.offsetInSegment(lsn));
         } catch (IOException e) {
             throw ColdvacException.io("write", layout.segmentPath(lsn), e);
         }
@@ -50,10 +82,11 @@ final class SegmentFiles implements Closeable {
 
     /** Gives the current segment the full length that PostgreSQL demands. */
     void completeLength() {
-        Map.Entry<Long, StorageFile> last = requireNonNull(open.lastEntry());
+        windows.awaitWrites();
+        Map.Entry<Long, Segment> last = requireNonNull(open.lastEntry());
         try {
-            if (last.getValue().size() < layout.segmentBytes()) {
-                last.getValue().setLength(layout.segmentBytes());
+            if (last.getValue().file().size() < layout.segmentBytes()) {
+                last.getValue().file().setLength(layout.segmentBytes());
             }
         } catch (IOException e) {
             throw ColdvacException.io("extend", layout.segmentPath(last.getKey()), e);
@@ -61,11 +94,12 @@ final class SegmentFiles implements Closeable {
     }
 
     void sync() {
+        windows.awaitWrites();
         Path path = layout.directory();
         try {
-            for (Map.Entry<Long, StorageFile> entry : open.entrySet()) {
+            for (Map.Entry<Long, Segment> entry : open.entrySet()) {
                 path = layout.segmentPath(entry.getKey());
-                entry.getValue().sync();
+                entry.getValue().file().sync();
             }
             path = layout.directory();
             if (created) {
@@ -89,16 +123,27 @@ final class SegmentFiles implements Closeable {
         }
     }
 
-    private StorageFile file(long segmentStart) throws IOException {
-        StorageFile file = open.get(segmentStart);
-        if (file == null) {
-            if (open.size() == MAX_OPEN_FILES) {
+    private Segment segment(long segmentStart) throws IOException {
+        if (!open.containsKey(segmentStart)) {
+            if (open.size() == MAX_OPEN_SEGMENTS) {
                 sync();
             }
-            file = openOrCreate(segmentStart);
-            open.put(segmentStart, file);
+            // Entered at once, so that it is closed whatever fails next.
+            StorageFile file = openOrCreate(segmentStart);
+            open.put(segmentStart, new Segment(file, null));
+            if (onDevice) {
+                open.put(segmentStart, new Segment(file, openDirect(layout.segmentPath(segmentStart), file.size())));
+            }
         }
-        return file;
+        return requireNonNull(open.get(segmentStart));
+    }
+
+    private @Nullable StorageFile openDirect(Path path, long size) throws IOException {
+        // A write that lengthens a file would wait for the one before it.
+        if (size < layout.segmentBytes()) {
+            storage.reserve(path, layout.segmentBytes());
+        }
+        return storage.openDirect(path, true).orElse(null);
     }
 
     private StorageFile openOrCreate(long segmentStart) throws IOException {

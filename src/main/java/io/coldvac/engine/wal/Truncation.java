@@ -28,7 +28,7 @@ final class Truncation {
         Optional<ByteBuffer> data = record.mainData(RecordType.TRUNCATE, MAIN_DATA_BYTES);
         data.ifPresent(fields -> {
             int blocks = fields.getInt();
-            redo.truncate(FullPageImages.readLocator(fields), ForkType.MAIN, blocks);
+            redo.truncate(BlockReference.readLocator(fields), ForkType.MAIN, blocks);
         });
         return data.isPresent();
     }

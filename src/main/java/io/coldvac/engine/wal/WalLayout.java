@@ -67,7 +67,16 @@ final class WalLayout {
 
     /** Whether a standby or an archive can follow this WAL, which {@code wal_level = minimal} rules out. */
     boolean canBeShipped() {
+        return canBeShipped(control);
+    }
+
+    static boolean canBeShipped(ControlFile control) {
         return control.walLevel() > 0;
+    }
+
+    /** The room that records of this many bytes take, on average. */
+    static long withPageHeaders(long recordBytes) {
+        return Math.ceilDiv(recordBytes * PAGE_BYTES, PAGE_BYTES - SHORT_HEADER_BYTES);
     }
 
     int segmentBytes() {

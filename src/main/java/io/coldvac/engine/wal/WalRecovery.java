@@ -3,7 +3,6 @@ package io.coldvac.engine.wal;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.relation.Redo;
@@ -66,7 +65,7 @@ public final class WalRecovery {
         if (finished.isPresent()) {
             control = finished.get();
         } else {
-            try (WalStream stream = new WalStream(storage, layout, saved.version(), end)) {
+            try (WalStream stream = new WalStream(storage, layout, end)) {
                 control = WalEnding.checkpoint(stream, saved);
                 end = stream.position();
             }
@@ -126,8 +125,7 @@ public final class WalRecovery {
     /** Replays up to {@code end}. If the job, or an earlier recovery, got as far as its checkpoint, returns that. */
     private Optional<ControlFile> apply(WalPosition end, Redo redo) throws IOException {
         WalReader reader = new WalReader(storage, layout, CHUNK_BYTES);
-        FullPageImages images = new FullPageImages(saved.version());
-        Page scratch = Page.allocate();
+        ImageReplay images = new ImageReplay(WalDialect.of(saved.version()));
         for (WalPosition position = progress.inPlace(); position.end() < end.end(); ) {
             long lsn = layout.recordStart(position.end());
             WalRecord record = reader.next(position).orElseThrow(() -> damaged(lsn, "changed while it was read"));
@@ -138,7 +136,8 @@ public final class WalRecovery {
                 return Optional.of(saved.withCheckpoint(lsn, content));
             }
             boolean wellFormed = switch (record.type().orElseThrow()) {
-                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, scratch, redo);
+                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, redo);
+                case HEAP_VISIBLE -> AllVisible.replay(record, redo);
                 case TRUNCATE -> Truncation.replay(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
                 // For followers only. A new page of pg_xact was durable here before its record.

@@ -1,13 +1,11 @@
 package io.coldvac.engine.wal;
 
 import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,22 +15,22 @@ import java.util.function.Consumer;
 
 /** Lays records out in pages, and writes the pages in large runs. Only {@link #sync} makes anything durable. */
 final class WalStream implements Closeable {
-    /** The smallest segment, so that an aligned window never spans two. It also stays in the processor's cache. */
-    private static final int WINDOW_BYTES = 1 << 20;
-
-    private final Arena arena = Arena.ofShared();
     private final WalLayout layout;
+    private final WriteWindows windows = new WriteWindows();
     private final SegmentFiles files;
-    private final FullPageImages noImages;
-    private final MemorySegment window = arena.allocate(WINDOW_BYTES, WalLayout.PAGE_BYTES);
+
+    /** No more than a segment, so that an aligned window never spans two. */
+    private final int windowBytes;
+
+    private MemorySegment window = windows.next();
     private WalPosition position;
     private long written;
     private long synced;
 
-    WalStream(Storage storage, WalLayout layout, PgVersion version, WalPosition start) {
+    WalStream(Storage storage, WalLayout layout, WalPosition start) {
         this.layout = layout;
-        files = new SegmentFiles(storage, layout, start);
-        noImages = new FullPageImages(version);
+        files = new SegmentFiles(storage, layout, start, windows);
+        windowBytes = Math.min(WriteWindows.BYTES, layout.segmentBytes());
         position = start;
         written = start.end();
         synced = start.end();
@@ -49,7 +47,7 @@ final class WalStream implements Closeable {
         try (StorageFile file = storage.open(path, false)) {
             file.read(slice(page, written), layout.offsetInSegment(page));
         } catch (IOException e) {
-            arena.close();
+            windows.close();
             throw ColdvacException.io("read", path, e);
         }
     }
@@ -70,7 +68,7 @@ final class WalStream implements Closeable {
     void append(RecordType type, int xid, Consumer<ByteBuffer> mainData) {
         ByteBuffer data = ByteBuffer.allocate(EncodedRecord.MAX_MAIN_DATA_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         mainData.accept(data);
-        append(new EncodedRecord(type, xid, noImages, Arrays.copyOf(data.array(), data.position())));
+        append(new EncodedRecord(type, xid, Arrays.copyOf(data.array(), data.position())));
     }
 
     void append(EncodedRecord record) {
@@ -82,6 +80,7 @@ final class WalStream implements Closeable {
                 if (WalLayout.offsetInPage(at) == 0) {
                     if (offsetInWindow(at) == 0) {
                         writeUpTo(at);
+                        window = windows.next();
                     }
                     layout.writeHeader(window, offsetInWindow(at), at, left == record.length() ? 0 : left);
                     at = layout.recordStart(at);
@@ -127,14 +126,14 @@ final class WalStream implements Closeable {
         return window.asSlice(offsetInWindow(fromLsn), toLsn - fromLsn);
     }
 
-    private static int offsetInWindow(long lsn) {
-        return (int) lsn & (WINDOW_BYTES - 1);
+    private int offsetInWindow(long lsn) {
+        return (int) lsn & (windowBytes - 1);
     }
 
     @Override
     public void close() throws IOException {
-        try (arena) {
-            files.close();
+        try (files) {
+            windows.close();
         }
     }
 }

@@ -6,24 +6,23 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.wal.PageRecords.PageRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends a job's batches to the cluster's WAL. It needs 1 MB of memory whatever the job's size, and touches no file
+ * Appends a job's batches to the cluster's WAL. It needs 8 MB of memory whatever the job's size, and touches no file
  * until the first change. The same batches give the same bytes, but for the time in the checkpoint.
  *
  * <p>The cluster must be fenced until the control file from {@link #finish} is written. After any failure,
@@ -33,16 +32,11 @@ public final class WalWriter implements RedoLog, Closeable {
     /** A page with no hole, in a record of its own, with its share of the WAL's page headers. */
     private static final int MAX_BYTES_PER_PAGE = Page.BYTES + 96;
 
-    private static final byte[] NO_MAIN_DATA = {};
-    /** No items deleted, none updated. */
-    private static final byte[] BTREE_VACUUM = new byte[4];
-
-    private static final byte PRUNE_TAKES_CLEANUP_LOCK = 1 << 2;
-
     private final Storage storage;
     private final Path dataDirectory;
     private final WalLayout layout;
     private final ControlFile control;
+    private final PageRecords pageRecords;
     private final WalPosition start;
     private final WalStream stream;
     private final @Nullable StandbyGuard guard;
@@ -53,21 +47,21 @@ public final class WalWriter implements RedoLog, Closeable {
 
     private record SyncPoint(long sequence, WalPosition position) {}
 
-    private record PageRecord(EncodedRecord encoded, FullPageImages images) {}
-
     private WalWriter(
             Storage storage,
             Path dataDirectory,
             WalLayout layout,
             ControlFile control,
+            WalCompression compression,
             ToIntFunction<TableRef> horizon) {
         this.storage = storage;
         this.dataDirectory = dataDirectory;
         this.layout = layout;
         this.control = control;
+        pageRecords = new PageRecords(control, compression);
         start = WalPosition.afterCheckpoint(layout, control);
         progress = new Bookmark.Progress(start.end(), start);
-        stream = new WalStream(storage, layout, control.version(), start);
+        stream = new WalStream(storage, layout, start);
         guard = layout.canBeShipped()
                 ? new StandbyGuard(
                         control, stream, new LockTransaction(storage, dataDirectory, control, stream), horizon)
@@ -84,13 +78,14 @@ public final class WalWriter implements RedoLog, Closeable {
             Path dataDirectory,
             Path walDirectory,
             ControlFile control,
+            WalCompression compression,
             ToIntFunction<TableRef> horizon) {
         WalLayout layout = new WalLayout(walDirectory, control);
         WalPreconditions.check(storage, dataDirectory, walDirectory, control);
         requireWritable(
                 storage,
                 layout.segmentPath(WalPosition.afterCheckpoint(layout, control).end() - 1));
-        return new WalWriter(storage, dataDirectory, layout, control, horizon);
+        return new WalWriter(storage, dataDirectory, layout, control, compression, horizon);
     }
 
     /** Found at the first record instead, this would stop recovery too, and leave the cluster fenced. */
@@ -109,7 +104,7 @@ public final class WalWriter implements RedoLog, Closeable {
         sync();
     }
 
-    /** The most WAL that this many changed pages need. Holes usually make it less. */
+    /** The most WAL that this many changed pages need. Holes, compression and pages that need no image make it less. */
     public static long estimateBytes(long pages) {
         return pages == 0 ? 0 : Math.multiplyExact(pages + 1, MAX_BYTES_PER_PAGE);
     }
@@ -124,24 +119,13 @@ public final class WalWriter implements RedoLog, Closeable {
         if (!batch.relation().logged()) {
             throw new IllegalArgumentException(batch.relation().name() + " is unlogged and must stay out of WAL");
         }
-        boolean cleanupLocks =
-                guard != null && StandbyGuard.needsCleanupLocks(batch) && (!batch.isAtomic() || batch.count() == 1);
-        int step = cleanupLocks ? 1 : Batch.MAX_ATOMIC_PAGES;
-        List<PageRecord> records = new ArrayList<>();
-        for (int from = 0; from < batch.count(); from += step) {
-            FullPageImages images =
-                    new FullPageImages(control.version()).add(batch, from, Math.min(batch.count(), from + step));
-            EncodedRecord record = cleanupLocks
-                    ? underCleanupLock(images, batch.page(from))
-                    : new EncodedRecord(RecordType.FULL_PAGE_IMAGES, Xids.INVALID, images, NO_MAIN_DATA);
-            records.add(new PageRecord(record, images));
-        }
+        List<PageRecord> records = pageRecords.encode(batch);
         return () -> append(batch, records);
     }
 
     private long append(Batch batch, List<PageRecord> records) {
         long before = stream.position().end();
-        if (batch.count() > 0 || batch.kind() == Batch.Kind.TRUNCATE) {
+        if (!records.isEmpty() || batch.kind() == Batch.Kind.TRUNCATE) {
             appendGuarded(batch, records);
         } else if (guard != null && batch.kind() == Batch.Kind.END_OF_TABLE) {
             guard.endOfTable(batch.relation().table());
@@ -160,25 +144,14 @@ public final class WalWriter implements RedoLog, Closeable {
         }
         for (PageRecord record : records) {
             stream.append(record.encoded());
-            batch.setLsn(stream.position().end());
-            record.images().stampAll(batch.lsn());
+            for (int index : record.images()) {
+                batch.setLsn(stream.position().end());
+                FullPageImages.stamp(batch.page(index), batch.lsn());
+            }
         }
         if (guard != null) {
             guard.after(batch);
         }
-    }
-
-    /** These records list no operations. Replay would not look at any: it takes the lock and restores the page. */
-    private EncodedRecord underCleanupLock(FullPageImages images, Page page) {
-        return PageHole.isHeapPage(page)
-                ? new EncodedRecord(RecordType.HEAP_PRUNE, Xids.INVALID, images, emptyPrune())
-                : new EncodedRecord(RecordType.BTREE_VACUUM, Xids.INVALID, images, BTREE_VACUUM);
-    }
-
-    /** Up to 16: no conflict horizon, no items, and in 16 a catalog flag. From 17 on: a reason and flags. */
-    private byte[] emptyPrune() {
-        PgVersion version = control.version();
-        return version.atLeast(17) ? new byte[] {0, PRUNE_TAKES_CLEANUP_LOCK} : new byte[version.atLeast(16) ? 9 : 8];
     }
 
     private void begin() {

@@ -2,11 +2,13 @@ package io.coldvac.service.experiment;
 
 import io.coldvac.engine.io.ForwardingFile;
 import io.coldvac.engine.io.ForwardingStorage;
+import io.coldvac.engine.io.OpenFileSystem;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /** Adds a fixed time to every read, write and sync, as a remote disk would. Requests wait side by side. */
@@ -30,9 +32,8 @@ final class SlowStorage extends ForwardingStorage {
     }
 
     @Override
-    public boolean syncFileSystem(Path directory) throws IOException {
-        pause();
-        return super.syncFileSystem(directory);
+    public Optional<OpenFileSystem> openFileSystem(Path directory) throws IOException {
+        return super.openFileSystem(directory).map(system -> system.afterSync(this::pause));
     }
 
     @Override

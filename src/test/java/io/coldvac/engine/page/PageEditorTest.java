@@ -45,7 +45,7 @@ class PageEditorTest {
                 .orElseThrow()
                 .file();
         try (PageStore store =
-                        PageStore.dryRun(STORAGE, STOPPED.control(), ScanOptions.DEFAULT, new WorkControl(), false);
+                        PageStore.dryRun(STORAGE, STOPPED.control(), ScanOptions.DEFAULT, new WorkControl(), null);
                 Fork fork = store.open(table, ForkType.MAIN)) {
             long[] expected = numbers(fork);
             EditPass.run(store, fork, editor -> {

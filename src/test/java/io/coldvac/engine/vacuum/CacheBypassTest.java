@@ -71,8 +71,8 @@ class CacheBypassTest {
         try (TestCluster expected = BLOATED.copy();
                 TestCluster actual = TestCluster.copyOf(BLOATED.postgres(), data)) {
             Engine.vacuum(expected, options, "postgres", "t");
-            assertThat(actual.fingerprint().subMap("base/", "base0"))
-                    .isEqualTo(expected.fingerprint().subMap("base/", "base0"));
+            assertThat(FileTrees.pageContents(actual.dataDirectory()))
+                    .isEqualTo(FileTrees.pageContents(expected.dataDirectory()));
         }
     }
 

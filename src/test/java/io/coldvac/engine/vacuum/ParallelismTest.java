@@ -6,6 +6,7 @@ import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
+import io.coldvac.testing.FileTrees;
 import io.coldvac.testing.TestCluster;
 import java.util.Map;
 import java.util.SortedMap;
@@ -37,7 +38,12 @@ class ParallelismTest {
             assertThat(together.workersLaunched()).isGreaterThan(2).isLessThanOrEqualTo(together.workersPlanned());
             assertThat(together.tuplesRemoved()).isEqualTo(alone.tuplesRemoved());
             assertThat(together.deadItemsRemoved()).isEqualTo(BloatedCluster.DEAD_ROWS);
-            assertThat(relationFiles(many)).isEqualTo(relationFiles(one));
+            assertThat(FileTrees.pageContents(many.dataDirectory()))
+                    .isNotEmpty()
+                    .isEqualTo(FileTrees.pageContents(one.dataDirectory()));
+            if (wal == WalMode.NONE) {
+                assertThat(relationFiles(many)).isEqualTo(relationFiles(one));
+            }
         }
     }
 

@@ -86,7 +86,7 @@ final class WalRig implements AutoCloseable {
 
     WalWriter writer() throws IOException {
         ServerAccount.give(Files.createDirectories(data().resolve(Fence.DIRECTORY)));
-        return WalWriter.open(STORAGE, data(), wal(), control, _ -> control.nextXid());
+        return WalWriter.open(STORAGE, data(), wal(), control, WalCompression.OFF, _ -> control.nextXid());
     }
 
     int blocks() {

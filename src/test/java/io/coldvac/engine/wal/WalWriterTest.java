@@ -85,10 +85,7 @@ class WalWriterTest {
             try (WalRig rig = rig(postgres)) {
                 ControlFile finished;
                 try (WalStream stream = new WalStream(
-                        WalRig.STORAGE,
-                        rig.layout(),
-                        rig.control.version(),
-                        WalPosition.afterCheckpoint(rig.layout(), rig.control))) {
+                        WalRig.STORAGE, rig.layout(), WalPosition.afterCheckpoint(rig.layout(), rig.control))) {
                     padTo(stream, rig, rig.layout().segmentStart(rig.oldEnd()) + (2 << 20) - room);
                     finished = WalEnding.checkpoint(stream, rig.control);
                 }
@@ -118,8 +115,9 @@ class WalWriterTest {
             Batch batch = rig.marked(0, 1, MARK);
             batch.page(0).setLower(24);
             batch.page(0).setUpper(Page.BYTES - imageBytes + 24);
-            FullPageImages images = new FullPageImages(rig.control.version()).add(batch, 0, 1);
-            stream.append(new EncodedRecord(RecordType.FULL_PAGE_IMAGES, 0, images, new byte[0]));
+            try (FullPageImages images = new FullPageImages(WalDialect.of(rig.control.version()), WalCompression.OFF)) {
+                stream.append(images.encode(RecordType.FULL_PAGE_IMAGES, batch, new int[] {0}, new byte[0]));
+            }
         }
         assertThat(stream.position().end()).isEqualTo(target);
     }

@@ -1,12 +1,12 @@
-package io.coldvac.engine.catalog;
+package io.coldvac.engine.format;
 
 import java.util.zip.DataFormatException;
 
 /**
- * PostgreSQL's two ways to compress a value inside a tuple. Both alternate literal bytes with references to earlier
- * output, and both are a few lines to undo, so the engine takes no library for them.
+ * PostgreSQL's two ways to compress a value inside a tuple, or a page in WAL. Both alternate literal bytes with references to earlier
+ * output, and both are a few lines to undo.
  */
-final class Decompression {
+public final class Decompression {
     private final byte[] input;
     private final byte[] output;
     private int read;
@@ -17,7 +17,7 @@ final class Decompression {
         this.output = new byte[rawBytes];
     }
 
-    static byte[] pglz(byte[] input, int rawBytes) throws DataFormatException {
+    public static byte[] pglz(byte[] input, int rawBytes) throws DataFormatException {
         Decompression state = new Decompression(input, rawBytes);
         while (state.written < rawBytes) {
             int control = state.next();
@@ -35,7 +35,7 @@ final class Decompression {
         return state.output;
     }
 
-    static byte[] lz4(byte[] input, int rawBytes) throws DataFormatException {
+    public static byte[] lz4(byte[] input, int rawBytes) throws DataFormatException {
         Decompression state = new Decompression(input, rawBytes);
         while (state.written < rawBytes) {
             int token = state.next();
