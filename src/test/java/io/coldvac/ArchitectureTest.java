@@ -52,6 +52,7 @@ class ArchitectureTest {
             engine.analyze
             engine.server
             engine.custody
+            engine.stats
             engine.heap
             engine.index.methods
             engine.index.btree  engine.index.gin  engine.index.gist  engine.index.spgist  engine.index.hash  engine.index.brin  engine.index.bloom

@@ -21,6 +21,7 @@ import io.coldvac.engine.layout.SliceManifest;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.stats.CumulativeStatistics;
 import io.coldvac.engine.work.WorkControl;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,13 +93,27 @@ public final class SliceApply {
                 }
                 Work.Terms terms = new Work.Terms(work, ScanOptions.DEFAULT, wal, ignoreInconsistency);
                 CatalogUpdate catalogs = figures(origin, tables, tablesOf(slice, manifest));
-                custody.write(admitted, new PutBack(terms, tables, batches, catalogs));
+                custody.write(
+                        admitted,
+                        new PutBack(
+                                terms,
+                                tables,
+                                batches,
+                                catalogs,
+                                new CumulativeStatistics(storage, origin),
+                                new CumulativeStatistics(storage, slice)));
                 return new ApplyResult(names, batches.pages(), work.warnings());
             }
         }
     }
 
-    private record PutBack(Work.Terms terms, List<Table> tables, LoggedBatches batches, CatalogUpdate catalogs)
+    private record PutBack(
+            Work.Terms terms,
+            List<Table> tables,
+            LoggedBatches batches,
+            CatalogUpdate catalogs,
+            CumulativeStatistics ofOrigin,
+            CumulativeStatistics ofSlice)
             implements Work {
         @Override
         public Selection select() {
@@ -116,6 +131,12 @@ public final class SliceApply {
             batches.commit(store);
             tables.forEach(table -> store.endTable(table.file()));
             return catalogs.apply(store);
+        }
+
+        /** A slice is cut without statistics, so those that it has are of its own jobs. */
+        @Override
+        public void whenDurable(Path workDirectory) {
+            ofOrigin.enterFrom(ofSlice, tables, workDirectory).ifPresent(terms.control()::warn);
         }
     }
 
