@@ -37,10 +37,15 @@ final class DatabaseCatalog {
     private @Nullable Map<Integer, List<ClassRow>> childrenByParent;
 
     /** {@code takesInserts} is indislive and indisready together. */
-    private record IndexRow(int block, int table, boolean valid, boolean takesInserts) {
+    private record IndexRow(int block, int table, int keyColumns, boolean valid, boolean takesInserts) {
         static IndexRow parse(CatalogRow row, PgVersion version) {
             int valid = version.atLeast(15) ? 18 : 17;
-            return new IndexRow(row.block(), row.i32(4), row.bool(valid), row.bool(valid + 2) && row.bool(valid + 3));
+            return new IndexRow(
+                    row.block(),
+                    row.i32(4),
+                    row.i32(8) >>> Short.SIZE,
+                    row.bool(valid),
+                    row.bool(valid + 2) && row.bool(valid + 3));
         }
     }
 
@@ -198,13 +203,15 @@ final class DatabaseCatalog {
 
     private Index index(ClassRow row, ClassRow table) {
         AccessMethod method = method(row);
+        IndexRow indexRow = Objects.requireNonNull(indexRows.get(row.oid()));
         return new Index(
                 row.oid(),
                 schema(row),
                 row.name(),
                 method.name(),
                 method.handler(),
-                Objects.requireNonNull(indexRows.get(row.oid())).valid(),
+                indexRow.valid(),
+                indexRow.keyColumns(),
                 file(row, qualifiedName(row), table),
                 row.pages(),
                 row.tuples(),

@@ -11,6 +11,7 @@ import java.util.Map;
  * @param handler the C symbol of the access method's handler (bthandler for a btree). This decides the page format,
  *     since anyone can create a method under any name.
  * @param valid whether queries may use it; an invalid one must be vacuumed all the same
+ * @param keyColumns how many of its columns are not under INCLUDE
  * @param tuples reltuples
  * @param options reloptions as they were typed
  */
@@ -21,6 +22,7 @@ public record Index(
         String method,
         String handler,
         boolean valid,
+        int keyColumns,
         RelationFile file,
         int pages,
         float tuples,

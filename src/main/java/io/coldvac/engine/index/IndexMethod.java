@@ -13,11 +13,6 @@ public record IndexMethod(
         @Nullable Function<IndexContext, IndexVacuum> newVacuum,
         Function<IndexContext, IndexReader> newReader,
         @Nullable IndexRewrite rewrite) {
-    public IndexMethod(
-            @Nullable Function<IndexContext, IndexVacuum> newVacuum, Function<IndexContext, IndexReader> newReader) {
-        this(newVacuum, newReader, null);
-    }
-
     public boolean holdsTids() {
         return newVacuum != null;
     }

@@ -1,5 +1,10 @@
 package io.coldvac.engine.index;
 
+import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.settings.SettingValues;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,16 +19,27 @@ import java.util.List;
  * @param keyColumns the columns of a B-tree as its tuples store them, without those under INCLUDE
  */
 public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyColumns) {
-    /**
-     * One column of an index tuple.
-     *
-     * @param length attlen: the bytes, or -1 for a varlena and -2 for a C string
-     * @param alignment attalign in bytes
-     */
-    public record Column(int length, int alignment) {}
+    private static final int DEFAULT_FILLFACTOR = 90;
+    private static final int LEAST_FILLFACTOR = 10;
 
     public IndexShape {
         keyColumns = List.copyOf(keyColumns);
+    }
+
+    /** {@code columns} are all of the index's. */
+    public static IndexShape of(Index index, List<Column> columns) {
+        if (index.keyColumns() < 1 || index.keyColumns() > columns.size()) {
+            throw new ColdvacException(
+                    ErrorCode.CORRUPT_CATALOG,
+                    "pg_index and pg_attribute disagree on the columns of index " + index.qualifiedName()
+                            + ". Drop the index and create it again.");
+        }
+        long fillfactor = SettingValues.integer(index.options().getOrDefault("fillfactor", ""))
+                .orElse(DEFAULT_FILLFACTOR);
+        boolean deduplicate = SettingValues.bool(index.options().getOrDefault("deduplicate_items", ""))
+                .orElse(true);
+        return new IndexShape(
+                Math.clamp(fillfactor, LEAST_FILLFACTOR, 100), deduplicate, columns.subList(0, index.keyColumns()));
     }
 
     public void writeTo(DataOutput out) throws IOException {
@@ -41,7 +57,7 @@ public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyCo
         boolean deduplicate = in.readBoolean();
         List<Column> columns = new ArrayList<>();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
-            columns.add(new Column(in.readShort(), in.readUnsignedByte()));
+            columns.add(new Column(in.readShort(), in.readUnsignedByte(), false));
         }
         return new IndexShape(fillfactor, deduplicate, columns);
     }

@@ -70,15 +70,16 @@ public final class NewFork implements AutoCloseable {
         return destination != null;
     }
 
+    public WorkControl control() {
+        return control;
+    }
+
     public int blocks() {
         return blocks;
     }
 
     /** Adds a block, which stays all zero unless it is put. */
     public int reserve() {
-        if (blocks - runStart == RUN_BLOCKS) {
-            writeRun();
-        }
         return blocks++;
     }
 
@@ -86,6 +87,9 @@ public final class NewFork implements AutoCloseable {
     public void put(int block, Page page) {
         if (destination == null) {
             return;
+        }
+        while (block >= runStart + RUN_BLOCKS) {
+            writeRun();
         }
         int slot = block < runStart ? RUN_BLOCKS : block - runStart;
         Page copy = pages[slot];
@@ -103,7 +107,9 @@ public final class NewFork implements AutoCloseable {
 
     /** Writes what is left, and makes the files' contents durable. Their directory is the caller's to sync. */
     public void finish() {
-        writeRun();
+        while (destination != null && runStart < blocks) {
+            writeRun();
+        }
         for (int segment = 0; segment < files.size(); segment++) {
             try {
                 files.get(segment).sync();
@@ -115,12 +121,11 @@ public final class NewFork implements AutoCloseable {
     }
 
     private void writeRun() {
-        if (destination != null && blocks > runStart) {
-            MemorySegment run = slots(0, blocks - runStart);
-            write(runStart, run);
-            run.fill((byte) 0);
-        }
-        runStart = blocks;
+        int count = Math.min(RUN_BLOCKS, blocks - runStart);
+        MemorySegment run = slots(0, count);
+        write(runStart, run);
+        run.fill((byte) 0);
+        runStart += count;
     }
 
     private MemorySegment slots(int first, int count) {

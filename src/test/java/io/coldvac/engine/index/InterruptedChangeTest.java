@@ -2,6 +2,7 @@ package io.coldvac.engine.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.tid.TidMap;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.FileTrees;
@@ -61,6 +62,7 @@ class InterruptedChangeTest {
                 assertThat(before.figure("empty_pages")).isOne();
             }
 
+            assertRewriteIsSound(server, specimen);
             server.start().sql("delete from %s where id %% 2000 <> 1".formatted(specimen.table()));
             Engine.vacuum(server.stop(), VacuumOptions.builder().build(), "postgres", specimen.table());
             StoredIndex.Contents after = new StoredIndex(server, specimen.index()).read();
@@ -74,6 +76,16 @@ class InterruptedChangeTest {
             ServerChecks.assertSound(server, specimen);
             server.sql("delete from %1$s where id %% 2 = 0; vacuum %1$s".formatted(specimen.table()));
             ServerChecks.assertSound(server, specimen);
+        }
+    }
+
+    private static void assertRewriteIsSound(TestCluster stopped, Specimen specimen) throws IOException {
+        try (TestCluster shrunk = stopped.copy().start()) {
+            shrunk.sql("delete from %s where id %% 3 = 0".formatted(specimen.table()));
+            TidMap map = ServerChecks.vacuumFull(shrunk, specimen.table());
+            new StoredIndex(stopped, specimen.index()).rewrite(map, new StoredIndex(shrunk.stop(), specimen.index()));
+            shrunk.start().sql(specimen.insert(1, specimen.rows() / 4));
+            ServerChecks.assertSound(shrunk, specimen);
         }
     }
 

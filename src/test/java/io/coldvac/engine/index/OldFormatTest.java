@@ -53,6 +53,12 @@ class OldFormatTest {
             assertThat(server.start().sql("select count(*) from btree_plain"))
                     .isEqualTo(String.valueOf(after.tids().length));
             server.sql("select bt_index_parent_check('btree_plain_i', true)");
+
+            rewriteInPlace(server, specimen);
+            assertThat(new StoredIndex(server, specimen.index()).read().figure("version"))
+                    .isEqualTo(3);
+            server.start()
+                    .sql(specimen.insert(1, specimen.rows()) + "select bt_index_parent_check('btree_plain_i', true)");
         }
     }
 
@@ -68,8 +74,12 @@ class OldFormatTest {
             index.patch((_, page) -> uncompress(page));
             assertThat(Arrays.mismatch(index.read().tids(), tids)).isEqualTo(-1);
             ServerChecks.assertSound(server.start(), specimen);
+            try (TestCluster copy = server.stop().copy().start()) {
+                rewriteInPlace(copy, specimen);
+                ServerChecks.assertSound(copy.start(), specimen);
+            }
 
-            server.sql(specimen.deleteSome());
+            server.start().sql(specimen.deleteSome());
             VacuumResult result =
                     Engine.vacuum(server.stop(), VacuumOptions.builder().build(), "postgres", specimen.table());
             assertThat(result.relations().getFirst().indexes().getFirst().pagesNewlyDeleted())
@@ -78,6 +88,13 @@ class OldFormatTest {
             server.sql(specimen.insert(1, specimen.rows() / 2));
             ServerChecks.assertSound(server, specimen);
         }
+    }
+
+    /** Stops the server, and rewrites the index for rows that stay where they are. */
+    private static void rewriteInPlace(TestCluster server, Specimen specimen) throws IOException {
+        long[] live = ServerChecks.liveTids(server, specimen.table());
+        StoredIndex index = new StoredIndex(server.stop(), specimen.index());
+        index.rewrite(ServerChecks.mapOf(live, live), index);
     }
 
     private static void uncompress(Page page) {

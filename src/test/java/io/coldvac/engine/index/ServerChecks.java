@@ -2,7 +2,9 @@ package io.coldvac.engine.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.tid.TidMap;
 import io.coldvac.testing.TestCluster;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,6 +48,31 @@ final class ServerChecks {
         return HITS.matcher(plans)
                 .results()
                 .collect(Collectors.toMap(hit -> hit.group(1), hit -> Long.valueOf(hit.group(2))));
+    }
+
+    /** The TIDs of a table's live rows, in order. */
+    static long[] liveTids(TestCluster server, String table) {
+        return server.sql("select (p[0]::bigint << 16) + p[1]::int from (select ctid::text::point p from " + table
+                        + ") t order by 1")
+                .lines()
+                .mapToLong(Long::parseLong)
+                .toArray();
+    }
+
+    /** Runs VACUUM FULL on a table without updates, and returns where it has put the rows. */
+    static TidMap vacuumFull(TestCluster server, String table) {
+        long[] before = liveTids(server, table);
+        server.sql("vacuum full " + table);
+        return mapOf(before, liveTids(server, table));
+    }
+
+    static TidMap mapOf(long[] before, long[] after) {
+        return (tids, count) -> {
+            for (int i = 0; i < count; i++) {
+                int row = Arrays.binarySearch(before, tids[i]);
+                tids[i] = row < 0 ? TidMap.DEAD : after[row];
+            }
+        };
     }
 
     /** The one row of a query, whose columns must all be numbers. */

@@ -1,9 +1,12 @@
 package io.coldvac.engine.index;
 
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.Columns;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
@@ -16,9 +19,11 @@ import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.log.Logs;
 import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.page.NewFork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.tid.TidMap;
 import io.coldvac.engine.work.IoCounters;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.TestCluster;
@@ -31,6 +36,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
@@ -55,13 +61,14 @@ final class StoredIndex {
     record Run(IndexStats stats, List<Step> steps) {}
 
     private final Path dataDirectory;
+    private final Cluster cluster;
     private final ControlFile control;
     private final Index index;
     private final IndexMethod method;
 
     StoredIndex(TestCluster stopped, String name) {
         dataDirectory = stopped.dataDirectory();
-        Cluster cluster = Admission.open(STORAGE, ClusterLocation.of(dataDirectory));
+        cluster = Admission.open(STORAGE, ClusterLocation.of(dataDirectory));
         control = cluster.control();
         index = cluster.tables(cluster.database("postgres")).stream()
                 .flatMap(table -> table.indexes().stream())
@@ -107,6 +114,36 @@ final class StoredIndex {
             IndexStats stats = vacuum.cleanup();
             store.settle();
             return new Run(stats, steps);
+        }
+    }
+
+    RewriteStats measure(TidMap map) {
+        return rewrite(map, NewFork.discarding(workers(1)));
+    }
+
+    /** Puts a rewrite of this index in the place of {@code replaced}, having checked that it is as it was measured. */
+    void rewrite(TidMap map, StoredIndex replaced) throws IOException {
+        Path file = replaced.index.file().path();
+        Path fresh = file.resolveSibling("rewritten");
+        NewFork.Destination destination =
+                new NewFork.Destination(STORAGE, control, _ -> fresh, file, control.checkpointLsn());
+        try (NewFork target = NewFork.writing(destination, workers(1))) {
+            RewriteStats stats = rewrite(map, target);
+            target.finish();
+            assertThat(stats).isEqualTo(measure(map));
+            assertThat(fresh).hasSize((long) stats.blocks() * Page.BYTES);
+        }
+        STORAGE.rename(fresh, file);
+        STORAGE.delete(replaced.index.file().segmentPath(ForkType.FREE_SPACE_MAP, 0));
+    }
+
+    private RewriteStats rewrite(TidMap map, NewFork target) {
+        List<Column> columns = Columns.read(cluster, cluster.database("postgres"), Set.of(index.oid()))
+                .get(index.oid());
+        IndexShape shape = IndexShape.of(index, requireNonNull(columns));
+        try (PageStore store = PageStore.readOnly(STORAGE, control, ScanOptions.DEFAULT, workers(1));
+                Fork fork = store.open(index.file(), ForkType.MAIN)) {
+            return requireNonNull(method.rewrite()).run(new RewriteSource(fork, shape, map), target);
         }
     }
 

@@ -5,6 +5,7 @@ import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.index.support.TidBatch;
 import io.coldvac.engine.page.Fork;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The pages of one bloom index. A tuple is a heap TID and a signature, and there are no line pointers.
@@ -94,6 +95,21 @@ record BloomLayout(int tupleBytes) {
         } else {
             page.copyWithin(from, to, tupleBytes);
         }
+    }
+
+    static void initialize(Page page) {
+        page.initialize(Page.BYTES - SPECIAL);
+        page.putU16(Page.BYTES - 2, PAGE_ID);
+    }
+
+    /** Copies a tuple, with another TID, to a page that has room. Returns how many tuples that has then. */
+    int append(Page source, int position, long tid, Page target) {
+        int count = target.u16(COUNT);
+        MemorySegment.copy(source.bytes(), start(position), target.bytes(), start(count), tupleBytes);
+        target.putTid(start(count), tid);
+        target.putU16(COUNT, count + 1);
+        target.setLower(start(count + 1));
+        return count + 1;
     }
 
     private int start(int position) {

@@ -17,45 +17,27 @@ import java.util.Map;
  *
  * <pre>
  * special space: 6 page type
- * metapage:      24 magic | 28 version | 32 heap pages per range | 36 last page of the range map
  * range map:     24 for each range, the TID of its summary in this index
  * </pre>
  */
 public final class BrinReader extends ScanningReader {
-    private static final int SPECIAL = Page.BYTES - 8;
-    private static final int META = 0xF091;
+    private static final int SPECIAL = BrinMeta.SPECIAL;
     private static final int REVMAP = 0xF092;
     private static final int REGULAR = 0xF093;
-    private static final int MAGIC_NUMBER = 0xA8109CFA;
-    private static final int MAGIC = 24;
-    private static final int VERSION = 28;
-    private static final int PAGES_PER_RANGE = 32;
-    private static final int LAST_REVMAP_BLOCK = 36;
     private static final int RANGES_PER_PAGE = (SPECIAL - Page.HEADER_BYTES) / IndexTuple.TID_BYTES;
 
-    private record Meta(int version, int pagesPerRange, int lastRevmapBlock) {}
-
-    private final Meta meta;
+    private final BrinMeta meta;
     private final ItemTargets targets;
 
     public BrinReader(IndexContext context) {
         super(context, 0);
-        meta = readMeta(context.fork());
+        meta = BrinMeta.read(context.fork());
         targets = new ItemTargets(blocks);
-    }
-
-    private static Meta readMeta(Fork fork) {
-        return Pages.readMetapage(fork, page -> {
-            Pages.checkSpecial(page, SPECIAL, META, "BRIN");
-            Pages.require(page.i32(MAGIC) == MAGIC_NUMBER, "this is not a BRIN metapage");
-            int last = Pages.checkLink(page.i32(LAST_REVMAP_BLOCK), 0, fork.blocks(), "the end of the range map");
-            return new Meta(page.i32(VERSION), page.i32(PAGES_PER_RANGE), last);
-        });
     }
 
     /** Whether any range of a heap of this length has no summary. It reads the range map alone. */
     public static boolean lacksSummary(Fork fork, int heapBlocks) {
-        Meta meta = readMeta(fork);
+        BrinMeta meta = BrinMeta.read(fork);
         int ranges = Math.ceilDiv(heapBlocks, Math.max(1, meta.pagesPerRange()));
         Page page = Page.allocate();
         for (int range = 0; range < ranges; range++) {

@@ -4,6 +4,7 @@ import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.TidBatch;
 
@@ -107,7 +108,22 @@ final class BtreeLeaf {
         return (IndexTuple.info(header) & IndexTuple.METHOD_FLAG) == 0;
     }
 
-    private static int tidCount(long header) {
+    /** The size of an entry without its posting list. */
+    static int keyBytes(long header) {
+        return isPlain(header) ? IndexTuple.size(header) : IndexTuple.block(header);
+    }
+
+    /** The lowest TID of the entry that these words hold. */
+    static long firstTid(long[] entry) {
+        return IndexTuple.tid(entry[isPlain(entry[0]) ? 0 : keyBytes(entry[0]) >> 3]);
+    }
+
+    /** The header for the key of a plain tuple and {@code count} TIDs behind it. */
+    static long postingHeader(long plain, int count, int size) {
+        return IndexTuple.flaggedHeader(plain, Tid.of(IndexTuple.size(plain), IS_POSTING | count), size);
+    }
+
+    static int tidCount(long header) {
         return isPlain(header) ? 1 : IndexTuple.offset(header) & COUNT_MASK;
     }
 }

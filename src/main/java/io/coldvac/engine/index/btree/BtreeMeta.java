@@ -10,8 +10,10 @@ import io.coldvac.engine.page.Fork;
  *
  * @param fastRoot the lowest page that is alone on its level, where searches start
  * @param waitingPages deleted pages that the last vacuum could not yet put in the free space map
+ * @param allEqualImage whether keys are equal only if their bytes are, which posting lists depend on
  */
-record BtreeMeta(int version, int root, int level, int fastRoot, int fastLevel, long waitingPages) {
+record BtreeMeta(
+        int version, int root, int level, int fastRoot, int fastLevel, long waitingPages, boolean allEqualImage) {
     /** Version 2 lacks the fields from {@link #waitingPages} on; the server upgrades it in place. */
     static final int FIRST_VERSION_WITH_CLEANUP_FIELDS = 3;
 
@@ -46,8 +48,27 @@ record BtreeMeta(int version, int root, int level, int fastRoot, int fastLevel, 
                     page.i32(LEVEL),
                     Pages.checkLink(page.i32(FAST_ROOT), BtreePage.NONE, fork.blocks(), "the link to the fast root"),
                     page.i32(FAST_LEVEL),
-                    version < FIRST_VERSION_WITH_CLEANUP_FIELDS ? 0 : Integer.toUnsignedLong(page.i32(WAITING_PAGES)));
+                    version < FIRST_VERSION_WITH_CLEANUP_FIELDS ? 0 : Integer.toUnsignedLong(page.i32(WAITING_PAGES)),
+                    version == NEWEST_VERSION && page.u8(ALL_EQUAL_IMAGE) != 0);
         });
+    }
+
+    /** Whether equal keys are in the order of their TIDs, and pivots may lack columns. */
+    boolean ordersByTid() {
+        return version == NEWEST_VERSION;
+    }
+
+    /** The metapage of a new tree of the same entries. */
+    Page newPage(int newRoot, int newLevel) {
+        Page page = Page.allocate();
+        BtreePage.initialize(page, BtreePage.META, 0);
+        page.putI32(MAGIC, MAGIC_NUMBER);
+        page.putI32(ROOT, newRoot);
+        page.putI32(LEVEL, newLevel);
+        setFastRoot(page, newRoot, newLevel);
+        page.putI32(VERSION, Math.max(version, FIRST_VERSION_WITH_CLEANUP_FIELDS));
+        page.putU8(ALL_EQUAL_IMAGE, allEqualImage ? 1 : 0);
+        return page;
     }
 
     static int fastLevel(Page page) {

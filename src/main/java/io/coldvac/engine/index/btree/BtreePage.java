@@ -56,6 +56,13 @@ final class BtreePage {
                 "a half-dead leaf is the rightmost or has entries");
     }
 
+    /** Makes this an empty page without siblings. */
+    static void initialize(Page page, int flags, int level) {
+        page.initialize(Page.BYTES - SPECIAL);
+        page.putU16(FLAGS, flags);
+        page.putI32(LEVEL, level);
+    }
+
     static boolean isHalfDeadLeaf(Page page) {
         return has(page, HALF_DEAD) && has(page, LEAF);
     }

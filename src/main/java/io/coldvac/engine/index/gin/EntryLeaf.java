@@ -2,6 +2,7 @@ package io.coldvac.engine.index.gin;
 
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.TidBatch;
 import java.util.stream.IntStream;
@@ -80,17 +81,30 @@ final class EntryLeaf {
     static int[] postingTrees(Page page) {
         return IntStream.rangeClosed(1, page.maxOffset())
                 .mapToLong(offset -> IndexTuple.header(page, offset))
-                .filter(header -> IndexTuple.offset(header) == HAS_TREE)
+                .filter(EntryLeaf::hasTree)
                 .mapToInt(IndexTuple::block)
                 .toArray();
     }
 
-    private static int inlineCount(long header) {
-        return IndexTuple.offset(header) == HAS_TREE ? 0 : IndexTuple.offset(header);
+    static boolean hasTree(long header) {
+        return IndexTuple.offset(header) == HAS_TREE;
     }
 
-    private static int keyBytes(long header) {
-        return IndexTuple.block(header) & ~IS_COMPRESSED;
+    static int inlineCount(long header) {
+        return hasTree(header) ? 0 : IndexTuple.offset(header);
+    }
+
+    /** The size of an entry without its list. */
+    static int keyBytes(long header) {
+        return hasTree(header) ? IndexTuple.size(header) : IndexTuple.block(header) & ~IS_COMPRESSED;
+    }
+
+    static void setTree(Page page, int start, int root) {
+        page.putTid(start, Tid.of(root, HAS_TREE));
+    }
+
+    static void setList(Page page, int start, int keyBytes, int count) {
+        page.putTid(start, Tid.of(keyBytes | IS_COMPRESSED, count));
     }
 
     private static boolean isCompressed(long header) {

@@ -17,6 +17,7 @@ final class GinPage {
     static final int ROOT_BLOCK = 1;
     static final int SPECIAL = Page.BYTES - 8;
     static final int DATA_START = Page.HEADER_BYTES + 8;
+    static final int DOWNLINK_BYTES = 10;
 
     static final int DATA = 0x01;
     static final int LEAF = 0x02;
@@ -32,7 +33,6 @@ final class GinPage {
     private static final int RIGHT = SPECIAL;
     private static final int MAX_OFFSET = SPECIAL + 4;
     private static final int FLAGS = SPECIAL + 6;
-    private static final int DOWNLINK_BYTES = 10;
 
     /** What a page holds. */
     enum Type {
@@ -76,6 +76,16 @@ final class GinPage {
         return has(page, LEAF) ? Type.ENTRY_LEAF : Type.ENTRY_INTERNAL;
     }
 
+    /** Makes this an empty page without a right sibling. */
+    static void initialize(Page page, int flags) {
+        page.initialize(Page.BYTES - SPECIAL);
+        page.putU16(FLAGS, flags);
+        setRight(page, Pages.INVALID_BLOCK);
+        if (has(page, DATA)) {
+            page.setLower(DATA_START);
+        }
+    }
+
     /** Whether any of the flags is set. */
     static boolean has(Page page, int flags) {
         return (page.u16(FLAGS) & flags) != 0;
@@ -110,6 +120,18 @@ final class GinPage {
         int[] children = new int[count];
         Arrays.setAll(children, i -> page.blockId(DATA_START + i * DOWNLINK_BYTES));
         return children;
+    }
+
+    static void setRightBound(Page page, long tid) {
+        page.putTid(Page.HEADER_BYTES, tid);
+    }
+
+    static void appendChild(Page page, int child, long rightBound) {
+        int start = DATA_START + count(page) * DOWNLINK_BYTES;
+        page.putBlockId(start, child);
+        page.putTid(start + Integer.BYTES, rightBound);
+        setCount(page, count(page) + 1);
+        page.setLower(start + DOWNLINK_BYTES);
     }
 
     /** Its keys pass to the next child. {@code position} counts from 0. */

@@ -96,12 +96,17 @@ final class PendingList {
         batch.collectTuples(page);
         batch.lookup(dead);
         batch.deleteDeadItems(page, 1);
+        recount(page, batch);
+    }
+
+    /** Sets the number of rows that end on the page. The batch is overwritten. */
+    static void recount(Page page, TidBatch batch) {
         batch.collectTuples(page);
-        GinPage.setCount(page, GinPage.has(page, GinPage.FULL_ROW) ? rows() : 0);
+        GinPage.setCount(page, GinPage.has(page, GinPage.FULL_ROW) ? rows(batch) : 0);
     }
 
     /** A row's tuples lie together. */
-    private int rows() {
+    private static int rows(TidBatch batch) {
         long[] tids = batch.tids();
         int rows = 0;
         for (int i = 0; i < batch.count(); i++) {

@@ -128,9 +128,14 @@ final class PostingLists {
                 length = gap < SHORT_GAP_LIMIT ? putShortGap(bytes, length, (int) gap) : putLongGap(bytes, length, gap);
             }
         }
+        return put(page, start, tids[head], bytes, length);
+    }
+
+    /** Stores a list whose gaps are encoded, and returns its padded end. */
+    static int put(Page page, int start, long firstTid, byte[] bytes, int length) {
         bytes[length] = 0;
         int padded = length + (length & 1);
-        page.putTid(start, tids[head]);
+        page.putTid(start, firstTid);
         page.putU16(start + LENGTH, length);
         MemorySegment.copy(bytes, 0, page.bytes(), ValueLayout.JAVA_BYTE, start + HEADER_BYTES, padded);
         return start + HEADER_BYTES + padded;
@@ -146,7 +151,7 @@ final class PostingLists {
         return at + lastByte + 1;
     }
 
-    private static int putLongGap(byte[] bytes, int at, long gap) {
+    static int putLongGap(byte[] bytes, int at, long gap) {
         int end = at;
         long left = gap;
         for (; left >= MORE; left >>>= 7) {
@@ -156,7 +161,7 @@ final class PostingLists {
         return end + 1;
     }
 
-    private static long dense(long tid) {
+    static long dense(long tid) {
         return tid >>> 16 << OFFSET_BITS | (tid & OFFSET_MASK);
     }
 }

@@ -20,6 +20,7 @@ final class GistPage {
     private static final int TUPLES_DELETED = 0x04;
 
     private static final int SPECIAL = Page.BYTES - 16;
+    private static final int NSN = SPECIAL;
     private static final int RIGHT = SPECIAL + 8;
     private static final int FLAGS = SPECIAL + 12;
     private static final int PAGE_ID = 0xFF81;
@@ -52,6 +53,11 @@ final class GistPage {
 
     static int right(Page page) {
         return page.i32(RIGHT);
+    }
+
+    /** A scan goes on to the right sibling if the NSN is later than the parent's LSN, which a rewrite replaces. */
+    static void forgetSplit(Page page) {
+        page.putI64(NSN, 0);
     }
 
     static void markTuplesDeleted(Page page) {

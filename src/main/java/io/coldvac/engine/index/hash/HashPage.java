@@ -23,7 +23,7 @@ final class HashPage {
     static final int META = 0x08;
     static final int BEING_SPLIT = 0x20;
     static final int NEEDS_SPLIT_CLEANUP = 0x40;
-    private static final int HAS_DEAD_TUPLES = 0x80;
+    static final int HAS_DEAD_TUPLES = 0x80;
     private static final int TYPE = OVERFLOW | BUCKET | BITMAP | META;
 
     private static final int PREVIOUS = SPECIAL;

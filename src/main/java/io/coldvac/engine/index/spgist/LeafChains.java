@@ -65,6 +65,16 @@ final class LeafChains {
         return places[offset] != NOT_LIVE && !followsAnother[offset];
     }
 
+    /** Gives each tuple that the batch does not know to be dead the TID that it has there. */
+    void storeLive(Page page) {
+        for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
+            if (places[offset] != NOT_LIVE && !batch.isDead(places[offset])) {
+                int start = LinePointer.offset(page.linePointer(offset));
+                page.putTid(start + SpGistPage.POINTER, batch.tids()[places[offset]]);
+            }
+        }
+    }
+
     /** Removes the tuples that the batch knows to be dead. The page is to be counted and compacted afterwards. */
     void removeDead(Page page) {
         for (int head = 1, last = page.maxOffset(); head <= last; head++) {

@@ -4,6 +4,7 @@ import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.Tid;
 
 /**
  * The 8-byte header of an index tuple, read as one long.
@@ -39,6 +40,25 @@ public final class IndexTuple {
     /** The packed TID in the low six bytes of any word. */
     public static long tid(long header) {
         return (header & 0xFFFF) << 32 | (header & 0xFFFF0000L) | (header >>> 32 & 0xFFFF);
+    }
+
+    /** A packed TID as the six bytes of an ItemPointer. */
+    public static long stored(long tid) {
+        return tid >>> 32 | (tid & 0xFFFF0000L) | (tid & 0xFFFF) << 32;
+    }
+
+    /** The header of a tuple with the same key as another and this size, without a TID or the method's flag. */
+    public static long bareHeader(long header, int size) {
+        return (long) ((info(header) & ~(METHOD_FLAG | SIZE_MASK)) | size) << 48;
+    }
+
+    /** The same with the method's flag, which says that {@code field} is in the place of a heap TID. */
+    public static long flaggedHeader(long header, long field, int size) {
+        return bareHeader(header, size | METHOD_FLAG) | stored(field);
+    }
+
+    public static long withBlock(long header, int block) {
+        return (header & ~0xFFFFFFFFL) | stored(Tid.of(block, 0));
     }
 
     /** Replaces words by their TIDs. Alone, this loop becomes vector instructions. */

@@ -5,6 +5,7 @@ import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.tid.DeadTids;
+import io.coldvac.engine.tid.TidMap;
 
 /** The heap TIDs of one page, and which of them are dead. One instance serves one thread, page after page. */
 public final class TidBatch {
@@ -129,6 +130,22 @@ public final class TidBatch {
     /** Returns how many are dead. */
     public int lookup(DeadTids deadTids) {
         return deadTids.lookup(tids, count, dead);
+    }
+
+    /** Replaces the TIDs by their new ones, and answers as a {@link #lookup} does. */
+    int remap(TidMap map) {
+        map.map(tids, count);
+        int found = 0;
+        for (int first = 0; first < count; first += Long.SIZE) {
+            long bits = 0;
+            for (int i = first, end = Math.min(count, first + Long.SIZE); i < end; i++) {
+                // Only TidMap.DEAD is negative.
+                bits |= tids[i] >>> 63 << i;
+            }
+            dead[first / Long.SIZE] = bits;
+            found += Long.bitCount(bits);
+        }
+        return found;
     }
 
     public int countDead(int first, int length) {

@@ -1,0 +1,68 @@
+package io.coldvac.engine.index.btree;
+
+import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.format.Bytes;
+import io.coldvac.engine.format.Tid;
+import io.coldvac.engine.index.support.IndexTuple;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Makes the pivots between new leaves without the operator classes. A pivot is the first entry on the right, cut after
+ * the first column whose bytes prove it different from the last entry on the left. If none does, it keeps all key
+ * columns and takes the TID just before its own, which parts the two entries whether their keys are equal or not.
+ */
+final class Pivots {
+    static final long MINUS_INFINITY = header(0, 0, IndexTuple.HEADER_BYTES);
+
+    private static final int HAS_HEAP_TID = 0x1000;
+
+    private final BtreeMeta meta;
+    private final List<Column> columns;
+    private final KeyCursor left = new KeyCursor();
+    private final KeyCursor right = new KeyCursor();
+
+    Pivots(BtreeMeta meta, List<Column> columns) {
+        this.meta = meta;
+        this.columns = columns;
+    }
+
+    /** The last entry on the left is at {@code lastLeft} in {@code words}. */
+    long[] between(long[] words, int lastLeft, long[] firstRight) {
+        left.start(words, lastLeft);
+        right.start(firstRight, 0);
+        int kept = 0;
+        boolean differ = false;
+        while (kept < columns.size() && !differ) {
+            Column column = columns.get(kept++);
+            left.next(column);
+            right.next(column);
+            differ = meta.ordersByTid() && differ(column);
+        }
+        boolean withTid = meta.ordersByTid() && !differ;
+        int keyWords = Bytes.align(right.end()) >> 3;
+        long[] pivot = Arrays.copyOf(firstRight, keyWords + (withTid ? 1 : 0));
+        pivot[keyWords - 1] &= -1L >>> (-8 * right.end());
+        pivot[0] = header(firstRight[0], kept | (withTid ? HAS_HEAP_TID : 0), pivot.length << 3);
+        if (withTid) {
+            pivot[keyWords] = IndexTuple.stored(BtreeLeaf.firstTid(firstRight) - 1) << 16;
+        }
+        return pivot;
+    }
+
+    private boolean differ(Column column) {
+        if (left.isNull() || right.isNull()) {
+            return left.isNull() != right.isNull();
+        }
+        return meta.allEqualImage() && !mayBeInterval(column) && left.provesDifferent(right);
+    }
+
+    /** Indexes built before November 2023 claim that equal intervals have equal bytes, but 24 hours equal one day. */
+    private static boolean mayBeInterval(Column column) {
+        return column.length() == 16 && column.alignment() == 8;
+    }
+
+    private static long header(long entry, int columnsAndFlags, int bytes) {
+        return IndexTuple.flaggedHeader(entry, Tid.of(0, columnsAndFlags), bytes);
+    }
+}
