@@ -2312,6 +2312,8 @@ components:
           description: "Stable, for programs"
           enum:
           - ambiguous_name
+          - analyze_failed
+          - analyze_unavailable
           - base_backup
           - cancelled
           - checksum_mismatch
@@ -2681,6 +2683,10 @@ components:
         removableCutoff:
           type: integer
           format: int64
+        shrinkSkipReason:
+          type:
+          - string
+          - "null"
         tuplesFrozen:
           type: integer
           format: int64

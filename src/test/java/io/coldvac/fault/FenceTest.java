@@ -167,12 +167,12 @@ class FenceTest {
     void refusesALaterFormatByName() {
         Fence.raise(storage, DATA, admitted, false);
         byte[] record = storage.bytes(RECORD);
-        record[8] = 2;
+        record[8] = 3;
         storage.put(RECORD, record);
 
         assertFails(
                 ErrorCode.UNSUPPORTED_FORMAT,
-                "format version 2",
+                "format version 3",
                 () -> Recovery.recover(storage, SimulatedStorage.LOCATION));
         assertThat(storage.bytes(RECORD)).isEqualTo(record);
     }

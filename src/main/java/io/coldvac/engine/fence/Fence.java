@@ -23,6 +23,9 @@ public final class Fence {
     /** The work directory, inside the data directory, so that a copy of a fenced cluster can be recovered too. */
     public static final String DIRECTORY = "coldvac_work";
 
+    /** A file in the work directory whose name starts like this stands for work that has to be carried to its end. */
+    public static final String INTENT_PREFIX = "intent-";
+
     private final FenceFiles files;
     private final FenceRecord record;
 
@@ -147,6 +150,7 @@ public final class Fence {
         if (!holdsControl()) {
             throw tampered(ControlFile.PATH);
         }
+        files.requireNoIntent();
         files.writeControl(control);
         takeDown(files);
     }

@@ -4,6 +4,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.FileStatus;
+import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.relation.Redo;
@@ -69,6 +70,16 @@ final class FenceFiles {
             throw ColdvacException.io("create", workDirectory, e);
         }
         sync(dataDirectory);
+    }
+
+    void requireNoIntent() {
+        for (String name : SmallFiles.list(storage, workDirectory)) {
+            if (name.startsWith(Fence.INTENT_PREFIX)) {
+                throw new ColdvacException(
+                        ErrorCode.RECOVERY_FAILED,
+                        "The work that " + workDirectory.resolve(name) + " records is not finished.");
+            }
+        }
     }
 
     void deleteWorkDirectory() {

@@ -20,7 +20,10 @@ import java.util.zip.CRC32C;
  */
 record FenceRecord(ControlFile saved, boolean usesWal, long token) {
     static final String NAME = "fence";
-    static final int VERSION = 1;
+
+    /** Version 1 has the same record, but its readers would lift the fence over an intent that they do not know. */
+    static final int VERSION = 2;
+
     static final int BYTES = 540;
 
     private static final byte[] MAGIC = "coldvac\n".getBytes(StandardCharsets.US_ASCII);

@@ -10,6 +10,11 @@ public final class HeapTuple {
     public static final int MAX_PER_PAGE = 291;
 
     public static final int HAS_NULL = 0x0001;
+    public static final int HAS_EXTERNAL = 0x0004;
+
+    /** Only a tuple from before PostgreSQL 12 has an OID in its header. */
+    public static final int HAS_OID = 0x0008;
+
     public static final int XMAX_KEY_SHARE_LOCK = 0x0010;
     public static final int XMAX_EXCLUSIVE_LOCK = 0x0040;
     public static final int XMAX_LOCK_ONLY = 0x0080;
@@ -33,6 +38,9 @@ public final class HeapTuple {
 
     /** Where the infomasks and the header's length are in the third word. */
     public static final long MASK_BITS = 0x00FF_FFFF_FFFF_0000L;
+
+    /** The upper twelve bits of the infomask all describe transactions. */
+    private static final int TRANSACTION_BITS = 0xFFF0;
 
     private HeapTuple() {}
 
@@ -81,6 +89,18 @@ public final class HeapTuple {
     /** Where the column data starts, counted from the tuple's start. */
     public static int dataOffset(Page page, int at) {
         return page.u8(at + 22);
+    }
+
+    public static void setDataOffset(Page page, int at, int dataOffset) {
+        page.putU8(at + 22, dataOffset);
+    }
+
+    /** Makes the tuple that starts at word {@code first} a frozen row without a past, whose own place is {@code tid}. */
+    public static void freezeAt(long[] words, int first, long tid) {
+        long history = 0xFFFF | (long) (KEYS_UPDATED | HOT_UPDATED | HEAP_ONLY) << 16 | (long) TRANSACTION_BITS << 32;
+        words[first] &= 0xFFFF_FFFFL;
+        words[first + 1] = (tid & 0xFFFF_0000_0000L) | (tid >>> 16) << 48;
+        words[first + 2] = (words[first + 2] & ~history) | (tid & 0xFFFF) | (long) (XMIN_FROZEN | XMAX_INVALID) << 32;
     }
 
     /** For a multixact: a share lock from before 9.3 comes through pg_upgrade with a number that means nothing. */

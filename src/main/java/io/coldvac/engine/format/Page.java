@@ -255,6 +255,11 @@ public final class Page {
         MemorySegment.copy(bytes, Bytes.I64, 8L * first, target, at, count);
     }
 
+    /** The reverse of {@link #getWords}. */
+    public void putWords(int first, long[] source, int at, int count) {
+        MemorySegment.copy(source, at, bytes, Bytes.I64, 8L * first, count);
+    }
+
     /** Makes this an all-zero page. */
     public void clear() {
         bytes.fill((byte) 0);

@@ -17,6 +17,17 @@ public record Cutoffs(
         int nextMultiXact,
         int oldestMultiXactAge,
         boolean hintsAreLogged) {
+    /** The relfrozenxid of a table whose oldest unfrozen xmin has this age, or 0. It never goes back from {@code stored}. */
+    public int frozenXidAfter(int stored, int oldestXminAge) {
+        int age = Math.max(horizonAge, oldestXminAge);
+        return age >= oldestAge ? stored : nextXid - age;
+    }
+
+    /** The relminmxid of a table without a multixact. The counter may rest on 0, which is no id. */
+    public int minMultiXactAfter() {
+        return nextMultiXact == 0 ? 1 : nextMultiXact;
+    }
+
     public int horizonXid() {
         return nextXid - horizonAge;
     }

@@ -51,7 +51,7 @@ public final class Heap {
         this.transactions = transactions;
         this.marks = marks;
         this.freeSpace = freeSpace;
-        this.blocksPerCell = Math.max(1, Math.ceilDiv(marks.length, MAX_CELLS));
+        this.blocksPerCell = blocksPerCell(marks.length);
         this.totals = new HeapTotals(cells());
         fork.expectNoRereads();
     }
@@ -197,6 +197,10 @@ public final class Heap {
     /** The heap is reported in at most 256 cells of this many blocks. */
     public int blocksPerCell() {
         return blocksPerCell;
+    }
+
+    public static int blocksPerCell(int blocks) {
+        return Math.max(1, Math.ceilDiv(blocks, MAX_CELLS));
     }
 
     int cells() {

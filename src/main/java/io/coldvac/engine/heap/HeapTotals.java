@@ -30,7 +30,7 @@ public final class HeapTotals {
 
     private final List<RunTally.DoubtfulPage> doubtful = new ArrayList<>();
 
-    HeapTotals(int cells) {
+    public HeapTotals(int cells) {
         bytesFreedByCell = new long[cells];
     }
 

@@ -49,11 +49,26 @@ public final class Logs {
         return logOf(batch.relation()).needsDurable(batch);
     }
 
+    /** Runs the preface if it is due. Any thread may call this. A preface that has failed is not tried again. */
+    public synchronized void beforeChange(RelationFile relation) {
+        Runnable due = preface;
+        if (due != null && relation.logged()) {
+            try {
+                due.run();
+                preface = null;
+            } catch (RuntimeException e) {
+                preface = () -> {
+                    throw ColdvacException.of(e).prefixed("");
+                };
+                throw e;
+            }
+        }
+    }
+
     public void append(Batch batch, long durableThrough) {
         RedoLog log = logOf(batch.relation());
-        if (preface != null && batch.relation().logged() && batch.kind() != Batch.Kind.END_OF_TABLE) {
-            preface.run();
-            preface = null;
+        if (batch.kind() != Batch.Kind.END_OF_TABLE) {
+            beforeChange(batch.relation());
         }
         long bytes;
         try {

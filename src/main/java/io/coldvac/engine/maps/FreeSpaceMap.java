@@ -2,6 +2,7 @@ package io.coldvac.engine.maps;
 
 import io.coldvac.engine.format.Page;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * The free space map, read into and written from one category byte for each block.
@@ -39,7 +40,7 @@ public final class FreeSpaceMap {
     }
 
     /** Rebuilds the map for the first {@code blocks}; later ones get no free space. */
-    public static void write(MapFork map, byte[] categories, int blocks) {
+    public static void write(MapTarget map, byte[] categories, int blocks) {
         int used = blocks;
         while (used > 0 && categories[used - 1] == 0) {
             used--;
@@ -56,6 +57,13 @@ public final class FreeSpaceMap {
                 fill(contents, middle, (page - 1) / (SLOTS + 1));
             }
         });
+    }
+
+    /** An index's map only says which pages can be used again. */
+    public static void writeForIndex(MapTarget map, BitSet reusable) {
+        byte[] categories = new byte[reusable.length()];
+        reusable.stream().forEach(block -> categories[block] = WHOLLY_FREE);
+        write(map, categories, categories.length);
     }
 
     private static boolean isLeaf(int page) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Whole-fork access to a visibility map or a free space map. Both can be rebuilt from the relation, so, as in
  * PostgreSQL, a damaged page counts as blank and is replaced. Each page is read once and then kept.
  */
-public final class MapFork {
+public final class MapFork implements MapTarget {
     private static final int CONTENT_BYTES = Page.BYTES - Page.HEADER_BYTES;
 
     private final PageStore store;
@@ -45,11 +45,6 @@ public final class MapFork {
         void accept(int block, byte[] contents);
     }
 
-    /** Fills in the bytes after one page's header, which start as zeros. */
-    public interface Writer {
-        void fill(int block, byte[] contents);
-    }
-
     public void read(Reader reader) {
         load();
         for (int block = 0; block < fork.blocks(); block++) {
@@ -61,6 +56,7 @@ public final class MapFork {
     }
 
     /** Lengthens the fork to {@code minBlocks}, and writes each page whose contents change. */
+    @Override
     public void write(int minBlocks, Writer writer) {
         store.extend(fork, minBlocks);
         load();

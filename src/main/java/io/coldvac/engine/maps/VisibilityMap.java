@@ -24,7 +24,7 @@ public final class VisibilityMap {
     }
 
     /** Bits from {@code heapBlocks} on are cleared: they would cover whatever the table later grows into. */
-    public static void write(MapFork map, byte[] marks, int heapBlocks) {
+    public static void write(MapTarget map, byte[] marks, int heapBlocks) {
         int lastMarked = heapBlocks;
         while (lastMarked > 0 && (marks[lastMarked - 1] & BITS) == 0) {
             lastMarked--;

@@ -1,5 +1,8 @@
 package io.coldvac.engine.vacuum;
 
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
@@ -19,6 +22,19 @@ final class OpenForks implements AutoCloseable {
     Fork open(RelationFile relation, ForkType type) {
         Fork fork = store.open(relation, type);
         forks.add(fork);
+        return fork;
+    }
+
+    /** The files alone cannot show that a segment is missing after a full one, but relpages can. */
+    Fork openHeap(Table table, ControlFile control) {
+        Fork fork = open(table.file(), ForkType.MAIN);
+        if (fork.blocks() > 0 && fork.blocks() % control.segmentBlocks() == 0 && table.pages() > fork.blocks()) {
+            throw fork.damage(
+                    ErrorCode.MISSING_FILE,
+                    fork.blocks(),
+                    "the table ends with a full segment, but pg_class counts " + table.pages()
+                            + " pages, so the next segment is missing");
+        }
         return fork;
     }
 

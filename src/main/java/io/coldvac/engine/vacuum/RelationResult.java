@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What happened to one table.
  *
  * @param name qualified, and quoted where SQL needs it
+ * @param mode {@code normal}, {@code aggressive}, {@code failsafe}, or {@code full} if the rows were moved
  * @param unfinished the job ended first. The figures are of the work that was done and kept; pg_class is as it was
  * @param tuplesRemaining live and not yet removable ones; an estimate if pages were skipped
  * @param tuplesNotRemovable dead, but held back by the horizon
  * @param deadItemsKept LP_DEAD items left behind because the indexes were not vacuumed
  * @param bytesFreed the growth of the free space within pages
  * @param indexSkipReason why the indexes were not vacuumed, if there were dead items and they were not
+ * @param shrinkSkipReason why a job with {@code full} gave the table a plain vacuum
  * @param workersPlanned workers beside the leader in the widest phase, as is {@code workersLaunched}
  * @param phaseMillis by {@link Phase#label()}, in order
  */
@@ -43,6 +45,7 @@ public record RelationResult(
         long minMultiXactAfter,
         int indexRounds,
         @Nullable String indexSkipReason,
+        @Nullable String shrinkSkipReason,
         long maxDeadTupleBytes,
         int workersPlanned,
         int workersLaunched,
@@ -50,6 +53,43 @@ public record RelationResult(
         List<IndexResult> indexes,
         Map<String, Double> phaseMillis,
         HeapMap heapMap) {
+
+    RelationResult notShrunk(String reason) {
+        return new RelationResult(
+                database,
+                name,
+                oid,
+                mode,
+                unfinished,
+                pagesBefore,
+                pagesAfter,
+                pagesScanned,
+                pagesChanged,
+                pagesAllVisible,
+                pagesAllFrozen,
+                tuplesRemoved,
+                tuplesRemaining,
+                tuplesNotRemovable,
+                tuplesFrozen,
+                deadItemsRemoved,
+                deadItemsKept,
+                bytesFreed,
+                removableCutoff,
+                frozenXidBefore,
+                frozenXidAfter,
+                minMultiXactBefore,
+                minMultiXactAfter,
+                indexRounds,
+                indexSkipReason,
+                reason,
+                maxDeadTupleBytes,
+                workersPlanned,
+                workersLaunched,
+                delayMillis,
+                indexes,
+                phaseMillis,
+                heapMap);
+    }
     /**
      * One index. {@code tuplesRemaining} is -1 if it was not counted, and so is {@code tuplesRemoved} if the job ended
      * in the middle of a pass over it.

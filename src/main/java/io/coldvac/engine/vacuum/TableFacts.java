@@ -9,6 +9,7 @@ import io.coldvac.engine.maps.MapFork;
 import io.coldvac.engine.maps.VisibilityMap;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -34,6 +35,15 @@ record TableFacts(Table table, HeapTotals totals, RelationResult result, double 
                 (int) result.frozenXidAfter(),
                 (int) result.minMultiXactAfter());
         indexes.forEach(facts -> catalogs.index(table, facts.index(), facts.pages(), (float) facts.tuples()));
+    }
+
+    /** For a plain vacuum in a job with {@code full}. {@code measured} stands in for the indexes that it did not count. */
+    TableFacts notShrunk(String reason, List<IndexFacts> measured) {
+        List<IndexFacts> all = new ArrayList<>(indexes);
+        measured.stream()
+                .filter(other -> indexes.stream().noneMatch(own -> own.index().equals(other.index())))
+                .forEach(all::add);
+        return new TableFacts(table, totals, result.notShrunk(reason), liveTuples, all);
     }
 
     /** For a table whose pages are in place, but whose row in pg_class stays as it was. */
@@ -95,6 +105,7 @@ record TableFacts(Table table, HeapTotals totals, RelationResult result, double 
                         result.minMultiXactBefore(),
                         result.indexRounds(),
                         result.indexSkipReason(),
+                        result.shrinkSkipReason(),
                         result.maxDeadTupleBytes(),
                         result.workersPlanned(),
                         result.workersLaunched(),

@@ -2,7 +2,6 @@ package io.coldvac.engine.vacuum;
 
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.heap.Cutoffs;
 import io.coldvac.engine.heap.Heap;
 import io.coldvac.engine.heap.HeapTotals;
 import io.coldvac.engine.maps.FreeSpaceMap;
@@ -96,6 +95,7 @@ final class TableOutcome {
                 unsigned(after.minMultiXact()),
                 tracker.indexRounds(),
                 totals.deadItemsKept > 0 ? indexSkipReason : null,
+                null,
                 passes.maxStoreBytes(),
                 passes.workersPlanned(),
                 passes.workersLaunched(),
@@ -110,18 +110,14 @@ final class TableOutcome {
     }
 
     private int frozenXid() {
-        Cutoffs cutoffs = plan.cutoffs();
-        int age = Math.max(cutoffs.horizonAge(), heap.totals().oldestXminAge);
-        return (heap.skippedUnfrozen() || age >= cutoffs.oldestAge()) ? table.frozenXid() : cutoffs.nextXid() - age;
+        return heap.skippedUnfrozen()
+                ? table.frozenXid()
+                : plan.cutoffs().frozenXidAfter(table.frozenXid(), heap.totals().oldestXminAge);
     }
 
-    /** No multixact is left on a page that was scanned. The counter may rest on 0, which is no id. */
+    /** No multixact is left on a page that was scanned. */
     private int minMultiXact() {
-        int next = plan.cutoffs().nextMultiXact();
-        if (heap.skippedUnfrozen()) {
-            return table.minMultiXact();
-        }
-        return next == 0 ? 1 : next;
+        return heap.skippedUnfrozen() ? table.minMultiXact() : plan.cutoffs().minMultiXactAfter();
     }
 
     /** Skipped pages are taken to be as dense as the table was before. */
@@ -157,7 +153,7 @@ final class TableOutcome {
         return new RelationResult.HeapMap(heap.blocksPerCell(), deadBefore, freeBefore, freeAfter);
     }
 
-    private static int percent(long bytes, int pages) {
+    static int percent(long bytes, int pages) {
         return Math.clamp(Math.round(100.0 * bytes / Page.BYTES / pages), 0, 100);
     }
 }

@@ -52,8 +52,7 @@ final class TableVacuum {
         this.tracker = tracker;
         this.warnings = warnings;
         this.plan = TablePlan.of(job.cluster(), table, job.options());
-        this.fork = forks.open(table.file(), ForkType.MAIN);
-        requireLastSegment();
+        this.fork = forks.openHeap(table, job.cluster().control());
         this.visibilityMap = new MapFork(job.store(), forks.open(table.file(), ForkType.VISIBILITY_MAP), warnings);
         this.freeSpaceMap = new MapFork(job.store(), forks.open(table.file(), ForkType.FREE_SPACE_MAP), warnings);
         this.indexes = new IndexSet(job, table, tracker, plan.maxHelpers());
@@ -66,18 +65,6 @@ final class TableVacuum {
         this.heap = new Heap(fork, plan.cutoffs(), job.cluster().transactions(), marks, freeSpace);
         this.passes = new HeapPasses(job, plan, heap, indexes, tracker);
         tracker.describe(plan.mode(), fork.blocks(), HeapPasses.storeLimit(job.options()), indexes.forks());
-    }
-
-    /** The files alone cannot show that a segment is missing after a full one, but relpages can. */
-    private void requireLastSegment() {
-        int segmentBlocks = job.cluster().control().segmentBlocks();
-        if (fork.blocks() > 0 && fork.blocks() % segmentBlocks == 0 && table.pages() > fork.blocks()) {
-            throw fork.damage(
-                    ErrorCode.MISSING_FILE,
-                    fork.blocks(),
-                    "the table ends with a full segment, but pg_class counts " + table.pages()
-                            + " pages, so the next segment is missing");
-        }
     }
 
     private @Nullable String skipReason() {

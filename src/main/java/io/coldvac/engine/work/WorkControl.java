@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 
 /** Steers one job from outside while it runs. Any thread may call it; changes take effect between runs of pages. */
 public class WorkControl {
-    private final IoCounters io = new IoCounters();
-    private final AtomicInteger workerLimit = new AtomicInteger();
-    private final AtomicInteger active = new AtomicInteger();
-    private final AtomicInteger wanted = new AtomicInteger();
+    private final IoCounters io;
+    private final AtomicInteger workerLimit;
+    private final AtomicInteger active;
+    private final AtomicInteger wanted;
     private final Set<RelFileLocator> inDoubt = ConcurrentHashMap.newKeySet();
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private volatile Consumer<String> listener = _ -> {};
@@ -23,6 +23,28 @@ public class WorkControl {
     private volatile boolean finishing;
     private volatile Throttle throttle = Throttle.NONE;
     private volatile Runnable writeGuard = () -> {};
+
+    public WorkControl() {
+        this(new IoCounters(), new AtomicInteger(), new AtomicInteger(), new AtomicInteger());
+    }
+
+    private WorkControl(IoCounters io, AtomicInteger workerLimit, AtomicInteger active, AtomicInteger wanted) {
+        this.io = io;
+        this.workerLimit = workerLimit;
+        this.active = active;
+        this.wanted = wanted;
+    }
+
+    /**
+     * A control for a part of the job that has to run to its end. It shares the job's workers, counters, throttle and
+     * write guard. A cancellation only ends its waits for the throttle.
+     */
+    public final WorkControl uncancellable() {
+        WorkControl part = new WorkControl(io, workerLimit, active, wanted);
+        part.setThrottle((read, dirtied, _) -> throttle.charge(read, dirtied, this::isCancelled));
+        part.setWriteGuard(this::guardWrite);
+        return part;
+    }
 
     /** Stops the job at the next batch boundary. Finished work is kept. */
     public final void cancel() {
