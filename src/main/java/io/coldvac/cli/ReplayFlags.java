@@ -28,8 +28,8 @@ final class ReplayFlags {
     @Option(
             names = PG_BIN,
             paramLabel = "DIR",
-            description = "Where PostgreSQL's programs of the cluster's version are. Default: on the PATH, or where"
-                    + " packages put them.")
+            description = "Where PostgreSQL's programs of the cluster's version are, for --recover and --analyze."
+                    + " Default: on the PATH, or where packages put them.")
     private @Nullable Path binaries;
 
     /** Returns whether PostgreSQL had anything to do. */
@@ -43,9 +43,11 @@ final class ReplayFlags {
                     "--recover would change the directory, and --dry-run promises not to. Recover it first:\n  "
                             + Remedies.recover(location.dataDirectory()));
         }
-        return new WalReplay(
-                        storage, location, new RunOptions(programs(terminal), "nobody", null, terminal.environment()))
-                .run(work);
+        return new WalReplay(storage, location, runOptions(terminal)).run(work);
+    }
+
+    RunOptions runOptions(Terminal terminal) {
+        return new RunOptions(programs(terminal), "nobody", null, terminal.environment());
     }
 
     /** What another command needs to run the same programs. */

@@ -52,6 +52,7 @@ final class VacuumCommand extends ClusterCommand {
                 control.percent(),
                 control.etaSeconds(),
                 control.tablesDone() + "/" + control.tablesTotal() + " tables"
+                        + (control.isAnalyzing() ? ", PostgreSQL is analyzing" : "")
                         + control.tables().stream()
                                 .max(Comparator.comparingLong(TableProgress::heapBlksTotal))
                                 .map(table -> ", " + table.relname() + ": "
@@ -63,7 +64,8 @@ final class VacuumCommand extends ClusterCommand {
     Outcome run(ClusterLocation location, JobOptions options) {
         VacuumRequest request =
                 new VacuumRequest(location, selection.database(terminal()), selection.tables(), options.vacuum());
-        VacuumResult result = new Vacuum(storage).run(filter.isSet() ? request.withChooser(filter) : request, control);
+        VacuumResult result = new Vacuum(storage, replay.runOptions(terminal()))
+                .run(filter.isSet() ? request.withChooser(filter) : request, control);
         List<ColdvacException> failures = new ArrayList<>(result.failures());
         if (result.cancelled()) {
             failures.add(new ColdvacException(

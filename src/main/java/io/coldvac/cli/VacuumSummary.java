@@ -1,6 +1,9 @@
 package io.coldvac.cli;
 
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.vacuum.AnalyzeResult;
 import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.Todo;
 import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
 import java.util.Comparator;
@@ -8,35 +11,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 
-/** A vacuum's result on one screen: the tables that lost most rows, then the totals. */
+/** A vacuum's result on one screen: the largest tables, the totals, and what to do next. */
 @SuppressWarnings("AnnotateFormatMethod")
 final class VacuumSummary {
     private static final int MAX_TABLES = 15;
+    private static final int MAX_TODOS = 5;
+
+    /** initdb's own objects have OIDs below this. */
+    private static final long FIRST_USER_OID = 16_384;
 
     private VacuumSummary() {}
 
     static String render(VacuumResult result) {
         List<RelationResult> tables = result.relations();
-        List<RelationResult> changed = tables.stream()
-                .filter(table -> table.tuplesRemoved() > 0 || table.deadItemsRemoved() > 0)
-                .sorted(Comparator.comparingLong(RelationResult::bytesFreed).reversed())
-                .toList();
-        StringBuilder text = new StringBuilder();
-        if (!changed.isEmpty()) {
-            text.append(line("%14s %14s %10s  %s", "removed", "remaining", "freed", "table"));
-        }
-        for (RelationResult table : changed.subList(0, Math.min(MAX_TABLES, changed.size()))) {
-            text.append(line(
-                    "%,14d %,14d %10s  %s: %s",
-                    table.tuplesRemoved(),
-                    table.tuplesRemaining(),
-                    size(table.bytesFreed()),
-                    table.database(),
-                    table.name()));
-        }
-        if (changed.size() > MAX_TABLES) {
-            text.append(line("%42s(%,d more; --verbose lists all)", "", changed.size() - MAX_TABLES));
-        }
+        StringBuilder text = new StringBuilder(largest(tables));
         long unfinished = tables.stream().filter(RelationResult::unfinished).count();
         text.append(line(
                 "%s %,d %s%s in %.2f s: %,d tuples removed, %,d frozen, %s freed.",
@@ -49,13 +37,78 @@ final class VacuumSummary {
                 sum(tables, RelationResult::tuplesFrozen),
                 size(sum(tables, RelationResult::bytesFreed))));
         IoSummary io = result.io();
+        text.append(line(
+                "Read %s. %s %s of pages, %s of WAL and %s of journal.",
+                size(io.bytesRead()),
+                result.dryRun() ? "Wrote nothing; a real run would write" : "Wrote",
+                size(io.bytesWritten()),
+                size(io.walBytes()),
+                size(io.journalBytes())));
+        AnalyzeResult analyze = result.analyze();
+        if (analyze != null) {
+            text.append(line(
+                    "%s %,d %s and %,d GIN or BRIN %s.",
+                    result.dryRun() ? "Would analyze" : "Analyzed",
+                    analyze.tables(),
+                    analyze.tables() == 1 ? "table" : "tables",
+                    analyze.indexes(),
+                    analyze.indexes() == 1 ? "index" : "indexes"));
+        }
+        return text.append(next(result)).toString();
+    }
+
+    /** A catalog is worth a row only if it lost some. */
+    private static String largest(List<RelationResult> tables) {
+        List<RelationResult> shown = tables.stream()
+                .filter(table -> table.tuplesRemoved() > 0
+                        || table.deadItemsRemoved() > 0
+                        || (table.oid() >= FIRST_USER_OID && table.pagesBefore() > 0))
+                .sorted(Comparator.comparingLong(RelationResult::pagesBefore).reversed())
+                .limit(MAX_TABLES)
+                .toList();
+        if (shown.isEmpty()) {
+            return "";
+        }
+        StringBuilder text =
+                new StringBuilder(line("%10s %14s %14s %10s  %s", "size", "removed", "remaining", "freed", "table"));
+        shown.forEach(table -> text.append(row(List.of(table), table.database() + ": " + table.name())));
+        List<RelationResult> others =
+                tables.stream().filter(table -> !shown.contains(table)).toList();
+        if (!others.isEmpty()) {
+            text.append(row(others, String.format(Locale.ROOT, "(%,d more; --verbose lists all)", others.size())));
+        }
+        return text.append(tables.size() > 1 ? row(tables, "total") : "").toString();
+    }
+
+    private static String row(List<RelationResult> tables, String label) {
+        return line(
+                "%10s %,14d %,14d %10s  %s",
+                size(sum(tables, RelationResult::pagesAfter) * Page.BYTES),
+                sum(tables, RelationResult::tuplesRemoved),
+                sum(tables, RelationResult::tuplesRemaining),
+                size(sum(tables, RelationResult::bytesFreed)),
+                label);
+    }
+
+    private static String next(VacuumResult result) {
+        List<Todo> todo = result.todo();
+        StringBuilder text = new StringBuilder(todo.isEmpty() ? "" : "Left for the server:\n");
+        todo.stream()
+                .limit(MAX_TODOS)
+                .forEach(entry -> text.append(line("%s: %s -- %s", entry.database(), entry.sql(), entry.reason())));
+        if (todo.size() > MAX_TODOS) {
+            text.append(line("(%,d more; --verbose lists all)", todo.size() - MAX_TODOS));
+        }
+        if (result.cancelled() || !result.failures().isEmpty()) {
+            return text.toString();
+        }
+        String step = result.dryRun()
+                ? "run the command without --dry-run"
+                : todo.isEmpty() ? "start the server, or take your snapshot" : "start the server and run that SQL";
+        boolean analyzeHelps = !todo.isEmpty() && result.analyze() == null;
         return text.append(line(
-                        "Read %s. %s %s of pages, %s of WAL and %s of journal.",
-                        size(io.bytesRead()),
-                        result.dryRun() ? "Wrote nothing; a real run would write" : "Wrote",
-                        size(io.bytesWritten()),
-                        size(io.walBytes()),
-                        size(io.journalBytes())))
+                        "Next: %s.%s",
+                        step, analyzeHelps ? " For statistics, GIN and BRIN you can add --analyze instead." : ""))
                 .toString();
     }
 

@@ -170,7 +170,7 @@ class CliTest {
             vacuum /no/such/place                   | does not exist
             vacuum DIR --frezee                     | Did you mean --freeze?
             vacuum DIR --full                       | VACUUM FULL
-            vacuum DIR -z                           | vacuumdb --analyze-only
+            vacuum DIR -Z                           | vacuumdb --analyze-only
             vacuum DIR -h localhost                 | connects to no server
             vacuum DIR --freeze=perhaps             | --freeze must be true, false, on or off
             vacuum DIR --maintenance-work-mem 1     | --maintenance-work-mem must be from 64kB

@@ -12,6 +12,7 @@ import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.server.Sql;
 import io.coldvac.engine.server.SqlRun;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,6 +31,9 @@ public final class AnalyzePlan {
 
     /** Analyzing the others changes these tables, which would leave them due again. */
     private final List<Chore> last = new ArrayList<>();
+
+    /** Partitioned tables that are analyzed with one above them. */
+    private final List<Chore> implied = new ArrayList<>();
 
     private final Map<Chore, String> withheld = new LinkedHashMap<>();
 
@@ -83,6 +87,8 @@ public final class AnalyzePlan {
                 withheld.put(chore(database, parent), FOREIGN);
             } else if (!reached.contains(parent.oid())) {
                 first.add(chore(database, parent));
+            } else {
+                implied.add(chore(database, parent));
             }
         }
     }
@@ -99,6 +105,11 @@ public final class AnalyzePlan {
     /** All that {@link #run} attempts. */
     public List<Chore> chores() {
         return Stream.concat(first.stream(), last.stream()).toList();
+    }
+
+    /** All that is either attempted or withheld, with or without a statement of its own. */
+    public Stream<Chore> covered() {
+        return Stream.of(first, last, implied, withheld.keySet()).flatMap(Collection::stream);
     }
 
     /** What must not be attempted, each with a sentence that says why. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Index;
@@ -14,6 +15,7 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.index.brin.BrinReader;
 import io.coldvac.engine.index.gin.GinMeta;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
@@ -38,12 +40,18 @@ public final class Backlog {
     }
 
     /** Only tables with rows count: an empty one gets no statistics, however often it is analyzed. */
-    public static List<Chore> of(Storage storage, Cluster cluster, List<Table> tables, Predicate<Table> hasRows) {
+    public static List<Chore> of(
+            Storage storage, ClusterLocation location, List<Table> tables, Predicate<Table> hasRows) {
         Map<Database, List<Table>> byDatabase = tables.stream()
                 .filter(table -> !table.isToast()
                         && !table.isSystemCatalog()
                         && !table.schema().equals("information_schema"))
                 .collect(groupingBy(Table::database, LinkedHashMap::new, toList()));
+        if (byDatabase.values().stream().flatMap(List::stream).noneMatch(hasRows)) {
+            return List.of();
+        }
+        // A job's own view of the cluster ends before the pages that it wrote.
+        Cluster cluster = Admission.open(storage, location);
         try (PageStore store = PageStore.readOnly(storage, cluster.control(), ScanOptions.DEFAULT, new WorkControl())) {
             Backlog backlog = new Backlog(cluster, store);
             byDatabase.forEach((database, own) -> {

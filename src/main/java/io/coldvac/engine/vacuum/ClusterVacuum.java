@@ -194,6 +194,12 @@ final class ClusterVacuum implements Work {
                                 + ". Run another job to vacuum the indexes.");
     }
 
+    List<TableFacts> finished() {
+        return results.values().stream()
+                .filter(facts -> recorded && !facts.result().unfinished())
+                .toList();
+    }
+
     boolean hasWorkToReport() {
         return !results.isEmpty();
     }

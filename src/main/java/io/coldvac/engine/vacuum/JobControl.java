@@ -13,6 +13,16 @@ public class JobControl extends WorkControl {
     private long weightTotal;
     private long weightDone;
     private long beganNanos;
+    private volatile boolean analyzing;
+
+    /** Whether the vacuum is over and PostgreSQL is at work, which does not tell how far it is. */
+    public final boolean isAnalyzing() {
+        return analyzing;
+    }
+
+    final void setAnalyzing(boolean value) {
+        analyzing = value;
+    }
 
     /** The tables that are being vacuumed now. */
     public final List<TableProgress> tables() {
@@ -41,10 +51,13 @@ public class JobControl extends WorkControl {
         return TableTracker.etaSeconds(percent() / 100, beganNanos);
     }
 
+    /** Adds to what the job has done so far. */
     final synchronized void plan(int tables, long weight) {
-        tablesTotal = tables;
-        weightTotal = weight;
-        beganNanos = System.nanoTime();
+        if (tablesDone == 0) {
+            beganNanos = System.nanoTime();
+        }
+        tablesTotal = tablesDone + tables;
+        weightTotal = weightDone + weight;
     }
 
     final void begin(TableTracker table) {

@@ -1,19 +1,31 @@
 package io.coldvac.engine.vacuum;
 
+import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.custody.Admitted;
 import io.coldvac.engine.custody.CheckedWork;
 import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.name.SqlName;
+import io.coldvac.engine.server.RunOptions;
 import io.coldvac.engine.work.EngineThreads;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's entry: one vacuum job on one stopped cluster, from admission to the lifted fence. */
 public final class Vacuum {
     private final Storage storage;
+    private final @Nullable RunOptions postgres;
 
+    /** Refuses {@code analyze}. */
     public Vacuum(Storage storage) {
+        this(storage, null);
+    }
+
+    /** @param postgres how PostgreSQL is run for {@code analyze}; null if it must not be */
+    public Vacuum(Storage storage, @Nullable RunOptions postgres) {
         this.storage = storage;
+        this.postgres = postgres;
     }
 
     /**
@@ -28,31 +40,59 @@ public final class Vacuum {
             control.suggestWorkerLimit((int) Math.min(Integer.MAX_VALUE, parallel + 1L));
         }
         request.options().tableParallel().keySet().forEach(SqlName::parse);
+        AnalyzeStep analyze = request.options().analyze() ? new AnalyzeStep(storage, request, control, postgres) : null;
         return EngineThreads.call(control, () -> {
             if (request.options().dryRun()) {
-                return Custody.read(storage, request.location(), "dry run", admitted -> {
-                    ClusterVacuum vacuum = new ClusterVacuum(storage, admitted, request, control);
-                    CheckedWork.dryRun(storage, admitted, vacuum);
-                    return vacuum.result(began);
-                });
+                return Custody.read(
+                        storage,
+                        request.location(),
+                        "dry run",
+                        admitted -> dryRun(admitted, request, control, analyze, began));
+            }
+            if (analyze != null) {
+                analyze.finishInterrupted();
             }
             try (Custody custody = Custody.exclusive(storage, request.location())) {
-                return write(custody, request, control, began);
+                return write(custody, request, control, analyze, began);
             }
         });
     }
 
-    private VacuumResult write(Custody custody, VacuumRequest request, JobControl control, long began) {
+    private VacuumResult dryRun(
+            Admitted admitted, VacuumRequest request, JobControl control, @Nullable AnalyzeStep analyze, long began) {
+        if (analyze != null) {
+            analyze.check(admitted.cluster());
+        }
+        ClusterVacuum vacuum = new ClusterVacuum(storage, admitted, request, control);
+        CheckedWork.dryRun(storage, admitted, vacuum);
+        VacuumResult result = Todos.found(storage, request.location(), vacuum.finished(), vacuum.result(began));
+        return analyze == null || result.cancelled()
+                ? result
+                : analyze.dryRun(admitted.cluster(), finishedTables(vacuum), result);
+    }
+
+    private VacuumResult write(
+            Custody custody, VacuumRequest request, JobControl control, @Nullable AnalyzeStep analyze, long began) {
         Admitted admitted = custody.recoverAndAdmit(control);
+        if (analyze != null) {
+            analyze.check(admitted.cluster());
+        }
         ClusterVacuum vacuum = new ClusterVacuum(storage, admitted, request, control);
         try {
             custody.write(admitted, vacuum);
-            return vacuum.result(began);
         } catch (ColdvacException failure) {
             if (!vacuum.hasWorkToReport()) {
                 throw failure;
             }
             return vacuum.resultAfter(failure, began);
         }
+        VacuumResult result = Todos.found(storage, request.location(), vacuum.finished(), vacuum.result(began));
+        return analyze == null || result.cancelled()
+                ? result
+                : analyze.run(custody, admitted.cluster(), finishedTables(vacuum), result);
+    }
+
+    private static List<Table> finishedTables(ClusterVacuum vacuum) {
+        return vacuum.finished().stream().map(TableFacts::table).toList();
     }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record VacuumOptions(
         boolean freeze,
+        boolean analyze,
         @Nullable Boolean truncate,
         boolean disablePageSkipping,
         boolean processToast,
@@ -48,6 +49,7 @@ public record VacuumOptions(
     public Builder toBuilder() {
         return builder()
                 .freeze(freeze)
+                .analyze(analyze)
                 .truncate(truncate)
                 .disablePageSkipping(disablePageSkipping)
                 .processToast(processToast)
@@ -66,6 +68,7 @@ public record VacuumOptions(
     /** Starts from the defaults. */
     public static final class Builder {
         private boolean freeze;
+        private boolean analyze;
         private @Nullable Boolean truncate;
         private boolean disablePageSkipping;
         private boolean processToast = true;
@@ -84,6 +87,11 @@ public record VacuumOptions(
 
         public Builder freeze(boolean value) {
             freeze = value;
+            return this;
+        }
+
+        public Builder analyze(boolean value) {
+            analyze = value;
             return this;
         }
 
@@ -155,6 +163,7 @@ public record VacuumOptions(
         public VacuumOptions build() {
             return new VacuumOptions(
                     freeze,
+                    analyze,
                     truncate,
                     disablePageSkipping,
                     processToast,

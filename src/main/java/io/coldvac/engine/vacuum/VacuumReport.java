@@ -19,6 +19,10 @@ public final class VacuumReport {
         }
         result.warnings().forEach(warning -> report.line("WARNING:  %s", warning));
         result.relations().forEach(report::table);
+        AnalyzeResult analyze = result.analyze();
+        if (analyze != null) {
+            report.line("INFO:  analyzed %d tables and %d GIN or BRIN indexes", analyze.tables(), analyze.indexes());
+        }
         result.todo()
                 .forEach(todo -> report.line(
                         "HINT:  %s In database %s, run: %s",

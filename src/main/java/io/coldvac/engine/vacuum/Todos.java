@@ -1,0 +1,84 @@
+package io.coldvac.engine.vacuum;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.coldvac.engine.analyze.AnalyzePlan;
+import io.coldvac.engine.analyze.Backlog;
+import io.coldvac.engine.analyze.Chore;
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.index.methods.IndexMethods;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLocation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out what a job leaves for the server. */
+final class Todos {
+    private Todos() {}
+
+    /** Adds what the files show, once the job's writes are in place. */
+    static VacuumResult found(
+            Storage storage, ClusterLocation location, List<TableFacts> finished, VacuumResult result) {
+        List<Todo> todo = new ArrayList<>(result.todo());
+        finished.stream()
+                .filter(Todos::awaitsIndexVacuum)
+                .map(TableFacts::table)
+                .forEach(table -> todo.add(new Todo(
+                        table.database().name(),
+                        table.qualifiedName(),
+                        "Its dead line pointers stay, because coldvac cannot read one of its indexes.",
+                        "VACUUM " + table.qualifiedName() + ";")));
+        Set<Table> withRows = finished.stream()
+                .filter(facts -> facts.result().tuplesRemaining() > 0)
+                .map(TableFacts::table)
+                .collect(toSet());
+        Set<List<String>> listed = new HashSet<>(todo.stream().map(Todos::key).toList());
+        try {
+            Backlog.of(
+                            storage,
+                            location,
+                            finished.stream().map(TableFacts::table).toList(),
+                            withRows::contains)
+                    .stream()
+                    .map(chore -> of(chore, chore.kind().need()))
+                    .filter(entry -> listed.add(key(entry)))
+                    .forEach(todo::add);
+            return result.withTodo(todo);
+        } catch (ColdvacException e) {
+            // The job's own work stands, whatever is wrong with these files.
+            return result.withTodo(todo)
+                    .withWarning("The list of what is left for the server is incomplete. " + e.getMessage());
+        }
+    }
+
+    private static boolean awaitsIndexVacuum(TableFacts facts) {
+        return facts.result().deadItemsKept() > 0
+                && facts.table().indexes().stream()
+                        .anyMatch(
+                                index -> IndexMethods.byHandler(index.handler()).isEmpty());
+    }
+
+    /** Drops what the plan covers, and adds what it has not done, each with its reason. */
+    static VacuumResult after(VacuumResult result, AnalyzePlan plan, Map<Chore, String> failed) {
+        Set<List<String>> covered =
+                plan.covered().map(chore -> key(of(chore, ""))).collect(toSet());
+        Stream<Todo> left = Stream.concat(failed.entrySet().stream(), plan.withheld().entrySet().stream())
+                .map(entry -> of(entry.getKey(), entry.getValue()));
+        return result.withTodo(Stream.concat(
+                        left, result.todo().stream().filter(entry -> !covered.contains(key(entry))))
+                .toList());
+    }
+
+    private static Todo of(Chore chore, String reason) {
+        return new Todo(chore.database().name(), chore.relation(), reason, chore.advice());
+    }
+
+    private static List<String> key(Todo entry) {
+        return List.of(entry.database(), entry.sql());
+    }
+}
