@@ -11,8 +11,8 @@ final class VacuumdbFlags {
         return Optional.ofNullable(
                 switch (flag) {
                     case "-f", "--full" -> " coldvac does not rewrite tables: run VACUUM FULL on the started server.";
-                    case "-z", "-Z", "--analyze", "--analyze-only", "--analyze-in-stages", "--missing-stats-only" ->
-                        " coldvac gathers no statistics: run vacuumdb --analyze-only on the started server.";
+                    case "-Z", "--analyze-only", "--analyze-in-stages", "--missing-stats-only" ->
+                        " Use --analyze, or run vacuumdb --analyze-only on the started server.";
                     case "-h",
                             "--host",
                             "-p",

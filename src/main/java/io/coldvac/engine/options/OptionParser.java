@@ -49,6 +49,7 @@ public final class OptionParser {
         VacuumOptions defaults = VacuumOptions.builder().build();
         return defaults.toBuilder()
                 .freeze(Options.FREEZE.isOn(given, defaults.freeze()))
+                .analyze(Options.ANALYZE.isOn(given, defaults.analyze()))
                 .truncate((Boolean) given.get(Options.TRUNCATE.name()))
                 .disablePageSkipping(Options.DISABLE_PAGE_SKIPPING.isOn(given, defaults.disablePageSkipping()))
                 .processToast(Options.PROCESS_TOAST.isOn(given, defaults.processToast()))

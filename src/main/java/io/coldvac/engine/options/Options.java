@@ -12,6 +12,11 @@ public final class Options {
 
     public static final Setting FREEZE =
             new Setting("freeze", ValueTypes.SWITCH, "Freeze every tuple that can be frozen. Default: false.");
+    public static final Setting ANALYZE = new Setting(
+            "analyze",
+            ValueTypes.SWITCH,
+            "Then have PostgreSQL gather planner statistics, merge GIN pending lists and summarize BRIN ranges. This runs"
+                    + " the cluster's own functions. Default: false.");
     public static final Setting TRUNCATE = new Setting(
             "truncate",
             ValueTypes.SWITCH,
@@ -104,6 +109,7 @@ public final class Options {
             "option",
             List.of(
                     FREEZE,
+                    ANALYZE,
                     TRUNCATE,
                     DISABLE_PAGE_SKIPPING,
                     PROCESS_TOAST,
@@ -125,7 +131,6 @@ public final class Options {
                     IGNORE_INCONSISTENCY),
             Map.of(
                     "full", "coldvac does not rewrite tables. Run VACUUM FULL on the started server.",
-                    "analyze", "coldvac gathers no statistics. Run ANALYZE on the started server.",
                     "verbose", "Leave it out: every job's report is verbose.",
                     "skiplocked", "Leave it out: a stopped cluster holds no locks.",
                     "processmain", "To vacuum only a TOAST table, name it as a table: pg_toast.pg_toast_OID."));

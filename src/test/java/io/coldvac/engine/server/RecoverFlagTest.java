@@ -19,9 +19,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/** --recover as people meet it: in a refusal, on a backup tool's restore, and after a kill. */
+/** --recover and --analyze as people meet them: in a refusal, on a backup tool's restore, and after a kill. */
 class RecoverFlagTest {
     @Test
     void aRefusalPrintsTheUsersOwnCommandAndNothingIsWrittenBefore() {
@@ -73,6 +74,70 @@ class RecoverFlagTest {
             assertThat(sh(backup, "cat $PGDATA/postgresql.auto.conf")).isEqualTo(settings);
             assertThat(backup.start().sql("select count(*), pg_is_in_recovery() from t"))
                     .isEqualTo("1|f");
+        }
+    }
+
+    @Test
+    void anAnalyzeThatIsRefusedKilledOrCrashesIsFinishedByTheSameCommand() throws Exception {
+        try (TestCluster cluster = running(Postgres.newest())) {
+            cluster.sql("""
+                    create unlogged table scratch as select 1 id;
+                    create function f(int) returns int immutable language plpgsql as 'begin return $1; end';
+                    create index on t (f(id));
+                    create or replace function f(int) returns int immutable language plpgsql as $$ begin
+                        while (pg_stat_file('hold', true)).size is not null loop perform pg_sleep(0.05); end loop;
+                        return $1;
+                    end $$;
+                    """);
+            SortedMap<String, String> before = cluster.stop().fingerprint();
+            String line = "coldvac vacuum --analyze -t t";
+            assertThat(fails(cluster, 3, line + " --pg-bin " + Postgres.oldest().binDirectory()))
+                    .contains("has PostgreSQL " + Postgres.OLDEST, "--pg-bin");
+            assertThat(cluster.fingerprint()).isEqualTo(before);
+            String options = sh(cluster, "touch $PGDATA/hold; cat $PGDATA/postmaster.opts");
+
+            interruptAnalyze(cluster, line, (coldvac, _) -> coldvac.destroyForcibly());
+            sh(cluster, "rm $PGDATA/hold");
+            sh(cluster, line);
+            assertThat(sh(cluster, "cat $PGDATA/postmaster.opts")).isEqualTo(options);
+            assertThat(cluster.start()
+                            .sql("select count(*) from scratch; select count(*) from pg_stats where tablename = 't'"))
+                    .isEqualTo("1\n1");
+
+            sh(cluster.stop(), "touch $PGDATA/hold");
+            assertThat(interruptAnalyze(cluster, line, (_, backend) -> backend.destroyForcibly()))
+                    .isEqualTo(1);
+            sh(cluster, "rm $PGDATA/hold");
+            assertThat(sh(cluster, line)).contains("Analyzed 1 table");
+        }
+    }
+
+    /** Strikes at the command or its backend during ANALYZE, and returns the exit code once no process is left. */
+    private static int interruptAnalyze(TestCluster cluster, String line, BiConsumer<Process, ProcessHandle> strike)
+            throws Exception {
+        Process coldvac = start(cluster, line);
+        try (Daemon clock = Daemon.start(Command.of("sleep", 600))) {
+            clock.await(() -> coldvac.descendants().anyMatch(RecoverFlagTest::isAnalyzing));
+            List<ProcessHandle> started = coldvac.descendants().toList();
+            strike.accept(
+                    coldvac,
+                    started.stream()
+                            .filter(RecoverFlagTest::isAnalyzing)
+                            .findFirst()
+                            .orElseThrow());
+            clock.await(() -> !coldvac.isAlive() && started.stream().allMatch(RecoverFlagTest::hasEnded));
+            return coldvac.exitValue();
+        } finally {
+            coldvac.destroyForcibly();
+        }
+    }
+
+    private static boolean isAnalyzing(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"))
+                    .contains("[local] ANALYZE");
+        } catch (IOException ended) {
+            return false;
         }
     }
 
