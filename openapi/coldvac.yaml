@@ -1680,9 +1680,7 @@ components:
           - "null"
           format: date-time
         policy:
-          type: object
           $ref: "#/components/schemas/Policy"
-          additionalProperties: {}
       required:
       - image
       - policy
@@ -1865,9 +1863,7 @@ components:
         image:
           type: string
         options:
-          type: object
           $ref: "#/components/schemas/JobOptions"
-          additionalProperties: {}
         priority:
           type: integer
           format: int32
@@ -1912,7 +1908,6 @@ components:
           items:
             type: string
         type:
-          type: string
           $ref: "#/components/schemas/JobType"
         waitingFor:
           type:
@@ -2234,9 +2229,7 @@ components:
       type: object
       properties:
         policy:
-          type: object
           $ref: "#/components/schemas/Policy"
-          additionalProperties: {}
       required:
       - policy
     Policy:

@@ -2,6 +2,8 @@ image:
   repository: coldvac
   # The chart's appVersion, if empty.
   tag: ""
+  # sha256:..., which is used in place of the tag.
+  digest: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
@@ -12,10 +14,18 @@ fullnameOverride: ""
 replicas: 1
 
 # The owner of the PostgreSQL files. There is no fsGroup: it makes a data directory group-writable,
-# and PostgreSQL then refuses to start.
+# and PostgreSQL then refuses to start. With null, the platform or the image chooses; root is refused all the same.
 runAsUser: 999
 runAsGroup: 999
 supplementalGroups: []
+
+serviceAccount:
+  create: false
+  # If empty: the release's name when it is created, and otherwise the namespace's default account.
+  name: ""
+  annotations: {}
+  # coldvac never calls Kubernetes. An init container might.
+  automountToken: false
 
 access:
   # A Secret of your own. Without one, the chart makes random tokens and keeps them across upgrades.
@@ -59,6 +69,11 @@ attach: []
 settings: {}
 extraEnv: []
 
+# These three go into the service's pod or the Job's as they stand.
+extraVolumes: []
+extraVolumeMounts: []
+initContainers: []
+
 containerPort: 8080
 service:
   type: ClusterIP
@@ -83,17 +98,25 @@ probes:
   liveness: {periodSeconds: 20, timeoutSeconds: 10, failureThreshold: 6}
   readiness: {periodSeconds: 10, timeoutSeconds: 10, failureThreshold: 3}
 
-# Runs the command line once on an existing claim. The release then holds this Job and no service.
+# Runs the command line once on an existing claim. The release then holds this Job, or CronJob, and no service.
 job:
   enabled: false
+  # A cron expression, such as "0 3 * * *", makes it a CronJob.
+  schedule: ""
+  timeZone: ""
+  suspend: false
   # vacuum, verify, inspect or recover
   command: vacuum
   existingClaim: ""
   # Where the PostgreSQL pod mounts the claim, so that links to pg_wal and tablespaces still hold.
-  # Vouch for those that leave the data directory in args, with --allow-links-into or --link.
   mountPath: /var/lib/postgresql/data
   # The data directory, relative to mountPath.
   dataDirectory: ""
+  # The claims of this very cluster's WAL and tablespaces, each at the PostgreSQL pod's path. Links into them are followed.
+  # Vouch for any other link that leaves the data directory in args, with --allow-links-into or --link.
+  #   - claim: postgres-1-wal
+  #     mountPath: /var/lib/postgresql/wal
+  linkedClaims: []
   args: []
   # A second attempt recovers what a killed one left, and finishes the work.
   backoffLimit: 2

@@ -11,6 +11,9 @@
 {{- if and .Values.access.allowAnonymous .Values.access.existingSecret }}
   {{- fail "access.allowAnonymous would ignore the tokens in access.existingSecret. Set only one of them." }}
 {{- end }}
+{{- if and .Values.persistence.chownMountPoint (or (not .Values.runAsUser) (kindIs "invalid" .Values.runAsGroup)) }}
+  {{- fail "persistence.chownMountPoint has to know the owner. Set runAsUser and runAsGroup." }}
+{{- end }}
 {{- if eq .Values.access.operateTokenKey .Values.access.readTokenKey }}
   {{- fail "The two tokens have to differ. Give access.readTokenKey another key than access.operateTokenKey." }}
 {{- end }}

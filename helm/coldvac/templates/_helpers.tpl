@@ -25,8 +25,24 @@ helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{ default (include "coldvac.fullname" .) .Values.access.existingSecret }}
 {{- end }}
 
+{{/* Empty for the namespace's default account. */}}
+{{- define "coldvac.serviceAccount" -}}
+{{- with .Values.serviceAccount }}
+{{- if .name }}{{ .name }}{{ else if .create }}{{ include "coldvac.fullname" $ }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* One character shorter than other names, since Kubernetes adds eleven for each of its Jobs. */}}
+{{- define "coldvac.cronJob" -}}
+{{ include "coldvac.fullname" . | trunc 52 | trimSuffix "-" }}
+{{- end }}
+
 {{- define "coldvac.image" -}}
+{{- if .Values.image.digest -}}
+image: {{ printf "%s@%s" .Values.image.repository .Values.image.digest | quote }}
+{{- else -}}
 image: {{ printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
+{{- end }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 {{- end }}
 

@@ -12,14 +12,21 @@ annotations: {{- toYaml . | nindent 2 }}
 {{- end }}
 
 {{- define "coldvac.podSpec" -}}
-automountServiceAccountToken: false
+automountServiceAccountToken: {{ default false .Values.serviceAccount.automountToken }}
+{{- with include "coldvac.serviceAccount" . }}
+serviceAccountName: {{ quote . }}
+{{- end }}
 {{- /* A Service named coldvac would put COLDVAC_* variables into the environment, where they read as settings. */}}
 enableServiceLinks: false
 terminationGracePeriodSeconds: {{ int64 .Values.terminationGracePeriodSeconds }}
 securityContext:
   runAsNonRoot: true
-  runAsUser: {{ int64 .Values.runAsUser }}
-  runAsGroup: {{ int64 .Values.runAsGroup }}
+  {{- range $key := list "runAsUser" "runAsGroup" }}
+  {{- /* As a number, null would be 0, which is root. */}}
+  {{- if not (kindIs "invalid" (index $.Values $key)) }}
+  {{ $key }}: {{ int64 (index $.Values $key) }}
+  {{- end }}
+  {{- end }}
   {{- with .Values.supplementalGroups }}
   supplementalGroups: {{ toJson . }}
   {{- end }}
@@ -57,6 +64,9 @@ resources: {{- toYaml .Values.resources | nindent 2 }}
 {{- end }}
 - name: tmp
   mountPath: /tmp
+{{- with .Values.extraVolumeMounts }}
+{{ toYaml . }}
+{{- end }}
 {{- end }}
 
 {{- define "coldvac.commonVolumes" -}}
@@ -67,4 +77,7 @@ resources: {{- toYaml .Values.resources | nindent 2 }}
 {{- end }}
 - name: tmp
   emptyDir: {}
+{{- with .Values.extraVolumes }}
+{{ toYaml . }}
+{{- end }}
 {{- end }}

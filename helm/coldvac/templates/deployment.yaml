@@ -16,8 +16,9 @@ spec:
     metadata: {{- include "coldvac.podMetadata" . | nindent 6 }}
     spec:
       {{- include "coldvac.podSpec" . | nindent 6 }}
-      {{- if .Values.persistence.chownMountPoint }}
+      {{- if or .Values.persistence.chownMountPoint .Values.initContainers }}
       initContainers:
+        {{- if .Values.persistence.chownMountPoint }}
         - name: chown-home
           {{- include "coldvac.image" . | nindent 10 }}
           command: [chown, "{{ int64 .Values.runAsUser }}:{{ int64 .Values.runAsGroup }}", /home-volume]
@@ -29,6 +30,10 @@ spec:
             capabilities: {drop: [ALL], add: [CHOWN]}
           volumeMounts:
             - {name: home, mountPath: /home-volume}
+        {{- end }}
+        {{- with .Values.initContainers }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       {{- end }}
       containers:
         - {{ include "coldvac.container" . | indent 10 | trim }}

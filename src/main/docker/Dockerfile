@@ -1,6 +1,19 @@
 # From the project's root, once the jar is built:
 #   docker build -f src/main/docker/Dockerfile -t coldvac:0.1.0 target
-FROM eclipse-temurin:25-jre
+# With --build-arg VARIANT=postgresql, it has PostgreSQL's programs too.
+ARG VARIANT=plain
+ARG POSTGRESQL_IMAGE=postgres:18
+
+FROM eclipse-temurin:25-jre AS plain
+
+# Java joins the server's image, not the other way round, so that extensions and collations are the cluster's own.
+FROM ${POSTGRESQL_IMAGE} AS postgresql
+USER root
+RUN --mount=from=plain,source=/opt/java,target=/mnt \
+  cp -a /mnt /opt/java && ln -s /opt/java/openjdk/bin/java /usr/local/bin/java
+STOPSIGNAL SIGTERM
+
+FROM ${VARIANT}
 
 # 999 is the postgres user of the official PostgreSQL image. Any other UID works, given a home that it can write.
 RUN install -d -o 999 -g 999 -m 0750 /var/lib/coldvac

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** What the API server makes of the chart. */
@@ -109,6 +110,55 @@ class ChartTest {
     }
 
     @Test
+    void aScheduleMakesACronJobThatFollowsLinksIntoItsOwnClaims() {
+        release.apply("""
+            job:
+              enabled: true
+              schedule: 0 3 * * *
+              timeZone: Etc/UTC
+              existingClaim: pgdata
+              linkedClaims: [{claim: wal, mountPath: /wal}]
+              args: [--freeze]
+            attach: [{claim: others, mountPath: /others}]
+            """);
+
+        JsonNode spec = release.only("batch/v1", "cronjobs").get("spec");
+        assertThat(spec.get("concurrencyPolicy").asString()).isEqualTo("Forbid");
+        JsonNode pod = spec.at("/jobTemplate/spec/template/spec");
+        assertThat(pod.at("/containers/0/args").values())
+                .map(JsonNode::asString)
+                .containsExactly("vacuum", "/var/lib/postgresql/data", "--allow-links-into=/wal", "--freeze");
+        assertThat(pod.findValuesAsString("claimName")).containsExactly("pgdata", "wal", "others");
+        assertThat(release.all("batch/v1", "jobs")).isEmpty();
+        release.admit(pod);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void bothPodsTakeAdditionsAndANullUserIsNotRoot(boolean job) {
+        String digest = "sha256:" + "0".repeat(64);
+        release.apply("""
+            job: {enabled: %s, existingClaim: pgdata}
+            image: {digest: "%s"}
+            runAsUser: null
+            runAsGroup: null
+            serviceAccount: {create: true, annotations: {role: backups}}
+            extraVolumes: [{name: keys, secret: {secretName: keys}}]
+            extraVolumeMounts: [{name: keys, mountPath: /keys}]
+            initContainers: [{name: restore, image: restorer}]
+            """.formatted(job, digest));
+
+        JsonNode pod = job ? release.jobPod() : release.servicePod();
+        assertThat(pod.get("securityContext").propertyNames())
+                .containsExactlyInAnyOrder("runAsNonRoot", "seccompProfile");
+        assertThat(pod.at("/containers/0/image").asString()).isEqualTo("coldvac@" + digest);
+        assertThat(pod.get("serviceAccountName"))
+                .isEqualTo(release.only("v1", "serviceaccounts").at("/metadata/name"));
+        assertThat(pod.at("/initContainers/0/name").asString()).isEqualTo("restore");
+        assertThat(pod.findValuesAsString("mountPath")).contains("/keys");
+    }
+
+    @Test
     void theCommandsOfTheManualInstall() throws IOException {
         List<String> commands = Pattern.compile("```sh\n(helm .*?)```", Pattern.DOTALL)
                 .matcher(Files.readString(Path.of("docs/deployment.md")))
@@ -132,6 +182,9 @@ class ChartTest {
         externalDatabase: {url: "postgres://a/b"}                        | jdbc:postgresql
         access: {allowAnonymous: true, existingSecret: tokens}           | only one of them
         access: {readTokenKey: operate-token}                            | access.readTokenKey
+        {runAsUser: null, persistence: {chownMountPoint: true}}          | runAsUser
+        image: {digest: latest}                                          | digest
+        job: {schedule: "@daily"}                                        | job.enabled
         ingress: {enabled: true}                                         | ingress.host
         job: {enabled: true}                                             | job.existingClaim
         """)

@@ -48,6 +48,7 @@ final class RecordSchemas implements ModelConverter {
         for (RecordComponent component : requireNonNull(record.getRecordComponents())) {
             JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
             String name = renamed == null ? component.getName() : renamed.value();
+            model.getProperties().computeIfPresent(name, (_, property) -> withoutSiblings(property));
             if (component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
                 model.getProperties().computeIfPresent(name, (_, property) -> orNull(property));
             } else {
@@ -57,6 +58,13 @@ final class RecordSchemas implements ModelConverter {
         if (model.getRequired() == null) {
             model.setRequired(required);
         }
+    }
+
+    /** Beside a reference, the Java type's own keywords make generators write code that does not compile. */
+    private static Schema<?> withoutSiblings(Schema<?> property) {
+        return property.get$ref() == null
+                ? property
+                : new JsonSchema().$ref(property.get$ref()).description(property.getDescription());
     }
 
     /** A model is resolved once for each use, so this must be safe to repeat. */
