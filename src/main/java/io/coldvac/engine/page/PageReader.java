@@ -6,24 +6,23 @@ import io.coldvac.engine.work.WorkControl;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
- * Reads the pages of a fork in any order, for one thread that follows links. While they come in the order of the file,
- * each read takes twice as many as the last.
+ * Reads the pages of a fork in any order, for one thread that follows links. The first page that is wanted of a run
+ * brings in the whole run. So pages in the order of the file take few reads, and scattered ones mostly find the
+ * system's cache filled, at the price of reading the fork once more at worst.
  */
 public final class PageReader {
     private static final int RUN_BLOCKS = ScanOptions.RUN_BLOCKS;
 
-    /** A chain of leaves steps over the internal pages among them. */
-    private static final int MAX_GAP_BLOCKS = 3;
-
     private final Fork fork;
     private final WorkControl control;
-    private final MemorySegment memory = Arena.ofAuto().allocate((long) RUN_BLOCKS * Page.BYTES, Page.BYTES);
-    private final Page[] pages = new Page[RUN_BLOCKS];
+    private final MemorySegment memory;
+    private final Page[] pages;
+    private final BitSet runsRead = new BitSet();
     private int first;
     private int count;
-    private int ahead = 1;
 
     /** The pages of the window that have not been handed out, and so are as they were read. */
     private long fresh;
@@ -33,6 +32,8 @@ public final class PageReader {
     public PageReader(Fork fork, WorkControl control) {
         this.control = control;
         this.fork = fork;
+        pages = new Page[Math.min(RUN_BLOCKS, fork.blocks())];
+        memory = Arena.ofAuto().allocate((long) pages.length * Page.BYTES, Page.BYTES);
         Arrays.setAll(pages, slot -> new Page(memory.asSlice((long) slot * Page.BYTES, Page.BYTES)));
     }
 
@@ -56,12 +57,12 @@ public final class PageReader {
     }
 
     private void fill(int block) {
-        int gap = block - first - count;
-        ahead = gap >= 0 && gap <= MAX_GAP_BLOCKS ? Math.min(2 * ahead, RUN_BLOCKS) : 1;
-        first = block;
-        count = Math.min(ahead, Math.min(RUN_BLOCKS - block % RUN_BLOCKS, fork.blocks() - block));
+        int run = block / RUN_BLOCKS;
+        first = runsRead.get(run) ? block : run * RUN_BLOCKS;
+        count = runsRead.get(run) ? 1 : Math.min(RUN_BLOCKS, fork.blocks() - first);
+        runsRead.set(run);
         fresh = -1;
-        fork.readRaw(block, memory.asSlice(0, (long) count * Page.BYTES), fork.lastSequence());
+        fork.readRaw(first, memory.asSlice(0, (long) count * Page.BYTES), fork.lastSequence());
         control.charge(count, 0);
     }
 

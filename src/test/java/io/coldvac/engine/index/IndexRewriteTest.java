@@ -63,6 +63,13 @@ class IndexRewriteTest {
             create index odd_brin on odd using brin (id) with (pages_per_range = 2);
             select fill_odd(4001, 6000);
             delete from odd where id % 3 = 0 or id between 1000 and 2500;
+
+            -- The list of key 0 just fits its entry, until the rows spread out. Key 9 is only in the pending list.
+            create table spread (id int, v int[]);
+            insert into spread select g, array[g / 2650] from generate_series(1, 2700) g;
+            create index spread_i on spread using gin (v);
+            insert into spread select g, array[1, 1 + g % 2 * 8] from generate_series(3001, 3100) g;
+            alter table spread set (fillfactor = 10);
             """;
 
     /** The server itself puts a new bpchar in the posting list of one with other trailing blanks. */
@@ -75,6 +82,8 @@ class IndexRewriteTest {
     private static final String PROBE_ODD = """
             select count(*), sum(id) from odd where tags @> array[1, 11];
             select count(*), sum(id) from odd where tags = '{}';
+            select count(*), sum(id) from spread where v && array[0, 1];
+            select count(*), sum(id) from spread where v @> array[1, 9];
             select count(*), sum(id) from odd where tags && array[2] and words @> array[left(noise(60), 1800) || 6];
             """;
     private static final String SIZES = """
@@ -95,7 +104,8 @@ class IndexRewriteTest {
     static void rewriteAll(Postgres postgres) throws IOException {
         bloated = Specimen.clusterOfAll(postgres);
         bloated.sql(ODD + Specimen.forAll(Specimen::deleteSome));
-        List<String> tables = Stream.concat(Arrays.stream(Specimen.values()).map(Specimen::table), Stream.of("odd"))
+        List<String> tables = Stream.concat(
+                        Arrays.stream(Specimen.values()).map(Specimen::table), Stream.of("odd", "spread"))
                 .toList();
         shrunk = bloated.stop().copy().start();
         Map<String, TidMap> maps = new HashMap<>();
@@ -157,6 +167,20 @@ class IndexRewriteTest {
                             .as(index)
                             .isLessThanOrEqualTo(1.15 * rebuiltSizes.getOrDefault(index, 0.0) + 1));
         }
+    }
+
+    @Test
+    void movesAGinListThatHasGrownToAPostingTree() {
+        assertThat(new StoredIndex(bloated, "spread_i").read().figure("data_pages"))
+                .isZero();
+        assertThat(new StoredIndex(shrunk, "spread_i").read().figure("data_pages"))
+                .isOne();
+    }
+
+    @Test
+    void keepsPendingOnlyTheRowsWithAKeyThatTheTreeLacks() {
+        assertThat(new StoredIndex(shrunk, "spread_i").read().figure("pending_tuples"))
+                .isEqualTo(50);
     }
 
     @Test
