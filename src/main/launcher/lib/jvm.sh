@@ -6,6 +6,10 @@ service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
 command_flags="$service_flags -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
 # Machine code in the cache would tie it to the processor that built it.
 command_flags="$command_flags -XX:-AOTAdapterCaching"
+# The quick compiler alone, unless the cluster has this many bytes. The command then starts over: see CompilerChoice.
+if [ -e /proc/self/cmdline ]; then
+  command_flags="$command_flags -XX:TieredStopAtLevel=1 -Dlauncher.large=$((1 << 30))"
+fi
 # Pages are outside the heap, so a collector's own threads would only take cores from the workers.
 case "$JAVA_OPTS $JDK_JAVA_OPTIONS $JAVA_TOOL_OPTIONS $_JAVA_OPTIONS" in
   *-XX:+Use*GC*) ;; # The JVM refuses a second collector.

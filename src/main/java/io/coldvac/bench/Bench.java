@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One sitting of the benchmark, with the scratch directory that it removes at the end. */
 public final class Bench implements Closeable {
@@ -45,12 +46,14 @@ public final class Bench implements Closeable {
         this.settings = settings;
         this.log = log;
         base = new Variant(settings.options());
+        List<Workload> selectable = Stream.concat(CommandSuite.WORKLOADS.stream(), Workload.STANDARD.stream())
+                .toList();
         for (String pattern : settings.workloads()) {
-            if (Workload.STANDARD.stream().noneMatch(workload -> workload.matches(pattern))) {
+            if (selectable.stream().noneMatch(workload -> workload.matches(pattern))) {
                 throw new ColdvacException(
                         ErrorCode.INVALID_REQUEST,
                         "No workload matches " + pattern + ". There are "
-                                + Workload.STANDARD.stream().map(Workload::name).collect(Collectors.joining(", "))
+                                + selectable.stream().map(Workload::name).collect(Collectors.joining(", "))
                                 + ".");
             }
         }

@@ -6,6 +6,7 @@ import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.options.Setting;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -71,6 +72,17 @@ final class ChildJvm {
                 peak,
                 table.path("pagesBefore").asLong() * Page.BYTES,
                 table.path("maxDeadTupleBytes").asLong());
+    }
+
+    /** Milliseconds from start to exit of a vacuum with these flags and the benchmark's options. */
+    double timeVacuum(Path data, List<String> flags) throws IOException {
+        List<String> command = command();
+        command.addAll(List.of("vacuum", "--quiet", data.toString()));
+        command.addAll(flags);
+        bench.variant(Map.of()).canonical().forEach((option, value) -> command.add(Setting.flag(option) + "=" + value));
+        long start = System.nanoTime();
+        bench.programs().run(command, "");
+        return (System.nanoTime() - start) / 1e6;
     }
 
     /** Starts a service and times each of its first jobs, from the POST to its end. */
@@ -144,8 +156,14 @@ final class ChildJvm {
                         .body());
     }
 
-    /** Starts coldvac the way that this JVM was started: from the jar, or from a class path. */
+    /** Starts coldvac the way that this JVM was started: by the launcher, from the jar, or from a class path. */
     private static List<String> command(String... jvmFlags) {
+        String launcher = System.getProperty("launcher.path");
+        if (launcher != null) {
+            String inherited = System.getenv().getOrDefault("JAVA_OPTS", "");
+            return new ArrayList<>(
+                    List.of("env", "JAVA_OPTS=" + inherited + " " + String.join(" ", jvmFlags), launcher));
+        }
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
         command.addAll(List.of(jvmFlags));
         String classPath = requireNonNull(System.getProperty("java.class.path"));

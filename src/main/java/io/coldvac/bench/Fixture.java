@@ -2,6 +2,7 @@ package io.coldvac.bench;
 
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.verify.CheckRequest;
@@ -9,6 +10,7 @@ import io.coldvac.engine.verify.Verifier;
 import io.coldvac.service.experiment.Measurement;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,6 +76,12 @@ final class Fixture implements Closeable {
     /** An untimed run, which also shows that the result is sound: a fast wrong answer must not get a figure. */
     Measurement warmUp(Map<String, ?> options) throws IOException {
         Measurement run = vacuum(options);
+        verify();
+        return run;
+    }
+
+    /** Throws if the last run left damage. */
+    void verify() {
         CheckRequest check =
                 new CheckRequest(ClusterLocation.of(copy), DATABASE, workload.tables(), ScanOptions.DEFAULT);
         Optional<ColdvacException> damage =
@@ -81,7 +89,6 @@ final class Fixture implements Closeable {
         if (damage.isPresent()) {
             throw damage.get();
         }
-        return run;
     }
 
     /** The median run of each set of options, after a warm-up with the last of them. */
@@ -110,10 +117,30 @@ final class Fixture implements Closeable {
         return (System.nanoTime() - start) / 1e6;
     }
 
+    /** Milliseconds from starting the server to the end of its shutdown, with vacuumdb in between. */
+    double startVacuumdbStop(List<String> flags) throws IOException {
+        Path data = freshCopy();
+        long start = System.nanoTime();
+        try (Installation.Server server = bench.postgres().start(data)) {
+            server.vacuumdb(flags.toArray(String[]::new));
+        }
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    /** The WAL that the last run wrote. */
+    long walBytes() throws IOException {
+        return checkpointLsn(copy) - checkpointLsn(original);
+    }
+
     @Override
     public void close() throws IOException {
         Trees.delete(copy);
         Trees.delete(original);
+    }
+
+    private static long checkpointLsn(Path data) throws IOException {
+        return ControlFile.parse(Files.readAllBytes(data.resolve(ControlFile.PATH)))
+                .checkpointLsn();
     }
 
     private void settle(Path data) throws IOException {

@@ -27,7 +27,7 @@ final class Installation {
             "max_parallel_workers=" + Math.max(8, CORES),
             "max_parallel_maintenance_workers=" + CORES);
 
-    private static final long START_POLL_NANOS = 20_000_000;
+    private static final long START_POLL_NANOS = 2_000_000;
 
     private final Programs programs;
     private final Path bin;
@@ -49,6 +49,10 @@ final class Installation {
     String version() throws IOException {
         return programs.run(bin.resolve("postgres").toString(), "--version")
                 .replace("postgres (PostgreSQL)", "PostgreSQL");
+    }
+
+    int major() throws IOException {
+        return Integer.parseInt(version().replaceFirst("\\D*(\\d+).*", "$1"));
     }
 
     /** Lets the server's account write to a directory. */
@@ -73,6 +77,10 @@ final class Installation {
                         "-E",
                         "UTF8"),
                 "");
+    }
+
+    void disableChecksums(Path data) throws IOException {
+        programs.run(command("pg_checksums", "--disable", "--no-sync", "-D", data.toString()), "");
     }
 
     Server start(Path data, String... settings) throws IOException {
@@ -129,7 +137,7 @@ final class Installation {
 
         private List<String> client(String program, String... flags) {
             List<String> command = command(program, flags);
-            command.addAll(List.of("-h", data.toString(), "-U", "postgres", "-d", "postgres"));
+            command.addAll(List.of("-h", data.toString(), "-U", "postgres"));
             return command;
         }
     }

@@ -5,6 +5,7 @@ import java.util.Locale;
 
 /** The questions that the benchmark can answer. */
 public enum Suite {
+    COMMAND,
     COMPARE,
     SMALL_TABLES,
     COST_DELAY,
@@ -25,6 +26,7 @@ public enum Suite {
 
     Figures run(Bench bench) throws IOException {
         return switch (this) {
+            case COMMAND -> new CommandSuite(bench).run();
             case COMPARE -> PostgresSuites.compare(bench);
             case SMALL_TABLES -> PostgresSuites.smallTables(bench);
             case COST_DELAY -> PostgresSuites.costDelay(bench);

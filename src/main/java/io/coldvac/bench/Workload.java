@@ -11,11 +11,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A table {@code t} with dead rows, in the shape of a published experiment. Its script is a resource.
+ * A database to vacuum, made by a script among the resources. Those here are a table {@code t} with dead rows, in the
+ * shape of a published experiment.
  *
  * @param variables psql variables besides {@code rows}
+ * @param tables empty for the whole database
  */
-record Workload(String name, String script, long rows, Map<String, String> variables) {
+record Workload(String name, String script, long rows, Map<String, String> variables, List<String> tables) {
     private static final long MILLION = 1_000_000;
 
     static final Workload SCAN_0 = scan(0);
@@ -33,24 +35,23 @@ record Workload(String name, String script, long rows, Map<String, String> varia
     static final Workload WIDE = new Workload("wide-8-index", "wide", 5 * MILLION, Map.of());
     static final Workload BIG = new Workload("big", "big", 40 * MILLION, Map.of());
     /** Its rows are tables. */
-    static final Workload SMALL_TABLES = new Workload("small-tables", "small-tables", 5_000, Map.of());
+    static final Workload SMALL_TABLES = new Workload("small-tables", "small-tables", 5_000, Map.of(), List.of());
 
     static final List<Workload> STANDARD = Stream.of(
                     List.of(SCAN_0, SCAN_1, SCAN_4), LOOKUPS, List.of(GIN, HASH, BLOOM, WIDE))
             .flatMap(List::stream)
             .toList();
 
+    private Workload(String name, String script, long rows, Map<String, String> variables) {
+        this(name, script, rows, variables, List.of("t"));
+    }
+
     Workload scaled(double factor) {
-        return new Workload(name, script, Math.max(1, Math.round((double) rows * factor)), variables);
+        return new Workload(name, script, Math.max(1, Math.round((double) rows * factor)), variables, tables);
     }
 
     boolean matches(String pattern) {
         return name.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));
-    }
-
-    /** Empty for the whole database. */
-    List<String> tables() {
-        return script.equals(SMALL_TABLES.script) ? List.of() : List.of("t");
     }
 
     String sql() throws IOException {

@@ -36,7 +36,8 @@ final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            description = "compare (the default), small-tables, cost-delay, threads, chunks, tid-store, lookup,"
+            description = "command (from start to exit, on logged tables), compare (the warm engine; the default),"
+                    + " small-tables, cost-delay, threads, chunks, tid-store, lookup,"
                     + " streaming, journal, throttle, growth, big-table, first-job, or all.")
     private List<String> suites = List.of(Suite.COMPARE.label());
 

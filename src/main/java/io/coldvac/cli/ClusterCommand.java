@@ -112,6 +112,7 @@ abstract class ClusterCommand implements Callable<Integer> {
             JobOptions options = OptionFlags.read(spec, options());
             startTimer();
             ClusterLocation location = directory.locate(terminal());
+            CompilerChoice.fitTo(location);
             if (!Files.exists(location.dataDirectory().resolve("PG_VERSION"))) {
                 // A command begins by locking that file. Admission knows better what was given in a cluster's place.
                 Admission.admit(storage, location);

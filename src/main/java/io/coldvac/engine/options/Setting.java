@@ -1,6 +1,7 @@
 package io.coldvac.engine.options;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -11,6 +12,11 @@ import java.util.Map;
 public record Setting(String name, ValueType type, String description, List<String> aliases) {
     public Setting(String name, ValueType type, String description, String... aliases) {
         this(name, type, description, List.of(aliases));
+    }
+
+    /** The command line's spelling of a setting's name. */
+    public static String flag(String name) {
+        return "--" + name.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
     }
 
     /** The bytes or microseconds that {@code canonical} holds for this setting, which must be a {@link Measure}. */

@@ -1,0 +1,69 @@
+package io.coldvac.cli;
+
+import io.coldvac.engine.layout.ClusterLocation;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The optimising compiler costs a short job more than it saves, and a long one cannot do without it. A JVM cannot turn
+ * it on later. So the launcher starts a command without it, and one that finds a large cluster starts over with it,
+ * before it has touched anything.
+ */
+final class CompilerChoice {
+    /** The launcher sets it to the size in bytes from which a cluster is large. */
+    private static final String LARGE = "launcher.large";
+
+    /** Of a directory's files, about this many are measured and stand for the rest. */
+    private static final int SAMPLES = 128;
+
+    /** Each of a relation's files but the last is full. */
+    private static final long SEGMENT_BYTES = 1L << 30;
+
+    private CompilerChoice() {}
+
+    static void fitTo(ClusterLocation location) {
+        Long large = Long.getLong(LARGE);
+        if (large != null && estimateBytes(location) >= large) {
+            Restart.withArguments(word -> word.startsWith("-D" + LARGE + "=") ? "-XX:TieredStopAtLevel=4" : word);
+        }
+    }
+
+    /** What cannot be read counts as empty: admission reports it. */
+    static long estimateBytes(ClusterLocation location) {
+        File data = location.dataDirectory().toFile();
+        List<File> tablespaces = new ArrayList<>(children(new File(data, "pg_tblspc")));
+        location.links().values().forEach(place -> tablespaces.add(place.toFile()));
+        List<File> databases = new ArrayList<>(children(new File(data, "base")));
+        for (File tablespace : tablespaces) {
+            children(tablespace).forEach(version -> databases.addAll(children(version)));
+        }
+        return databases.stream().mapToLong(CompilerChoice::databaseBytes).sum();
+    }
+
+    private static long databaseBytes(File database) {
+        List<File> files = children(database);
+        int stride = Math.max(1, files.size() / SAMPLES);
+        long sampled = 0;
+        long fullSegments = 0;
+        for (int i = 0; i < files.size(); i++) {
+            // A sample could miss one large table among thousands of small ones, but its files' names give it away.
+            if (isLaterSegment(files.get(i))) {
+                fullSegments++;
+            } else if (i % stride == 0) {
+                sampled += files.get(i).length() * stride;
+            }
+        }
+        return Math.max(sampled, fullSegments * SEGMENT_BYTES);
+    }
+
+    private static boolean isLaterSegment(File file) {
+        String name = file.getName();
+        return name.contains(".") && Character.isDigit(name.charAt(0)) && file.length() > 0;
+    }
+
+    private static List<File> children(File directory) {
+        File[] children = directory.listFiles();
+        return children == null ? List.of() : List.of(children);
+    }
+}

@@ -1,0 +1,1 @@
+-- Only what initdb makes, so that both sides are timed starting and stopping.

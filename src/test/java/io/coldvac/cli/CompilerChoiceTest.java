@@ -1,0 +1,50 @@
+package io.coldvac.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.engine.layout.ClusterLocation;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompilerChoiceTest {
+    private static final long MB = 1 << 20;
+
+    @TempDir
+    Path data;
+
+    @Test
+    void addsUpManyMiddlingTables() throws IOException {
+        for (int table = 0; table < 1000; table++) {
+            sparse("base/5/" + table, 100 * MB);
+        }
+        assertThat(estimate()).isBetween(90_000 * MB, 110_000 * MB);
+    }
+
+    @Test
+    void findsOneLargeTableAmongManySmallOnesInATablespace() throws IOException {
+        sparse("base/5/pg_internal.init", MB);
+        for (int table = 0; table < 1000; table++) {
+            sparse("pg_tblspc/16384/PG_18/5/" + table, 8192);
+        }
+        assertThat(estimate()).isLessThan(10 * MB);
+
+        sparse("pg_tblspc/16384/PG_18/5/2000", 1024 * MB);
+        sparse("pg_tblspc/16384/PG_18/5/2000.1", MB);
+        assertThat(estimate()).isGreaterThanOrEqualTo(1024 * MB);
+    }
+
+    private long estimate() {
+        return CompilerChoice.estimateBytes(ClusterLocation.of(data));
+    }
+
+    private void sparse(String name, long bytes) throws IOException {
+        Files.createDirectories(data.resolve(name).getParent());
+        try (RandomAccessFile file = new RandomAccessFile(data.resolve(name).toFile(), "rw")) {
+            file.setLength(bytes);
+        }
+    }
+}
