@@ -17,9 +17,12 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.stats.CumulativeStatistics;
+import io.coldvac.engine.stats.VacuumedTable;
 import io.coldvac.engine.work.Throttle;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +128,23 @@ final class ClusterVacuum implements Work {
         } catch (ColdvacException e) {
             noteFailure(store, workload().items().size(), e);
             return cluster.control().limits();
+        }
+    }
+
+    /** An unfinished table is left out, so that autovacuum still finds it due. */
+    @Override
+    public void whenDurable(Path workDirectory) {
+        if (recorded) {
+            List<VacuumedTable> finished = results.values().stream()
+                    .filter(facts -> !facts.result().unfinished())
+                    .map(facts -> new VacuumedTable(
+                            facts.table(),
+                            Math.max(0, Math.round(facts.liveTuples())),
+                            facts.result().tuplesNotRemovable()))
+                    .toList();
+            new CumulativeStatistics(storage, cluster)
+                    .enter(finished, workDirectory)
+                    .ifPresent(jobWarnings::add);
         }
     }
 
