@@ -250,6 +250,20 @@ public final class Committer implements Sink {
         }
     }
 
+    @Override
+    public void beforeChange(RelationFile relation) {
+        control.guardWrite();
+        synchronized (logLock) {
+            order.checkHealthy();
+            try {
+                logs.beforeChange(relation);
+            } catch (RuntimeException e) {
+                order.fail(e);
+                throw e;
+            }
+        }
+    }
+
     /** The new pages become durable with the first batch that is written to them. */
     @Override
     public void extend(Target fork, int oldBlocks, int blocks) {

@@ -36,6 +36,11 @@ public interface Sink {
     /** Sets queued batches moving. With {@code inBackground} the caller's own time is not to be spent on that. */
     default void flush(boolean inBackground) {}
 
+    /** Makes durable what has to precede any change to the relation. A batch does that by itself. */
+    default void beforeChange(RelationFile relation) {
+        throw new IllegalStateException("the store is read-only");
+    }
+
     default void extend(Target fork, int oldBlocks, int blocks) {
         throw new IllegalStateException("the store is read-only");
     }

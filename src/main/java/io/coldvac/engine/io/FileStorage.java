@@ -212,6 +212,11 @@ public final class FileStorage implements Storage {
     }
 
     @Override
+    public long device(Path directory) throws IOException {
+        return (Long) Files.getAttribute(directory, "unix:dev");
+    }
+
+    @Override
     public long usableBytes(Path directory) throws IOException {
         return Files.getFileStore(directory).getUsableSpace();
     }

@@ -94,6 +94,11 @@ public abstract class ForwardingStorage implements Storage {
     }
 
     @Override
+    public long device(Path directory) throws IOException {
+        return target.device(directory);
+    }
+
+    @Override
     public long usableBytes(Path directory) throws IOException {
         return target.usableBytes(directory);
     }

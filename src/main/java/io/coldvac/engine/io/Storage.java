@@ -68,6 +68,11 @@ public interface Storage {
 
     long usableBytes(Path directory) throws IOException;
 
+    /** The same number for all directories of one file system, which share their usable bytes. */
+    default long device(Path directory) throws IOException {
+        return 0;
+    }
+
     /** Whether writes and syncs here never wait for a device, so that other threads have nothing to hide. */
     boolean isInMemory(Path directory);
 

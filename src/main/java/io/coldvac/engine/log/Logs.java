@@ -49,19 +49,11 @@ public final class Logs {
         return logOf(batch.relation()).needsDurable(batch);
     }
 
-    /** Runs the preface if it is due. Any thread may call this. A preface that has failed is not tried again. */
-    public synchronized void beforeChange(RelationFile relation) {
-        Runnable due = preface;
-        if (due != null && relation.logged()) {
-            try {
-                due.run();
-                preface = null;
-            } catch (RuntimeException e) {
-                preface = () -> {
-                    throw ColdvacException.of(e).prefixed("");
-                };
-                throw e;
-            }
+    /** Runs the preface if it is due. */
+    public void beforeChange(RelationFile relation) {
+        if (preface != null && relation.logged()) {
+            preface.run();
+            preface = null;
         }
     }
 

@@ -108,6 +108,20 @@ public final class PageStore implements AutoCloseable {
         unloggedLsn = lsn;
     }
 
+    /** False for a dry run and for a reader. */
+    public boolean writes() {
+        return sink.writes();
+    }
+
+    /**
+     * For work that changes a relation's files past this store: does what has to come before any change to it, such as
+     * stopping the followers. Returns the LSN for its pages, which may be 0.
+     */
+    public long announceRewrite(RelationFile relation) {
+        sink.beforeChange(relation);
+        return relation.logged() ? unloggedLsn : 0;
+    }
+
     /** The encode step of a changed page in {@code buffer}. A new page gets no LSN: it has to stay all zero. */
     void encodePage(Fork fork, RunBuffer buffer, int block, Page page, @Nullable PageWatch old) {
         if (unloggedLsn != 0 && fork.relation().logged() && !page.isNew()) {

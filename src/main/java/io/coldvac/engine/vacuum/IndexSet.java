@@ -146,9 +146,7 @@ final class IndexSet {
         IndexStats stats = member.parts().vacuum().cleanup();
         BitSet reusable = stats.reusablePages();
         if (reusable != null) {
-            byte[] categories = new byte[reusable.length()];
-            reusable.stream().forEach(block -> categories[block] = FreeSpaceMap.WHOLLY_FREE);
-            FreeSpaceMap.write(member.parts().freeSpace(), categories, categories.length);
+            FreeSpaceMap.writeForIndex(member.parts().freeSpace(), reusable);
         }
         member.stats = stats;
     }
