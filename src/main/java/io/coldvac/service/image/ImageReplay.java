@@ -9,6 +9,7 @@ import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.server.PostgresPrograms;
 import io.coldvac.engine.server.RunOptions;
 import io.coldvac.engine.server.WalReplay;
+import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.image.store.ImageProperties;
@@ -19,10 +20,11 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
-/** Has PostgreSQL recover an image, trusting an attached directory as the operator's and an upload as a stranger's. */
+/** Has PostgreSQL recover or analyze an image, trusting an attached directory as the operator's and an upload as a stranger's. */
 @Component
 public final class ImageReplay {
     private static final String FLAG = "--coldvac.recovery.binaries=";
@@ -30,12 +32,14 @@ public final class ImageReplay {
     private final Storage storage;
     private final ImageAdmission admission;
     private final ImageProperties.Recovery settings;
+    private final boolean analyzesUploads;
     private final ApplicationEventPublisher events;
 
     ImageReplay(Storage storage, ImageAdmission admission, ImageProperties settings, ApplicationEventPublisher events) {
         this.storage = storage;
         this.admission = admission;
         this.settings = settings.recovery();
+        this.analyzesUploads = settings.analyzesUploads();
         this.events = events;
     }
 
@@ -45,22 +49,43 @@ public final class ImageReplay {
         if (!WalReplay.isNeeded(found.state())) {
             return;
         }
-        boolean attached = image.kind() == Image.Kind.ATTACHED;
-        if (!attached) {
+        if (image.kind() != Image.Kind.ATTACHED) {
             Optional<String> missing = admission.missingParts(image);
             if (missing.isPresent()) {
                 throw new ColdvacException(ErrorCode.BASE_BACKUP, missing.get());
             }
             admission.notesBeside(image).ifPresent(notes -> moveInside(notes, image));
         }
+        new WalReplay(storage, image.location(), runOptions(image)).run(work);
+        events.publishEvent(new ImageArrived(image));
+    }
+
+    /** How PostgreSQL is run for a job with these options; null if it is not. Refuses an upload that may not be analyzed. */
+    public @Nullable RunOptions forAnalyze(Image image, VacuumOptions options) {
+        if (!options.analyze()) {
+            return null;
+        }
+        if (image.kind() != Image.Kind.ATTACHED && !analyzesUploads) {
+            throw new ColdvacException(
+                    ErrorCode.FORBIDDEN,
+                    "analyze runs an image's own functions on this machine, so it is not allowed for uploads. Leave it"
+                            + " out, or have the operator set coldvac.upload.allow-analyze=true.");
+        }
+        return runOptions(image);
+    }
+
+    /** Whether an earlier analyze was cut off on the image. The next one recovers it unasked. */
+    public boolean wasAnalyzing(Image image) {
+        return ServerTraces.has(storage, image.location().dataDirectory(), ServerTraces.SQL);
+    }
+
+    private RunOptions runOptions(Image image) {
+        boolean attached = image.kind() == Image.Kind.ATTACHED;
         // PostgreSQL trusts the WAL that it replays, so for uploads the operator has to name the programs.
         PostgresPrograms programs = attached && settings.binDirectories().isEmpty()
                 ? PostgresPrograms.onPath(System.getenv().getOrDefault("PATH", ""), FLAG)
                 : PostgresPrograms.in(settings.binDirectories(), FLAG);
-        RunOptions options =
-                new RunOptions(programs, settings.user(), settings.timeout(), attached ? restoreEnvironment() : null);
-        new WalReplay(storage, image.location(), options).run(work);
-        events.publishEvent(new ImageArrived(image));
+        return new RunOptions(programs, settings.user(), settings.timeout(), attached ? restoreEnvironment() : null);
     }
 
     /** Backup tools take their credentials from the environment. The service's own are none of their business. */

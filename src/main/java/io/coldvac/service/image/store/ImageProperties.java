@@ -41,7 +41,8 @@ public final class ImageProperties {
             @DefaultValue("1TB") DataSize maxSize,
             @DefaultValue("4TB") DataSize maxUnpackedSize,
             @DefaultValue("1000000") long maxEntries,
-            @DefaultValue("200") int maxExpansion) {
+            @DefaultValue("200") int maxExpansion,
+            @DefaultValue("false") boolean allowAnalyze) {
         Upload {
             if (maxSize.toBytes() < 1 || maxUnpackedSize.toBytes() < 1 || maxEntries < 1 || maxExpansion < 1) {
                 throw new IllegalArgumentException("every limit under coldvac.upload must be at least 1");
@@ -85,6 +86,10 @@ public final class ImageProperties {
                 upload.maxUnpackedSize().toBytes(),
                 upload.maxEntries(),
                 upload.maxExpansion());
+    }
+
+    public boolean analyzesUploads() {
+        return upload.allowAnalyze();
     }
 
     public Recovery recovery() {

@@ -6,6 +6,7 @@ import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.service.image.ImageRegistry;
+import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProperties;
@@ -42,12 +43,14 @@ final class JobIntake {
     private final JobStore jobs;
     private final JobTypes types;
     private final ImageRegistry images;
+    private final ImageReplay replay;
     private final JobProperties settings;
 
-    JobIntake(JobStore jobs, JobTypes types, ImageRegistry images, JobProperties settings) {
+    JobIntake(JobStore jobs, JobTypes types, ImageRegistry images, ImageReplay replay, JobProperties settings) {
         this.jobs = jobs;
         this.types = types;
         this.images = images;
+        this.replay = replay;
         this.settings = settings;
     }
 
@@ -89,6 +92,9 @@ final class JobIntake {
     }
 
     private void checkUsable(Image image, Job job, JobOptions options) {
+        if (replay.forAnalyze(image, options.vacuum()) != null && replay.wasAnalyzing(image)) {
+            return;
+        }
         if (job.spec().recover()) {
             if (options.vacuum().dryRun()) {
                 throw invalid("\"recover\" changes the image, and \"dryRun\" promises not to. Recover the image with a "

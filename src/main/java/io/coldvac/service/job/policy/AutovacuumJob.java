@@ -12,6 +12,7 @@ import io.coldvac.engine.vacuum.VacuumReport;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
+import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.job.JobContext;
 import io.coldvac.service.job.JobOutcome;
 import io.coldvac.service.job.JobType;
@@ -31,6 +32,7 @@ final class AutovacuumJob implements JobType {
     static final String NAME = "autovacuum";
 
     private final VacuumMetrics metrics;
+    private final ImageReplay replay;
 
     /** A vacuum job's result, with the reasons. */
     @Schema(name = "AutovacuumSummary")
@@ -42,9 +44,9 @@ final class AutovacuumJob implements JobType {
             int tablesConsidered,
             List<Decision> chosen) {}
 
-    AutovacuumJob(VacuumMetrics metrics) {
-
+    AutovacuumJob(VacuumMetrics metrics, ImageReplay replay) {
         this.metrics = metrics;
+        this.replay = replay;
     }
 
     @Override
@@ -110,7 +112,8 @@ final class AutovacuumJob implements JobType {
         }
         VacuumRequest request = new VacuumRequest(job.image().location(), null, List.of(), options)
                 .withChooser((_, all) -> plan.pick(all));
-        VacuumResult result = new Vacuum(job.storage()).run(request, job.control());
+        VacuumResult result =
+                new Vacuum(job.storage(), replay.forAnalyze(job.image(), options)).run(request, job.control());
         metrics.record(job.image().name(), result);
         return result;
     }

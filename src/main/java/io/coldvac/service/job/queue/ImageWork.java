@@ -7,6 +7,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.options.JobOptions;
+import io.coldvac.engine.options.OptionParser;
 import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.image.store.Image;
@@ -58,7 +59,9 @@ final class ImageWork {
         JobSpec spec = job.spec();
         JobType type = types.named(job.type());
         Image image = images.get(job.image());
-        if (spec.recover()) {
+        JobOptions submitted = OptionParser.parse(job.options());
+        boolean analyzes = replay.forAnalyze(image, submitted.vacuum()) != null && type.writes(submitted);
+        if (spec.recover() || (analyzes && replay.wasAnalyzing(image))) {
             replay.recover(image, attempt.control());
         }
         images.checkUsable(image);

@@ -7,6 +7,7 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumReport;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobContext;
 import io.coldvac.service.job.JobOutcome;
@@ -21,9 +22,11 @@ import org.springframework.stereotype.Component;
 @Component
 final class VacuumJob implements JobType {
     private final VacuumMetrics metrics;
+    private final ImageReplay replay;
 
-    VacuumJob(VacuumMetrics metrics) {
+    VacuumJob(VacuumMetrics metrics, ImageReplay replay) {
         this.metrics = metrics;
+        this.replay = replay;
     }
 
     @Override
@@ -49,7 +52,7 @@ final class VacuumJob implements JobType {
                 context.tables(),
                 context.options().vacuum());
         SchemaChooser schemas = SchemaParameters.read(context.parameters());
-        VacuumResult result = new Vacuum(context.storage())
+        VacuumResult result = new Vacuum(context.storage(), replay.forAnalyze(context.image(), request.options()))
                 .run(schemas.isSet() ? request.withChooser(schemas) : request, context.control());
         metrics.record(context.image().name(), result);
         return VacuumSummary.outcomeOf(result);
@@ -68,7 +71,8 @@ final class VacuumJob implements JobType {
                         job.state() == JobState.CANCELLED,
                         summary.dryRun(),
                         summary.io(),
-                        summary.elapsedMillis()))
+                        summary.elapsedMillis(),
+                        summary.analyze()))
                 + (error == null ? "" : error.toReportLine());
     }
 }

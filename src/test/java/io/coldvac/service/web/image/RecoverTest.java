@@ -84,6 +84,8 @@ class RecoverTest {
         }
         ApiClient api = SERVICE.api();
         api.post("/api/v1/jobs", Map.of("image", name)).problem(422, "base_backup");
+        api.post("/api/v1/jobs", Map.of("image", name, "recover", true, "options", Map.of("analyze", true)))
+                .problem(403, "forbidden");
 
         JsonNode job =
                 api.awaitEnd(api.submit(Map.of("image", name, "recover", true, "tables", List.of("pgbench_accounts"))));
