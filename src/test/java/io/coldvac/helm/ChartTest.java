@@ -161,7 +161,7 @@ class ChartTest {
     @Test
     void theCommandsOfTheManualInstall() throws IOException {
         List<String> commands = Pattern.compile("```sh\n(helm .*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("docs/deployment.md")))
+                .matcher(Files.readString(Path.of("docs/deployment.md")) + Files.readString(Path.of("docs/recipes.md")))
                 .results()
                 .map(block -> block.group(1))
                 .toList();

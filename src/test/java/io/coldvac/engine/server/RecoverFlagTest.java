@@ -12,7 +12,6 @@ import io.coldvac.testing.Daemon;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
-import io.coldvac.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,23 +157,7 @@ class RecoverFlagTest {
         // The packaged pgBackRest is older than the newest PostgreSQL, and refuses versions that it does not know.
         try (TestCluster server = TestCluster.create(Postgres.oldest());
                 TestCluster restored = TestCluster.empty(server.postgres())) {
-            Path config = Files.writeString(server.directory().resolve("pgbackrest.conf"), """
-                    [global]
-                    repo1-path=%1$s/repository
-                    lock-path=%1$s
-                    log-level-file=off
-                    start-fast=y
-                    compress-type=lz4
-                    repo1-bundle=y
-                    [main]
-                    pg1-path=%2$s
-                    pg1-socket-path=%1$s
-                    pg1-user=postgres
-                    """.formatted(
-                            server.directory(), server.dataDirectory()));
-            String tool = Tools.program("pgbackrest") + " --config=" + config + " --stanza=main ";
-            server.configure("archive_mode = on", "archive_command = '" + tool + "archive-push %p'");
-            sh(server.start(), tool + "stanza-create && " + tool + "backup");
+            String tool = Replays.backUpWithPgBackRest(server) + " --stanza=main ";
             server.sql("create table t as select 1; select pg_create_restore_point('before'); drop table t");
             sh(server, tool + "check");
             String repository = "ls -R repository";

@@ -12,6 +12,9 @@ import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
+import io.coldvac.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,29 @@ final class Replays {
                 .with((Object[]) flags)
                 .output();
         return backup;
+    }
+
+    /** Starts a stopped server with the stanza {@code main}, backs it up, and returns the command that knows of it. */
+    static String backUpWithPgBackRest(TestCluster server) throws IOException {
+        Path config = Files.writeString(server.directory().resolve("pgbackrest.conf"), """
+                    [global]
+                    repo1-path=%1$s/repository
+                    lock-path=%1$s
+                    log-level-file=off
+                    start-fast=y
+                    compress-type=lz4
+                    repo1-bundle=y
+                    [main]
+                    pg1-path=%2$s
+                    pg1-socket-path=%1$s
+                    pg1-user=postgres
+                    """.formatted(
+                        server.directory(), server.dataDirectory()));
+        String program = Tools.program("pgbackrest") + " --config=" + config;
+        String tool = program + " --stanza=main ";
+        server.configure("archive_mode = on", "archive_command = '" + tool + "archive-push %p'");
+        sh(server.start(), tool + "stanza-create && " + tool + "backup");
+        return program;
     }
 
     static String sh(TestCluster cluster, String line) {
