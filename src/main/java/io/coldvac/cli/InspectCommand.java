@@ -1,10 +1,10 @@
 package io.coldvac.cli;
 
-import io.coldvac.engine.verify.CheckProgress;
-import io.coldvac.engine.verify.CheckReport;
-import io.coldvac.engine.verify.CheckRequest;
-import io.coldvac.engine.verify.InspectResult;
-import io.coldvac.engine.verify.Inspector;
+import io.coldvac.engine.check.CheckProgress;
+import io.coldvac.engine.inspect.InspectReport;
+import io.coldvac.engine.check.CheckRequest;
+import io.coldvac.engine.inspect.InspectResult;
+import io.coldvac.engine.inspect.Inspector;
 import picocli.CommandLine.Command;
 
 @Command(description = "Measure dead space, indexes and XID ages. Writes nothing.")
@@ -12,6 +12,6 @@ final class InspectCommand extends CheckCommand {
     @Override
     Outcome check(CheckRequest request, CheckProgress progress) {
         InspectResult result = new Inspector(storage).run(request, control, progress);
-        return new Outcome(result, () -> CheckReport.render(result), result.warnings(), result.failures());
+        return new Outcome(result, () -> InspectReport.render(result), result.warnings(), result.failures());
     }
 }

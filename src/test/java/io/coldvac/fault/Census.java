@@ -19,7 +19,7 @@ import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.page.ScanRange;
-import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.xact.TransactionStatus;
 import java.lang.foreign.ValueLayout;

@@ -11,7 +11,7 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.testing.Postgres;
 import java.util.ArrayList;
 import java.util.List;

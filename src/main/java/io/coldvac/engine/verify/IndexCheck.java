@@ -9,6 +9,7 @@ import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.page.ScanRange;
+import io.coldvac.engine.check.CheckRun;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

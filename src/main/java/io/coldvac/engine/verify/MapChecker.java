@@ -5,6 +5,8 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
+import io.coldvac.engine.check.VisibilityBits;
+
 
 /** Checks the pages of a free space map or a visibility map by themselves. */
 final class MapChecker implements PageVisitor {

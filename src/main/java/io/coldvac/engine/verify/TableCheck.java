@@ -8,6 +8,8 @@ import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.ScanRange;
 import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.check.CheckRun;
+import io.coldvac.engine.check.VisibilityBits;
 import java.util.ArrayList;
 import java.util.List;
 

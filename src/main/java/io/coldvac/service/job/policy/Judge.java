@@ -1,7 +1,5 @@
 package io.coldvac.service.job.policy;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
@@ -13,8 +11,10 @@ import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.page.PageStore;
-import io.coldvac.engine.verify.DeadTupleSampler;
+import io.coldvac.engine.inspect.DeadTupleSampler;
 import io.coldvac.engine.work.WorkControl;
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.service.job.policy.Decision.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;

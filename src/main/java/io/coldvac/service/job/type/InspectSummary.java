@@ -1,7 +1,7 @@
 package io.coldvac.service.job.type;
 
-import io.coldvac.engine.verify.InspectResult;
-import io.coldvac.engine.verify.TableFigures;
+import io.coldvac.engine.inspect.InspectResult;
+import io.coldvac.engine.inspect.TableFigures;
 import io.coldvac.engine.work.IoSummary;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
@@ -7,6 +7,8 @@ import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.page.PageVisitor;
+import io.coldvac.engine.check.RowStatus;
+
 
 /** Counts the tuples and the free space of heap pages. For one thread. */
 final class HeapTally {

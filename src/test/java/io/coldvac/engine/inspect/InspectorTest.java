@@ -1,9 +1,4 @@
-package io.coldvac.engine.verify;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
+package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
@@ -13,12 +8,18 @@ import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.fault.SimulatedStorage;
 import io.coldvac.fault.Specimen;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.SqlSession;
 import io.coldvac.testing.TestCluster;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +127,7 @@ class InspectorTest {
             assertThat(result.relations())
                     .extracting(TableFigures::deadTupleCount, TableFigures::deadTuplesHeldBack)
                     .containsExactly(tuple(40L, 30L));
-            assertThat(CheckReport.render(result))
+            assertThat(InspectReport.render(result))
                     .contains(
                             "table public.t in database postgres",
                             "dead: 40 tuples",

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.work.IoSummary;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.check;
 
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.ScanOptions;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.inspect;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
@@ -13,6 +13,10 @@ import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
+import io.coldvac.engine.check.CheckProgress;
+import io.coldvac.engine.check.CheckRequest;
+import io.coldvac.engine.check.CheckRun;
+import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.xact.Horizon;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.check;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.format.CorruptPageException;
@@ -7,22 +7,23 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.xact.TransactionStatus;
 
+
 /** Reads what became of the transactions in a tuple's header. None is running, so each committed or did not. */
-final class RowStatus {
+public final class RowStatus {
     private final TransactionStatus.Reader transactions;
     private final int nextXid;
 
     /** For one thread. */
-    RowStatus(Cluster cluster) {
+    public RowStatus(Cluster cluster) {
         this.transactions = cluster.transactions().reader();
         this.nextXid = cluster.control().nextXid();
     }
 
-    static boolean isFrozen(int infomask) {
+    public static boolean isFrozen(int infomask) {
         return (infomask & HeapTuple.XMIN_FROZEN) == HeapTuple.XMIN_FROZEN;
     }
 
-    boolean wasInserted(Page page, int at) {
+    public boolean wasInserted(Page page, int at) {
         int infomask = HeapTuple.infomask(page, at);
         if ((infomask & HeapTuple.XMIN_FROZEN) != 0) {
             return (infomask & HeapTuple.XMIN_COMMITTED) != 0;
@@ -31,14 +32,14 @@ final class RowStatus {
     }
 
     /** The transaction that deleted or updated the tuple and committed, or {@link Xids#INVALID}. */
-    int deleter(Page page, int at) {
+    public int deleter(Page page, int at) {
         int updater = updater(page, at);
         boolean hinted = (HeapTuple.infomask(page, at) & HeapTuple.XMAX_COMMITTED) != 0;
         return (hinted || isCommitted(updater)) ? updater : Xids.INVALID;
     }
 
     /** The transaction that deleted or updated the tuple, unless it is already known not to have committed. */
-    int updater(Page page, int at) {
+    public int updater(Page page, int at) {
         int infomask = HeapTuple.infomask(page, at);
         if ((infomask & HeapTuple.XMAX_INVALID) != 0 || HeapTuple.isLockOnly(infomask)) {
             return Xids.INVALID;
@@ -47,7 +48,7 @@ final class RowStatus {
         return (infomask & HeapTuple.XMAX_IS_MULTI) != 0 ? transactions.updater(xmax) : xmax;
     }
 
-    boolean isCommitted(int xid) {
+    public boolean isCommitted(int xid) {
         if (!Xids.isNormal(xid)) {
             return xid != Xids.INVALID;
         }

@@ -1,4 +1,4 @@
-package io.coldvac.engine.verify;
+package io.coldvac.engine.check;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
@@ -29,9 +29,9 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** What verify and inspect share: a read-only custody, the choice of tables, the workers and the progress. */
-final class CheckRun {
-    final Cluster cluster;
-    final PageStore store;
+public final class CheckRun {
+    public final Cluster cluster;
+    public final PageStore store;
 
     private final CheckRequest request;
     private final WorkControl control;
@@ -54,7 +54,7 @@ final class CheckRun {
         this.startNanos = startNanos;
     }
 
-    static <T> T call(
+    public static <T> T call(
             Storage storage,
             CheckRequest request,
             WorkControl control,
@@ -71,7 +71,7 @@ final class CheckRun {
         });
     }
 
-    Selection select() {
+    public Selection select() {
         Selection selection = cluster.select(request.database(), request.tables(), true);
         warnings.addAll(selection.warnings());
         warnings.addAll(cluster.settings().warnings());
@@ -79,7 +79,7 @@ final class CheckRun {
     }
 
     /** Calls {@code task} with the place of each table in the list, several at a time. */
-    void forEach(List<Table> tables, IntConsumer task) {
+    public void forEach(List<Table> tables, IntConsumer task) {
         long estimate = 0;
         for (Table table : tables) {
             estimate += estimate(table.pages());
@@ -100,7 +100,7 @@ final class CheckRun {
     }
 
     /** Opens a main fork that the catalogs say has {@code relpages}. */
-    Fork open(RelationFile file, int relpages) {
+    public Fork open(RelationFile file, int relpages) {
         progress.correctTotal(-estimate(relpages));
         Fork fork = store.open(file, ForkType.MAIN);
         progress.correctTotal(fork.blocks());
@@ -108,16 +108,16 @@ final class CheckRun {
     }
 
     /** A range of a fork from {@link #open} that counts towards the job's progress. */
-    ScanRange counted(Fork fork, int start, int end, Supplier<PageVisitor> visitors) {
+    public ScanRange counted(Fork fork, int start, int end, Supplier<PageVisitor> visitors) {
         return new ScanRange(fork, start, end, _ -> true, visitors, progress::addDone);
     }
 
-    void scan(List<ScanRange> ranges) {
+    public void scan(List<ScanRange> ranges) {
         store.scan(ranges, Integer.MAX_VALUE);
     }
 
     /** Empty, with a warning, if coldvac does not know the index's pages. */
-    Optional<IndexReader> reader(Table table, Index index, Fork fork) {
+    public Optional<IndexReader> reader(Table table, Index index, Fork fork) {
         Optional<IndexMethod> method = IndexMethods.byHandler(index.handler());
         if (method.isEmpty()) {
             warn("Index " + index.qualifiedName() + " in database "
@@ -130,19 +130,19 @@ final class CheckRun {
                 new IndexContext(store, fork, controlFile.version(), horizon, controlFile.nextFullXid(), 0)));
     }
 
-    void warn(String warning) {
+    public void warn(String warning) {
         warnings.add(warning);
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         return List.copyOf(warnings);
     }
 
-    IoSummary io() {
+    public IoSummary io() {
         return control.io().summary();
     }
 
-    double elapsedMillis() {
+    public double elapsedMillis() {
         return (System.nanoTime() - startNanos) / 1e6;
     }
 }
