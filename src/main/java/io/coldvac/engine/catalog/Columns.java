@@ -1,5 +1,6 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.relation.RelationFile;
@@ -14,13 +15,15 @@ import java.util.TreeMap;
 public final class Columns {
     private static final int PG_ATTRIBUTE = 1249;
 
-    /** Where attlen, attalign and attisdropped lie. attnum follows attlen. */
-    private record Layout(int length, int alignment, int dropped) {
+    private static final int ARRAY_HEADER_BYTES = 20;
+
+    /** Where attlen, attalign and attisdropped lie. attnum follows attlen, and atthasmissing is 3 before attisdropped. */
+    private record Layout(int length, int alignment, int dropped, int fixedBytes, int missingColumn) {
         static Layout of(PgVersion version) {
             if (version.atLeast(18)) {
-                return new Layout(72, 83, 91);
+                return new Layout(72, 83, 91, 100, 25);
             }
-            return version.atLeast(16) ? new Layout(72, 87, 95) : new Layout(76, 93, 101);
+            return version.atLeast(16) ? new Layout(72, 87, 95, version.atLeast(17) ? 104 : 108, 26) : new Layout(76, 93, 101, 112, 26);
         }
     }
 
@@ -62,6 +65,27 @@ public final class Columns {
         if (alignment < 0 || length == 0 || length < Column.C_STRING) {
             throw new CorruptPageException("a column has an impossible length or alignment");
         }
-        return new Column(length, 1 << alignment, row.bool(layout.dropped()));
+        int missingBytes = 0;
+        if (row.bool(layout.dropped() - 3)) {
+            missingBytes = length > 0 ? length : missingVarlenaBytes(row, layout);
+        }
+        return new Column(length, 1 << alignment, row.bool(layout.dropped()), missingBytes);
+    }
+
+    /**
+     * attmissingval is an array of one element, whose header shrinks to one byte in a row if the value is short. Behind
+     * a column's own privileges or options it is not looked for, and taken to be empty.
+     */
+    private static int missingVarlenaBytes(CatalogRow row, Layout layout) {
+        int column = layout.missingColumn();
+        if (row.isNull(column) || !row.isNull(column - 1) || !row.isNull(column - 2) || !row.isNull(column - 3)) {
+            return 1;
+        }
+        // From 17 on, attstattarget follows the fixed columns and may be null.
+        boolean hasTarget = layout.fixedBytes() < 108 && !row.isNull(column - 4);
+        int at = layout.fixedBytes() + (hasTarget ? Short.BYTES : 0);
+        byte[] array = new Varlena(row, column, row.u8(at) == 0 ? Bytes.align(at) : at).next();
+        int stored = Math.max(Integer.BYTES, array.length - ARRAY_HEADER_BYTES);
+        return stored - 3 <= Byte.MAX_VALUE ? stored - 3 : stored;
     }
 }

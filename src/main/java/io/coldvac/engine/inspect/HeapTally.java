@@ -22,6 +22,7 @@ final class HeapTally {
     long deadItems;
     long freeBytes;
 
+    private final boolean[] kept = new boolean[Page.MAX_LINE_POINTERS + 1];
     private final RowStatus rows;
     private final int horizonXid;
     private final boolean exactFreeSpace;
@@ -36,9 +37,10 @@ final class HeapTally {
         boolean hasUnusedSlot = false;
         for (int item = 1; item <= page.maxOffset(); item++) {
             int linePointer = page.linePointer(item);
+            kept[item] = false;
             switch (LinePointer.state(linePointer)) {
                 case LinePointer.NORMAL ->
-                    countTuple(page, page.item(item, HeapTuple.HEADER_BYTES), LinePointer.length(linePointer));
+                    kept[item] = countTuple(page, page.item(item, HeapTuple.HEADER_BYTES), LinePointer.length(linePointer));
                 case LinePointer.DEAD -> deadItems++;
                 case LinePointer.UNUSED -> hasUnusedSlot = true;
                 default -> {}
@@ -52,17 +54,24 @@ final class HeapTally {
         }
     }
 
-    private void countTuple(Page page, int at, int length) {
+    /** Whether an item of the page that was counted last is a tuple that a vacuum or a rewrite keeps. */
+    boolean keeps(int item) {
+        return kept[item];
+    }
+
+    private boolean countTuple(Page page, int at, int length) {
         boolean inserted = rows.wasInserted(page, at);
         int deleter = inserted ? rows.deleter(page, at) : Xids.INVALID;
         if (inserted && deleter == Xids.INVALID) {
             liveTuples++;
             liveBytes += length;
-        } else {
+            return true;
+        }
             deadTuples++;
             deadBytes += length;
-            deadTuplesHeldBack += Xids.precedes(deleter, horizonXid) ? 0 : 1;
-        }
+            boolean heldBack = !Xids.precedes(deleter, horizonXid);
+        deadTuplesHeldBack += heldBack ? 1 : 0;
+        return heldBack;
     }
 
     /** Counts the pages of a scan apart, and adds them to this tally when it ends. */
@@ -82,7 +91,7 @@ final class HeapTally {
         };
     }
 
-    private void add(HeapTally other) {
+    void add(HeapTally other) {
         liveTuples += other.liveTuples;
         liveBytes += other.liveBytes;
         deadTuples += other.deadTuples;

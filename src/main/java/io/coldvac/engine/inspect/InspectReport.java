@@ -2,6 +2,8 @@ package io.coldvac.engine.inspect;
 
 import static io.coldvac.engine.check.ReportText.count;
 
+import org.jspecify.annotations.Nullable;
+import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.check.ReportText;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -10,16 +12,32 @@ import java.util.stream.Collectors;
 public final class InspectReport {
     private InspectReport() {}
 
+    /** How many tables the bloat report shows unless it is told. */
+    public static final int ROWS = 20;
+
+    /** All of it, with advice for a running server. */
     public static String render(InspectResult result) {
+        return render(result, ROWS, true, null);
+    }
+
+    /** {@code verbose} adds every table's own figures. With a location, advice comes as commands of coldvac. */
+    public static String render(InspectResult result, int rows, boolean verbose, @Nullable ClusterLocation location) {
         ReportText text = new ReportText();
         result.warnings().forEach(warning -> text.line("WARNING: %s", warning));
-        result.relations().forEach(table -> render(text, table));
+        BloatTable.render(text, result.bloat(), rows, location);
+if (verbose) {
+result.relations().forEach(table -> render(text, table));
+}
         for (InspectResult.DatabaseFigures database : result.databases()) {
             text.line("database %s: XID age %d, multixact age %d",
                     database.name(),
                     database.xidAge(),
                     database.multiXactAge());
         }
+InspectResult.MemberSpace members = result.multiXactMembers();
+if (members != null) {
+text.line("multixact members: %d, which fill %.2f%% of their space", members.used(), members.percent());
+}
         InspectResult.HorizonFigures horizon = result.horizon();
         text.line("horizon: next XID %d; it lags by %d, for catalogs by %d",
                 horizon.nextXid(),
@@ -28,7 +46,7 @@ public final class InspectReport {
         horizon.heldBackBy().forEach(holder -> text.line("  held back by %s", holder));
         result.failures().forEach(failure -> text.line("ERROR: %s", failure.getMessage()));
         text.line("%s inspected (%.2f s)",
-                count(result.relations().size(), "table", "tables"),
+                count(result.bloat().size(), "table", "tables"),
                 result.elapsedMillis() / 1000);
         return text.toString();
     }

@@ -1,5 +1,6 @@
 package io.coldvac.engine.inspect;
 
+import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.work.IoSummary;
 import java.util.List;
@@ -7,10 +8,14 @@ import java.util.List;
 /**
  * What inspect measured.
  *
+ * @param bloat one row for each table, most reclaimable first
+ * @param multiXactMembers null, with a warning, if pg_multixact does not tell
  * @param relations the tables, each before its TOAST table
  * @param failures one for each table that could not be measured; the job has failed if there is any
  */
 public record InspectResult(
+        List<Bloat> bloat,
+@Nullable MemberSpace multiXactMembers,
         HorizonFigures horizon,
         List<DatabaseFigures> databases,
         List<TableFigures> relations,
@@ -23,7 +28,16 @@ public record InspectResult(
         relations = List.copyOf(relations);
         warnings = List.copyOf(warnings);
         failures = List.copyOf(failures);
+        bloat = List.copyOf(bloat);
     }
+
+    /** The same result with at most so many rows of the bloat report. */
+    public InspectResult limitedTo(int rows) {
+        return new InspectResult(bloat.subList(0, Math.min(rows, bloat.size())), multiXactMembers, horizon, databases, relations, warnings, failures, io, elapsedMillis);
+    }
+
+    /** The members that multixacts still hold, of 2^32. From half of those on, autovacuum freezes early. */
+    public record MemberSpace(long used, double percent) {}
 
     /**
      * The line before which deleted rows can be removed.

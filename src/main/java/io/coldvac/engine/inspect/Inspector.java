@@ -1,5 +1,10 @@
 package io.coldvac.engine.inspect;
 
+import io.coldvac.engine.catalog.Database;
+import io.coldvac.engine.catalog.Definitions;
+import java.util.HashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
@@ -30,6 +35,9 @@ import java.util.function.Supplier;
 
 /** Measures the tables and indexes of a stopped cluster, and writes nothing. */
 public final class Inspector {
+    /** The share of the JVM's heap that the dead slots of all tables in hand may take. */
+    private static final int MEMORY_SHARE = 4;
+
     private final Storage storage;
 
     public Inspector(Storage storage) {
@@ -45,11 +53,15 @@ public final class Inspector {
         return CheckRun.call(storage, request, control, progress, run -> {
             Selection selection = run.select();
             List<Table> tables = selection.tables();
-            SortedMap<Integer, TableFigures> measured = new ConcurrentSkipListMap<>();
+            Map<Database, Definitions> definitions = definitions(run, tables);
+SortedMap<Integer, Measured> measured = new ConcurrentSkipListMap<>();
             SortedMap<Integer, ColdvacException> failed = new ConcurrentSkipListMap<>();
             run.forEach(tables, i -> {
                 try {
-                    measured.put(i, measure(run, tables.get(i)));
+                    Table table = tables.get(i);
+long memoryBytes = Runtime.getRuntime().maxMemory() / MEMORY_SHARE / control.workerLimit();
+Definitions known = definitions.getOrDefault(table.database(), Definitions.UNKNOWN);
+measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
                 } catch (ColdvacException e) {
                     control.checkCancelled();
                     failed.put(i, e);
@@ -58,9 +70,11 @@ public final class Inspector {
             List<ColdvacException> failures = new ArrayList<>(selection.failures());
             failures.addAll(failed.values());
             return new InspectResult(
-                    horizon(run.cluster),
+BloatRanking.of(List.copyOf(measured.values()), run.cluster.control().walLevel() == 0),
+memberSpace(run),
+horizon(run.cluster),
                     databases(run.cluster),
-                    List.copyOf(measured.values()),
+measured.values().stream().map(Measured::figures).toList(),
                     run.warnings(),
                     failures,
                     run.io(),
@@ -88,64 +102,29 @@ public final class Inspector {
                 .toList();
     }
 
-    private static TableFigures measure(CheckRun run, Table table) {
-        HeapTally tally = new HeapTally(run.cluster, table);
-        try (Fork heap = run.open(table.file(), table.pages());
-                Fork map = run.store.open(table.file(), ForkType.VISIBILITY_MAP)) {
-            run.scan(List.of(run.counted(heap, 0, heap.blocks(), () -> tally.visitor(run.cluster, table))));
-            VisibilityBits visibility = new VisibilityBits(map);
-            long allVisible = 0;
-            long allFrozen = 0;
-            for (int block = 0; block < heap.blocks(); block++) {
-                int bits = visibility.of(block);
-                allVisible += (bits & VisibilityBits.ALL_VISIBLE) == 0 ? 0 : 1;
-                allFrozen += (bits & VisibilityBits.ALL_FROZEN) == 0 ? 0 : 1;
-            }
-            long bytes = (long) heap.blocks() * Page.BYTES;
-            ControlFile control = run.cluster.control();
-            return new TableFigures(
-                    table.database().name(),
-                    table.qualifiedName(),
-                    Integer.toUnsignedLong(table.oid()),
-                    bytes,
-                    tally.liveTuples,
-                    tally.liveBytes,
-                    percent(tally.liveBytes, bytes),
-                    tally.deadTuples,
-                    tally.deadBytes,
-                    percent(tally.deadBytes, bytes),
-                    tally.freeBytes,
-                    percent(tally.freeBytes, bytes),
-                    tally.deadTuplesHeldBack,
-                    tally.deadItems,
-                    heap.blocks(),
-                    allVisible,
-                    allFrozen,
-                    Xids.age(table.frozenXid(), control.nextXid()),
-                    Xids.age(table.minMultiXact(), control.nextMultiXact()),
-                    table.indexes().stream()
-                            .map(index -> measure(run, table, index))
-                            .toList());
-        }
+    /** Without them the report is less exact, which is no reason to fail the tables. */
+    private static Map<Database, Definitions> definitions(CheckRun run, List<Table> tables) {
+        Map<Database, Definitions> definitions = new HashMap<>();
+        tables.stream()
+                .collect(Collectors.groupingBy(Table::database, Collectors.mapping(Table::oid, Collectors.toSet())))
+                .forEach((database, oids) -> {
+                    try {
+                        definitions.put(database, Definitions.read(run.cluster, database, oids));
+                    } catch (ColdvacException e) {
+                        run.warn("The packed sizes in database " + database.name()
+                                + " ignore dropped and added columns. " + e.getMessage());
+                    }
+                });
+        return definitions;
     }
 
-    private static TableFigures.IndexFigures measure(CheckRun run, Table table, Index index) {
-        try (Fork fork = run.open(index.file(), index.pages())) {
-            IndexReader reader = run.reader(table, index, fork).orElse(null);
-            Supplier<PageVisitor> visitors = () -> reader == null ? (_, _) -> false : reader.visitor((_, _, _) -> {});
-            run.scan(List.of(run.counted(fork, 0, fork.blocks(), visitors)));
-            Map<String, Number> figures =
-                    reader == null ? Map.of("index_size", (long) fork.blocks() * Page.BYTES) : reader.figures();
-            return new TableFigures.IndexFigures(index.qualifiedName(), index.method(), index.valid(), figures);
+    private static InspectResult.@Nullable MemberSpace memberSpace(CheckRun run) {
+        try {
+            long members = run.cluster.transactions().multiXactMembers();
+            return new InspectResult.MemberSpace(members, 100.0 * members / (1L << Integer.SIZE));
+        } catch (ColdvacException e) {
+            run.warn("The multixact members cannot be counted. " + e.getMessage());
+            return null;
         }
-    }
-
-    /** To two places, as pgstattuple gives it. */
-    private static double percent(long part, long whole) {
-        return whole == 0
-                ? 0
-                : new BigDecimal(100.0 * part / whole)
-                        .setScale(2, RoundingMode.HALF_EVEN)
-                        .doubleValue();
     }
 }

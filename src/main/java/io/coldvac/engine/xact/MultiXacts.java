@@ -72,6 +72,12 @@ final class MultiXacts {
         return updater;
     }
 
+    long membersInUse() {
+        return oldest == control.nextMultiXact() || control.nextMultiXactOffset() == 0
+                ? 0
+                : Integer.toUnsignedLong(control.nextMultiXactOffset() - start(oldest));
+    }
+
     private int start(int multiXact) {
         int page = offsetPage(multiXact);
         int offset = offsets.page(page).getInt((multiXact & (OFFSETS_PER_PAGE - 1)) * Integer.BYTES);

@@ -25,6 +25,11 @@ public final class TransactionStatus {
                 new MultiXacts(storage, layout, control, Integer.highestOneBit(Math.clamp(affordable / 4, 64, 1024)));
     }
 
+    /** The members from the oldest multixact that any database may hold to the newest. */
+    public long multiXactMembers() {
+        return multiXacts.membersInUse();
+    }
+
     public Reader reader() {
         return new Reader();
     }

@@ -135,7 +135,7 @@ final class HashMeta {
         return bit & ((1 << bitmapShift) - 1);
     }
 
-    private static int phaseOf(int bucket) {
+    static int phaseOf(int bucket) {
         int group = Integer.SIZE - Integer.numberOfLeadingZeros(bucket);
         if (group < FIRST_PHASED_GROUP) {
             return group;
@@ -143,7 +143,7 @@ final class HashMeta {
         return FIRST_PHASED_GROUP + 4 * (group - FIRST_PHASED_GROUP) + (bucket >> (group - 3) & 3);
     }
 
-    private static long bucketsUpTo(int phase) {
+    static long bucketsUpTo(int phase) {
         if (phase < FIRST_PHASED_GROUP) {
             return 1L << phase;
         }

@@ -38,7 +38,7 @@ public enum Figure {
     FREE_SPACE,
     FREE_PERCENT;
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 }

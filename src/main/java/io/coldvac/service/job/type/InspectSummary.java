@@ -1,5 +1,7 @@
 package io.coldvac.service.job.type;
 
+import org.jspecify.annotations.Nullable;
+import io.coldvac.engine.inspect.Bloat;
 import io.coldvac.engine.inspect.InspectResult;
 import io.coldvac.engine.inspect.TableFigures;
 import io.coldvac.engine.work.IoSummary;
@@ -7,6 +9,8 @@ import java.util.List;
 
 /** The {@code result} of an inspect job. Its warnings and failures are on the job itself. */
 public record InspectSummary(
+List<Bloat> bloat,
+InspectResult.@Nullable MemberSpace multiXactMembers,
         InspectResult.HorizonFigures horizon,
         List<InspectResult.DatabaseFigures> databases,
         List<TableFigures> relations,
@@ -15,6 +19,6 @@ public record InspectSummary(
 
     static InspectSummary of(InspectResult result) {
         return new InspectSummary(
-                result.horizon(), result.databases(), result.relations(), result.io(), result.elapsedMillis());
+                result.bloat(), result.multiXactMembers(), result.horizon(), result.databases(), result.relations(), result.io(), result.elapsedMillis());
     }
 }
