@@ -48,7 +48,8 @@ class ArchitectureTest {
             engine.archive
             engine.budget
             engine.options
-            engine.vacuum  engine.verify
+            engine.vacuum  engine.verify  engine.inspect
+            engine.check
             engine.analyze
             engine.server
             engine.custody

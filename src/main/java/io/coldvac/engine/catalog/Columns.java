@@ -1,5 +1,6 @@
 package io.coldvac.engine.catalog;
 
+import java.lang.foreign.MemorySegment;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.PgVersion;
@@ -85,7 +86,10 @@ public final class Columns {
         boolean hasTarget = layout.fixedBytes() < 108 && !row.isNull(column - 4);
         int at = layout.fixedBytes() + (hasTarget ? Short.BYTES : 0);
         byte[] array = new Varlena(row, column, row.u8(at) == 0 ? Bytes.align(at) : at).next();
-        int stored = Math.max(Integer.BYTES, array.length - ARRAY_HEADER_BYTES);
+        if (array.length < ARRAY_HEADER_BYTES + Integer.BYTES) {
+return 1;
+}
+int stored = MemorySegment.ofArray(array).get(Bytes.I32, ARRAY_HEADER_BYTES) >>> 2;
         return stored - 3 <= Byte.MAX_VALUE ? stored - 3 : stored;
     }
 }

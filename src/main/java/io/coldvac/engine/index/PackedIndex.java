@@ -21,14 +21,14 @@ public interface PackedIndex {
             long heapPages,
             Supplier<LongPredicate> kept,
             LongUnaryOperator newPlace,
-            boolean unique,
             Map<String, String> options) {
         public int fillfactor(int fallback) {
             return Math.clamp(SettingValues.integer(options.getOrDefault("fillfactor", "")).orElse(fallback), 10, 100);
         }
 
+        /** VACUUM FULL checks no constraint, and so deduplicates a unique index too. */
         public boolean deduplicates() {
-            return !unique && SettingValues.bool(options.getOrDefault("deduplicate_items", "")).orElse(true);
+            return SettingValues.bool(options.getOrDefault("deduplicate_items", "")).orElse(true);
         }
     }
 

@@ -1,7 +1,8 @@
 package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Database;
-import io.coldvac.engine.catalog.Definitions;
+import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.Columns;
 import java.util.HashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +54,14 @@ public final class Inspector {
         return CheckRun.call(storage, request, control, progress, run -> {
             Selection selection = run.select();
             List<Table> tables = selection.tables();
-            Map<Database, Definitions> definitions = definitions(run, tables);
+            Map<Database, Map<Integer, List<Column>>> columns = columns(run, tables);
 SortedMap<Integer, Measured> measured = new ConcurrentSkipListMap<>();
             SortedMap<Integer, ColdvacException> failed = new ConcurrentSkipListMap<>();
             run.forEach(tables, i -> {
                 try {
                     Table table = tables.get(i);
 long memoryBytes = Runtime.getRuntime().maxMemory() / MEMORY_SHARE / control.workerLimit();
-Definitions known = definitions.getOrDefault(table.database(), Definitions.UNKNOWN);
+List<Column> known = columns.getOrDefault(table.database(), Map.of()).getOrDefault(table.oid(), List.of());
 measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
                 } catch (ColdvacException e) {
                     control.checkCancelled();
@@ -102,20 +103,23 @@ measured.values().stream().map(Measured::figures).toList(),
                 .toList();
     }
 
-    /** Without them the report is less exact, which is no reason to fail the tables. */
-    private static Map<Database, Definitions> definitions(CheckRun run, List<Table> tables) {
-        Map<Database, Definitions> definitions = new HashMap<>();
+    /** A slice may lack them. The report is then less exact, which is no reason to fail the tables. */
+    private static Map<Database, Map<Integer, List<Column>>> columns(CheckRun run, List<Table> tables) {
+        Map<Database, Map<Integer, List<Column>>> columns = new HashMap<>();
+if (run.cluster.slice().isPresent()) {
+return columns;
+}
         tables.stream()
                 .collect(Collectors.groupingBy(Table::database, Collectors.mapping(Table::oid, Collectors.toSet())))
                 .forEach((database, oids) -> {
                     try {
-                        definitions.put(database, Definitions.read(run.cluster, database, oids));
+                        columns.put(database, Columns.read(run.cluster, database, oids));
                     } catch (ColdvacException e) {
                         run.warn("The packed sizes in database " + database.name()
                                 + " ignore dropped and added columns. " + e.getMessage());
                     }
                 });
-        return definitions;
+        return columns;
     }
 
     private static InspectResult.@Nullable MemberSpace memberSpace(CheckRun run) {

@@ -1,7 +1,6 @@
 package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.Definitions;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.check.CheckRun;
@@ -29,20 +28,20 @@ final class TableSurvey {
 
     private final CheckRun run;
     private final Table table;
-    private final Definitions definitions;
+    private final List<Column> columns;
     private final List<TableFigures.IndexFigures> indexFigures = new ArrayList<>();
     private final List<Bloat.IndexBloat> indexSizes = new ArrayList<>();
 
-    TableSurvey(CheckRun run, Table table, Definitions definitions) {
+    /** {@code columns} is empty if they are unknown. */
+    TableSurvey(CheckRun run, Table table, List<Column> columns) {
         this.run = run;
         this.table = table;
-        this.definitions = definitions;
+        this.columns = columns;
     }
 
     Measured measure(long memoryBytes) {
         try (Fork heap = run.open(table.file(), table.pages());
                 Fork map = run.store.open(table.file(), ForkType.VISIBILITY_MAP)) {
-            List<Column> columns = definitions.columns(table);
             HeapSurvey rows = new HeapSurvey(run, table, columns, heap, memoryBytes);
             table.indexes().forEach(index -> measure(index, rows, rows.rememberedBlocks() < heap.blocks()));
             return new Measured(
@@ -78,7 +77,6 @@ final class TableSurvey {
                             rows.packed.pages(),
                             rows::kept,
                             rows::newPlace,
-                            definitions.uniqueIndexes().contains(index.oid()),
                             index.options()));
             IndexTally tally = new IndexTally(packed);
             run.scan(List.of(run.counted(

@@ -2,6 +2,7 @@ package io.coldvac.engine.verify;
 
 import static io.coldvac.engine.check.ReportText.count;
 
+import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.check.ReportText;
 import java.util.Locale;
 
@@ -13,16 +14,15 @@ public final class CheckReport {
         ReportText text = new ReportText();
         result.warnings().forEach(warning -> text.line("WARNING: %s", warning));
         for (Finding finding : result.findings()) {
-            String database = finding.database() == null ? "" : " in database " + finding.database();
+            
             text.line("DAMAGE (%s)%s: %s",
-                    finding.type().name().toLowerCase(Locale.ROOT),
-                    database,
+                    finding.type().name().toLowerCase(Locale.ROOT),inDatabase(finding.database()),
                     finding.message());
         }
-        long unlisted = result.findingCount() - result.findings().size();
-        if (unlisted > 0) {
-            text.line("... and %d more, not listed", unlisted);
-        }
+        for (VerifyResult.Unlisted cut : result.unlisted()) {
+String relation = cut.relation() == null ? "" : " in " + cut.relation();
+text.line("... and %d more%s%s, not listed", cut.count(), relation, inDatabase(cut.database()));
+}
         text.line("%s in %s, %s and %s (%.2f s)",
                 result.isSound() ? "No damage found" : count(result.findingCount(), "fault", "faults") + " found",
                 count(result.tables(), "table", "tables"),
@@ -31,4 +31,8 @@ public final class CheckReport {
                 result.elapsedMillis() / 1000);
         return text.toString();
     }
+
+private static String inDatabase(@Nullable String database) {
+return database == null ? "" : " in database " + database;
+}
 }

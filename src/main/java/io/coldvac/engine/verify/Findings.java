@@ -1,5 +1,7 @@
 package io.coldvac.engine.verify;
 
+import java.util.SortedMap;
+import java.util.TreeMap;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import java.util.Comparator;
@@ -22,6 +24,7 @@ final class Findings {
             .thenComparing(Finding::message);
 
     private final TreeSet<Finding> kept = new TreeSet<>(BY_PLACE);
+    private final SortedMap<Finding, Long> unlistedByRelation = new TreeMap<>(BY_PLACE);
     private long count;
 
     /** Records damage as what its code says it is. Any other error is not the cluster's fault, and is thrown. */
@@ -48,11 +51,15 @@ final class Findings {
         count += kept.add(finding) ? 1 : 0;
         NavigableSet<Finding> same = kept.subSet(bound(finding, -2), true, bound(finding, Long.MAX_VALUE), true);
         if (same.size() > MOST_PER_RELATION) {
-            same.pollLast();
+            leaveOut(same.removeLast());
         }
         if (kept.size() > MOST_IN_ALL) {
-            kept.pollLast();
+            leaveOut(kept.removeLast());
         }
+    }
+
+    private void leaveOut(Finding finding) {
+        unlistedByRelation.merge(bound(finding, 0), 1L, Long::sum);
     }
 
     private static Finding bound(Finding of, long block) {
@@ -61,6 +68,12 @@ final class Findings {
 
     synchronized long count() {
         return count;
+    }
+
+    synchronized List<VerifyResult.Unlisted> unlisted() {
+        return unlistedByRelation.entrySet().stream()
+                .map(cut -> new VerifyResult.Unlisted(cut.getKey().database(), cut.getKey().relation(), cut.getValue()))
+                .toList();
     }
 
     synchronized List<Finding> list() {

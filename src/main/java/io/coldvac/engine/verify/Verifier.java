@@ -1,5 +1,7 @@
 package io.coldvac.engine.verify;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import io.coldvac.engine.admission.Consistency;
 import io.coldvac.engine.admission.FutureSurvey;
 import io.coldvac.engine.catalog.Database;
@@ -68,6 +70,7 @@ public final class Verifier {
             return new VerifyResult(
                     findings.list(),
                     findings.count(),
+findings.unlisted(),
                     run.warnings(),
                     tables.size(),
                     indexes,
@@ -80,14 +83,27 @@ public final class Verifier {
     private static Selection select(CheckRun run, Findings findings) {
         try {
             Selection selection = run.select();
-            selection.failures().forEach(failure -> findings.add(null, failure));
+            selection.failures().forEach(failure -> findings.add(databaseOf(run, failure), failure));
             checkWraparoundLimit(run);
             return selection;
         } catch (ColdvacException damage) {
-            findings.add(null, damage);
+            findings.add(databaseOf(run, damage), damage);
             run.warn("No table was checked, because the catalogs cannot be read.");
             return Selection.failed(damage);
         }
+    }
+
+    /** The database in whose directory a damaged catalog lies; null for a shared one. */
+    private static @Nullable String databaseOf(CheckRun run, ColdvacException damage) {
+        Path directory = damage.file() == null ? null : Path.of(damage.file()).getParent();
+        if (directory == null || !String.valueOf(directory.getFileName()).matches("\\d+")) {
+            return null;
+        }
+        return run.cluster.databases().stream()
+                .filter(database -> directory.endsWith(Integer.toUnsignedString(database.oid())))
+                .map(Database::name)
+                .findAny()
+                .orElse(null);
     }
 
     private static void checkWraparoundLimit(CheckRun run) {

@@ -1,5 +1,6 @@
 package io.coldvac.engine.verify;
 
+import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.work.IoSummary;
@@ -11,12 +12,14 @@ import java.util.Optional;
  *
  * @param findings ordered by place; a bounded number for each relation and in all
  * @param findingCount all findings, listed or not
+ * @param unlisted where the list is cut
  * @param warnings what could not be checked
  * @param pages pages of tables, indexes and their maps
  */
 public record VerifyResult(
         List<Finding> findings,
         long findingCount,
+List<Unlisted> unlisted,
         List<String> warnings,
         int tables,
         int indexes,
@@ -27,6 +30,9 @@ public record VerifyResult(
         findings = List.copyOf(findings);
         warnings = List.copyOf(warnings);
     }
+
+    /** How many findings of one relation the list leaves out. */
+    public record Unlisted(@Nullable String database, @Nullable String relation, long count) {}
 
     public boolean isSound() {
         return findingCount == 0;

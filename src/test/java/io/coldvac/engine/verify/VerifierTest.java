@@ -286,6 +286,15 @@ class VerifierTest {
                 .isEqualTo(
                         LongStream.range(0, Findings.MOST_PER_RELATION).boxed().toList());
         assertThat(CheckReport.render(result)).contains("and " + (blocks - Findings.MOST_PER_RELATION) + " more");
+        assertThat(result.unlisted())
+                .containsExactly(new VerifyResult.Unlisted("postgres", "public.with_gin", blocks - Findings.MOST_PER_RELATION));
+    }
+
+    @Test
+    void namesTheDatabaseOfACatalogThatCannotBeRead() {
+        storage.editPage(specimen.file("with_gin").replaceFirst("\\d+$", "2615"), 0, page -> page.setLower(3));
+
+        assertThat(verify("with_gin").findings()).extracting(Finding::database).containsExactly("postgres");
     }
 
     @Test

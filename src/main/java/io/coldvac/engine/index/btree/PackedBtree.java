@@ -178,19 +178,19 @@ public final class PackedBtree implements PackedIndex {
         if (total == 0) {
             return 1;
         }
-        long level = fill(byRank, total, fillfactor);
+        long level = fill(byRank, total, fillfactor, true);
         long pages = 1 + level;
         long pivotBytes = highKeys.sum() > 0 ? highKeyBytes.sum() / highKeys.sum() : keyBytes / total;
         TreeMap<Long, Shape> pivots = new TreeMap<>(Map.of(0L, new Shape((int) pivotBytes, 1)));
         while (level > 1) {
-            level = Math.min(fill(pivots, level, INTERNAL_FILLFACTOR), Math.ceilDiv(level, 2));
+            level = Math.min(fill(pivots, level, INTERNAL_FILLFACTOR, false), Math.ceilDiv(level, 2));
             pages += level;
         }
         return pages;
     }
 
     /** The pages of one level. When a page is full, its last tuple moves on to the next and leaves a high key behind. */
-    private static long fill(TreeMap<Long, Shape> byRank, long total, int fillfactor) {
+    private static long fill(TreeMap<Long, Shape> byRank, long total, int fillfactor, boolean leaves) {
         int empty = BtreePage.SPECIAL - Page.HEADER_BYTES - 2 * SLOT_BYTES;
         int reserve = Page.BYTES * (100 - fillfactor) / 100;
         SplittableRandom random = new SplittableRandom(total);
@@ -205,7 +205,8 @@ public final class PackedBtree implements PackedIndex {
             Shape next = byRank.floorEntry(rank).getValue();
             if (room < next.bytes() + Long.BYTES || (room + last.bytes() - last.keyBytes() < reserve && onPage > 1)) {
                 pages++;
-                room = empty - last.bytes() - SLOT_BYTES;
+                // The first downlink of a page has no key.
+room = empty - (leaves ? last.bytes() : IndexTuple.HEADER_BYTES) - SLOT_BYTES;
                 onPage = 1;
             }
             room -= next.bytes() + SLOT_BYTES;
