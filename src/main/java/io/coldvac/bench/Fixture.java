@@ -1,11 +1,11 @@
 package io.coldvac.bench;
 
 import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.service.experiment.Measurement;
 import java.io.Closeable;

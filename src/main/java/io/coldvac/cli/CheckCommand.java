@@ -1,10 +1,10 @@
 package io.coldvac.cli;
 
+import io.coldvac.engine.check.CheckProgress;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Setting;
-import io.coldvac.engine.check.CheckProgress;
-import io.coldvac.engine.check.CheckRequest;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;

@@ -1,16 +1,16 @@
 package io.coldvac.cli;
 
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import io.coldvac.engine.inspect.BloatCsv;
-import io.coldvac.engine.error.ErrorCode;
-import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.check.CheckProgress;
-import io.coldvac.engine.inspect.InspectReport;
 import io.coldvac.engine.check.CheckRequest;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.inspect.BloatCsv;
+import io.coldvac.engine.inspect.InspectReport;
 import io.coldvac.engine.inspect.InspectResult;
 import io.coldvac.engine.inspect.Inspector;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(description = "Rank the tables by bloat, and say what to do about it. Writes nothing.")
 final class InspectCommand extends CheckCommand {
@@ -35,7 +35,13 @@ final class InspectCommand extends CheckCommand {
         }
         InspectResult result = new Inspector(storage).run(request, control, progress);
         InspectResult limited = limit == null ? result : result.limitedTo(limit);
-int rows = limit == null ? InspectReport.ROWS : limit;
-return new Outcome(limited, () -> csv ? BloatCsv.render(limited.bloat(), "\n") : InspectReport.render(result, rows, verbose, request.location()), result.warnings(), result.failures());
+        int rows = limit == null ? InspectReport.ROWS : limit;
+        return new Outcome(
+                limited,
+                () -> csv
+                        ? BloatCsv.render(limited.bloat(), "\n")
+                        : InspectReport.render(result, rows, verbose, request.location()),
+                result.warnings(),
+                result.failures());
     }
 }

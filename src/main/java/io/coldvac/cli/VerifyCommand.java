@@ -1,10 +1,10 @@
 package io.coldvac.cli;
 
+import io.coldvac.engine.check.CheckProgress;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.options.Setting;
-import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.verify.CheckReport;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
 import java.util.List;

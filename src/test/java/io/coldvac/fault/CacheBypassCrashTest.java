@@ -1,5 +1,8 @@
 package io.coldvac.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.format.Page;
@@ -11,14 +14,11 @@ import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.ColdStorage;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,5 +1,9 @@
 package io.coldvac.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
@@ -7,20 +11,16 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.inspect.Inspector;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.vacuum.IndexCleanup;
 import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Finding;
-import io.coldvac.engine.inspect.Inspector;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.testing.Postgres;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.sun.management.ThreadMXBean;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;

@@ -1,5 +1,9 @@
 package io.coldvac.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -9,15 +13,11 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,20 +1,20 @@
 package io.coldvac.fault;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.inspect.InspectResult;
 import io.coldvac.engine.inspect.Inspector;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

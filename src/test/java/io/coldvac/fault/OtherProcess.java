@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.FileStorage;
@@ -9,7 +10,6 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Command;

@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Storage;
@@ -11,7 +12,6 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.testing.Postgres;
 import java.util.ArrayList;
 import java.util.List;

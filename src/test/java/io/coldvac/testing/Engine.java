@@ -1,5 +1,6 @@
 package io.coldvac.testing;
 
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.ScanOptions;
@@ -9,7 +10,6 @@ import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.verify.CheckReport;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.engine.work.WorkControl;

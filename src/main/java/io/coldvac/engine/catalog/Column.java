@@ -10,4 +10,8 @@ package io.coldvac.engine.catalog;
 public record Column(int length, int alignment, boolean dropped, int missingBytes) {
     public static final int VARLENA = -1;
     public static final int C_STRING = -2;
+
+    public Column(int length, int alignment, boolean dropped) {
+        this(length, alignment, dropped, 0);
+    }
 }

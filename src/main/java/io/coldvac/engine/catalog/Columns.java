@@ -1,10 +1,10 @@
 package io.coldvac.engine.catalog;
 
-import java.lang.foreign.MemorySegment;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.relation.RelationFile;
+import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,9 @@ public final class Columns {
             if (version.atLeast(18)) {
                 return new Layout(72, 83, 91, 100, 25);
             }
-            return version.atLeast(16) ? new Layout(72, 87, 95, version.atLeast(17) ? 104 : 108, 26) : new Layout(76, 93, 101, 112, 26);
+            return version.atLeast(16)
+                    ? new Layout(72, 87, 95, version.atLeast(17) ? 104 : 108, 26)
+                    : new Layout(76, 93, 101, 112, 26);
         }
     }
 
@@ -87,9 +89,9 @@ public final class Columns {
         int at = layout.fixedBytes() + (hasTarget ? Short.BYTES : 0);
         byte[] array = new Varlena(row, column, row.u8(at) == 0 ? Bytes.align(at) : at).next();
         if (array.length < ARRAY_HEADER_BYTES + Integer.BYTES) {
-return 1;
-}
-int stored = MemorySegment.ofArray(array).get(Bytes.I32, ARRAY_HEADER_BYTES) >>> 2;
+            return 1;
+        }
+        int stored = MemorySegment.ofArray(array).get(Bytes.I32, ARRAY_HEADER_BYTES) >>> 2;
         return stored - 3 <= Byte.MAX_VALUE ? stored - 3 : stored;
     }
 }

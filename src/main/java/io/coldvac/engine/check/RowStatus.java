@@ -7,7 +7,6 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.xact.TransactionStatus;
 
-
 /** Reads what became of the transactions in a tuple's header. None is running, so each committed or did not. */
 public final class RowStatus {
     private final TransactionStatus.Reader transactions;

@@ -5,7 +5,6 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.page.Fork;
 
-
 /** Looks up heap blocks in a visibility map, through one cached page. For one thread. */
 public final class VisibilityBits {
     public static final int ALL_VISIBLE = 1;

@@ -23,12 +23,17 @@ public interface PackedIndex {
             LongUnaryOperator newPlace,
             Map<String, String> options) {
         public int fillfactor(int fallback) {
-            return Math.clamp(SettingValues.integer(options.getOrDefault("fillfactor", "")).orElse(fallback), 10, 100);
+            return Math.clamp(
+                    SettingValues.integer(options.getOrDefault("fillfactor", ""))
+                            .orElse(fallback),
+                    10,
+                    100);
         }
 
         /** VACUUM FULL checks no constraint, and so deduplicates a unique index too. */
         public boolean deduplicates() {
-            return SettingValues.bool(options.getOrDefault("deduplicate_items", "")).orElse(true);
+            return SettingValues.bool(options.getOrDefault("deduplicate_items", ""))
+                    .orElse(true);
         }
     }
 

@@ -32,7 +32,8 @@ record Advice(String name, List<String> sql, @Nullable List<String> vacuumFlags)
                 .mapToLong(heap -> heap.vacuumedBytes() + (heap.table().isToast() ? heap.indexBytes() : 0))
                 .sum();
         if (isWorthRewriting(vacuumed, packedBytes)) {
-            List<String> flags = table.file().logged() && !minimalWal ? List.of("--full", "--wal", "none") : List.of("--full");
+            List<String> flags =
+                    table.file().logged() && !minimalWal ? List.of("--full", "--wal", "none") : List.of("--full");
             return new Advice("full", List.of("VACUUM FULL " + name), canShrink(table) ? flags : null);
         }
         if (heaps.stream().map(Measured::figures).anyMatch(Advice::isOld)) {

@@ -9,7 +9,8 @@ import org.apache.commons.csv.QuoteMode;
 /** The bloat report for a spreadsheet, one line for each table. */
 public final class BloatCsv {
     /** A name may hold the separator of another locale, such as a semicolon. */
-    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).get();
+    private static final CSVFormat FORMAT =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).get();
 
     private record Column(String name, Function<Bloat, Object> value) {}
 
@@ -40,7 +41,9 @@ public final class BloatCsv {
         StringBuilder text = new StringBuilder();
         text.append(COLUMNS.stream().map(Column::name).collect(Collectors.joining(",", "", lineEnd)));
         for (Bloat row : rows) {
-            text.append(FORMAT.format(COLUMNS.stream().map(column -> column.value().apply(row)).toArray()))
+            text.append(FORMAT.format(COLUMNS.stream()
+                            .map(column -> column.value().apply(row))
+                            .toArray()))
                     .append(lineEnd);
         }
         return text.toString();

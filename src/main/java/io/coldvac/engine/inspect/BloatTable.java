@@ -36,11 +36,14 @@ final class BloatTable {
                         + " --dbname=" + Remedies.quote(row.database()) + " --table=" + Remedies.quote(row.name()));
             } else {
                 // psql would take a name with an equals sign for a connection string, but not from the variable.
-                row.sql().forEach(sql -> online.add("PGDATABASE=" + Remedies.quote(row.database()) + " psql -c " + Remedies.quote(sql)));
+                row.sql()
+                        .forEach(sql -> online.add(
+                                "PGDATABASE=" + Remedies.quote(row.database()) + " psql -c " + Remedies.quote(sql)));
             }
         }
         commands(text, "While the cluster is stopped:", offline);
-        if (location != null && shown.stream().map(Bloat::vacuumFlags).anyMatch(flags -> flags != null && flags.contains("--wal"))) {
+        if (location != null
+                && shown.stream().map(Bloat::vacuumFlags).anyMatch(flags -> flags != null && flags.contains("--wal"))) {
             text.line("After --wal none, standbys and WAL archives need a new base backup.");
         }
         commands(text, "On the running server:", online);
@@ -64,14 +67,28 @@ final class BloatTable {
                 part(text, row.toastBytes(), row.toastPackedBytes(), "TOAST");
             }
             for (Bloat.IndexBloat index : row.indexes()) {
-                part(text, index.bytes(), index.packedBytes(), "index " + index.name() + (index.rough() ? " (rough)" : ""));
+                part(
+                        text,
+                        index.bytes(),
+                        index.packedBytes(),
+                        "index " + index.name() + (index.rough() ? " (rough)" : ""));
             }
         }
     }
 
     private static void part(ReportText text, long bytes, long packedBytes, String name) {
         String reclaimable = ReportText.size(Math.max(0, bytes - packedBytes));
-        text.line(ROW, ReportText.size(bytes), ReportText.size(packedBytes), reclaimable, "", "", "", "", "", "  " + name);
+        text.line(
+                ROW,
+                ReportText.size(bytes),
+                ReportText.size(packedBytes),
+                reclaimable,
+                "",
+                "",
+                "",
+                "",
+                "",
+                "  " + name);
     }
 
     private static void commands(ReportText text, String heading, List<String> commands) {

@@ -52,7 +52,8 @@ final class HeapSurvey {
         packed = new PageFiller(table.integerOption("fillfactor", 100));
         reform = new RowReform(columns);
         deadSlots = new BitmapTidStore(heap.blocks());
-        boolean hasGin = table.indexes().stream().anyMatch(index -> index.handler().equals("ginhandler"));
+        boolean hasGin =
+                table.indexes().stream().anyMatch(index -> index.handler().equals("ginhandler"));
         slots = new char[hasGin ? heap.blocks() : 0];
         rowsBefore = new long[slots.length + 1];
         for (long start = 0; start < heap.blocks(); start += SLICE_BLOCKS) {
@@ -99,7 +100,8 @@ final class HeapSurvey {
     LongPredicate kept() {
         DeadTids dead = deadSlots.reader();
         long share = (long) (keptShare() * (1 << 24));
-        return tid -> Tid.block(tid) < rememberedBlocks ? !dead.contains(tid) : tid * 0x9E3779B97F4A7C15L >>> 40 < share;
+        return tid ->
+                Tid.block(tid) < rememberedBlocks ? !dead.contains(tid) : tid * 0x9E3779B97F4A7C15L >>> 40 < share;
     }
 
     /** About where a row goes, as {@code block << 11 | offset}. */
@@ -166,7 +168,8 @@ final class HeapSurvey {
                     return true;
                 } else if (state == LinePointer.REDIRECT) {
                     item = at;
-                } else if (state == LinePointer.NORMAL && (HeapTuple.infomask2(page, at) & HeapTuple.HOT_UPDATED) != 0) {
+                } else if (state == LinePointer.NORMAL
+                        && (HeapTuple.infomask2(page, at) & HeapTuple.HOT_UPDATED) != 0) {
                     item = Tid.offset(HeapTuple.ctid(page, at));
                 } else {
                     break;

@@ -2,13 +2,12 @@ package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.RowStatus;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.page.PageVisitor;
-import io.coldvac.engine.check.RowStatus;
-
 
 /** Counts the tuples and the free space of heap pages. For one thread. */
 final class HeapTally {
@@ -40,7 +39,8 @@ final class HeapTally {
             kept[item] = false;
             switch (LinePointer.state(linePointer)) {
                 case LinePointer.NORMAL ->
-                    kept[item] = countTuple(page, page.item(item, HeapTuple.HEADER_BYTES), LinePointer.length(linePointer));
+                    kept[item] =
+                            countTuple(page, page.item(item, HeapTuple.HEADER_BYTES), LinePointer.length(linePointer));
                 case LinePointer.DEAD -> deadItems++;
                 case LinePointer.UNUSED -> hasUnusedSlot = true;
                 default -> {}
@@ -67,9 +67,9 @@ final class HeapTally {
             liveBytes += length;
             return true;
         }
-            deadTuples++;
-            deadBytes += length;
-            boolean heldBack = !Xids.precedes(deleter, horizonXid);
+        deadTuples++;
+        deadBytes += length;
+        boolean heldBack = !Xids.precedes(deleter, horizonXid);
         deadTuplesHeldBack += heldBack ? 1 : 0;
         return heldBack;
     }

@@ -1,9 +1,9 @@
 package io.coldvac.engine.inspect;
 
-import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.work.IoSummary;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What inspect measured.
@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record InspectResult(
         List<Bloat> bloat,
-@Nullable MemberSpace multiXactMembers,
+        @Nullable MemberSpace multiXactMembers,
         HorizonFigures horizon,
         List<DatabaseFigures> databases,
         List<TableFigures> relations,
@@ -33,7 +33,16 @@ public record InspectResult(
 
     /** The same result with at most so many rows of the bloat report. */
     public InspectResult limitedTo(int rows) {
-        return new InspectResult(bloat.subList(0, Math.min(rows, bloat.size())), multiXactMembers, horizon, databases, relations, warnings, failures, io, elapsedMillis);
+        return new InspectResult(
+                bloat.subList(0, Math.min(rows, bloat.size())),
+                multiXactMembers,
+                horizon,
+                databases,
+                relations,
+                warnings,
+                failures,
+                io,
+                elapsedMillis);
     }
 
     /** The members that multixacts still hold, of 2^32. From half of those on, autovacuum freezes early. */

@@ -1,38 +1,28 @@
 package io.coldvac.engine.inspect;
 
-import io.coldvac.engine.catalog.Database;
+import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Columns;
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import io.coldvac.engine.catalog.Cluster;
-import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.format.ForkType;
-import io.coldvac.engine.format.Page;
-import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.index.IndexReader;
-import io.coldvac.engine.io.Storage;
-import io.coldvac.engine.page.Fork;
-import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.check.CheckRun;
-import io.coldvac.engine.check.VisibilityBits;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.xact.Horizon;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Measures the tables and indexes of a stopped cluster, and writes nothing. */
 public final class Inspector {
@@ -55,14 +45,15 @@ public final class Inspector {
             Selection selection = run.select();
             List<Table> tables = selection.tables();
             Map<Database, Map<Integer, List<Column>>> columns = columns(run, tables);
-SortedMap<Integer, Measured> measured = new ConcurrentSkipListMap<>();
+            SortedMap<Integer, Measured> measured = new ConcurrentSkipListMap<>();
             SortedMap<Integer, ColdvacException> failed = new ConcurrentSkipListMap<>();
             run.forEach(tables, i -> {
                 try {
                     Table table = tables.get(i);
-long memoryBytes = Runtime.getRuntime().maxMemory() / MEMORY_SHARE / control.workerLimit();
-List<Column> known = columns.getOrDefault(table.database(), Map.of()).getOrDefault(table.oid(), List.of());
-measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
+                    long memoryBytes = Runtime.getRuntime().maxMemory() / MEMORY_SHARE / control.workerLimit();
+                    List<Column> known =
+                            columns.getOrDefault(table.database(), Map.of()).getOrDefault(table.oid(), List.of());
+                    measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
                 } catch (ColdvacException e) {
                     control.checkCancelled();
                     failed.put(i, e);
@@ -71,11 +62,13 @@ measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
             List<ColdvacException> failures = new ArrayList<>(selection.failures());
             failures.addAll(failed.values());
             return new InspectResult(
-BloatRanking.of(List.copyOf(measured.values()), run.cluster.control().walLevel() == 0),
-memberSpace(run),
-horizon(run.cluster),
+                    BloatRanking.of(
+                            List.copyOf(measured.values()),
+                            run.cluster.control().walLevel() == 0),
+                    memberSpace(run),
+                    horizon(run.cluster),
                     databases(run.cluster),
-measured.values().stream().map(Measured::figures).toList(),
+                    measured.values().stream().map(Measured::figures).toList(),
                     run.warnings(),
                     failures,
                     run.io(),
@@ -106,9 +99,9 @@ measured.values().stream().map(Measured::figures).toList(),
     /** A slice may lack them. The report is then less exact, which is no reason to fail the tables. */
     private static Map<Database, Map<Integer, List<Column>>> columns(CheckRun run, List<Table> tables) {
         Map<Database, Map<Integer, List<Column>>> columns = new HashMap<>();
-if (run.cluster.slice().isPresent()) {
-return columns;
-}
+        if (run.cluster.slice().isPresent()) {
+            return columns;
+        }
         tables.stream()
                 .collect(Collectors.groupingBy(Table::database, Collectors.mapping(Table::oid, Collectors.toSet())))
                 .forEach((database, oids) -> {

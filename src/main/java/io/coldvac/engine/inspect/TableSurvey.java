@@ -73,18 +73,18 @@ final class TableSurvey {
                     index.handler(),
                     fork,
                     new PackedIndex.Build(
-                            rows.packed.rows(),
-                            rows.packed.pages(),
-                            rows::kept,
-                            rows::newPlace,
-                            index.options()));
+                            rows.packed.rows(), rows.packed.pages(), rows::kept, rows::newPlace, index.options()));
             IndexTally tally = new IndexTally(packed);
             run.scan(List.of(run.counted(
-                    fork, 0, fork.blocks(), () -> reader == null ? (_, _) -> false : tally.visitor(reader, rows.kept()))));
+                    fork,
+                    0,
+                    fork.blocks(),
+                    () -> reader == null ? (_, _) -> false : tally.visitor(reader, rows.kept()))));
             Map<String, Number> figures =
                     reader == null ? Map.of("index_size", (long) fork.blocks() * Page.BYTES) : reader.figures();
             long pages = packed.pages(figures, reader == null ? rows.keptShare() : tally.keptShare());
-            indexFigures.add(new TableFigures.IndexFigures(index.qualifiedName(), index.method(), index.valid(), figures));
+            indexFigures.add(
+                    new TableFigures.IndexFigures(index.qualifiedName(), index.method(), index.valid(), figures));
             indexSizes.add(new Bloat.IndexBloat(
                     index.qualifiedName(),
                     index.method(),
@@ -95,37 +95,37 @@ final class TableSurvey {
     }
 
     private TableFigures figures(Fork heap, Fork map, HeapTally tally) {
-            VisibilityBits visibility = new VisibilityBits(map);
-            long allVisible = 0;
-            long allFrozen = 0;
-            for (int block = 0; block < heap.blocks(); block++) {
-                int bits = visibility.of(block);
-                allVisible += (bits & VisibilityBits.ALL_VISIBLE) == 0 ? 0 : 1;
-                allFrozen += (bits & VisibilityBits.ALL_FROZEN) == 0 ? 0 : 1;
-            }
-            long bytes = (long) heap.blocks() * Page.BYTES;
-            ControlFile control = run.cluster.control();
-            return new TableFigures(
-                    table.database().name(),
-                    table.qualifiedName(),
-                    Integer.toUnsignedLong(table.oid()),
-                    bytes,
-                    tally.liveTuples,
-                    tally.liveBytes,
-                    percent(tally.liveBytes, bytes),
-                    tally.deadTuples,
-                    tally.deadBytes,
-                    percent(tally.deadBytes, bytes),
-                    tally.freeBytes,
-                    percent(tally.freeBytes, bytes),
-                    tally.deadTuplesHeldBack,
-                    tally.deadItems,
-                    heap.blocks(),
-                    allVisible,
-                    allFrozen,
-                    Xids.age(table.frozenXid(), control.nextXid()),
-                    Xids.age(table.minMultiXact(), control.nextMultiXact()),
-indexFigures);
+        VisibilityBits visibility = new VisibilityBits(map);
+        long allVisible = 0;
+        long allFrozen = 0;
+        for (int block = 0; block < heap.blocks(); block++) {
+            int bits = visibility.of(block);
+            allVisible += (bits & VisibilityBits.ALL_VISIBLE) == 0 ? 0 : 1;
+            allFrozen += (bits & VisibilityBits.ALL_FROZEN) == 0 ? 0 : 1;
+        }
+        long bytes = (long) heap.blocks() * Page.BYTES;
+        ControlFile control = run.cluster.control();
+        return new TableFigures(
+                table.database().name(),
+                table.qualifiedName(),
+                Integer.toUnsignedLong(table.oid()),
+                bytes,
+                tally.liveTuples,
+                tally.liveBytes,
+                percent(tally.liveBytes, bytes),
+                tally.deadTuples,
+                tally.deadBytes,
+                percent(tally.deadBytes, bytes),
+                tally.freeBytes,
+                percent(tally.freeBytes, bytes),
+                tally.deadTuplesHeldBack,
+                tally.deadItems,
+                heap.blocks(),
+                allVisible,
+                allFrozen,
+                Xids.age(table.frozenXid(), control.nextXid()),
+                Xids.age(table.minMultiXact(), control.nextMultiXact()),
+                indexFigures);
     }
 
     /** To two places, as pgstattuple gives it. */

@@ -1,13 +1,13 @@
 package io.coldvac.engine.verify;
 
-import java.util.SortedMap;
-import java.util.TreeMap;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +72,8 @@ final class Findings {
 
     synchronized List<VerifyResult.Unlisted> unlisted() {
         return unlistedByRelation.entrySet().stream()
-                .map(cut -> new VerifyResult.Unlisted(cut.getKey().database(), cut.getKey().relation(), cut.getValue()))
+                .map(cut -> new VerifyResult.Unlisted(
+                        cut.getKey().database(), cut.getKey().relation(), cut.getValue()))
                 .toList();
     }
 

@@ -2,13 +2,13 @@ package io.coldvac.engine.verify;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.RowStatus;
+import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
-import io.coldvac.engine.check.RowStatus;
-import io.coldvac.engine.check.VisibilityBits;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's check of a table's heap pages. It reports each page's first fault. */

@@ -1,11 +1,11 @@
 package io.coldvac.engine.verify;
 
+import io.coldvac.engine.check.RowStatus;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.check.RowStatus;
 import java.util.Arrays;
 
 /** Checks that an index scan, which enters a page only at the roots of chains, finds each live row once. For one thread. */

@@ -2,6 +2,7 @@ package io.coldvac.engine.verify;
 
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.CheckRun;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Tid;
@@ -9,7 +10,6 @@ import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.page.ScanRange;
-import io.coldvac.engine.check.CheckRun;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,11 @@
 package io.coldvac.engine.verify;
 
+import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
-import io.coldvac.engine.check.VisibilityBits;
-
 
 /** Checks the pages of a free space map or a visibility map by themselves. */
 final class MapChecker implements PageVisitor {

@@ -2,14 +2,14 @@ package io.coldvac.engine.verify;
 
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.CheckRun;
+import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.ScanRange;
 import io.coldvac.engine.relation.RelationFile;
-import io.coldvac.engine.check.CheckRun;
-import io.coldvac.engine.check.VisibilityBits;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,11 @@
 package io.coldvac.engine.verify;
 
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.RowStatus;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.check.RowStatus;
-
 
 /**
  * Checks a tuple's transaction ids against its table's bounds, and its hint bits against pg_xact. An id before

@@ -1,22 +1,22 @@
 package io.coldvac.engine.verify;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.coldvac.engine.admission.Consistency;
 import io.coldvac.engine.admission.FutureSurvey;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.check.CheckRun;
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.work.WorkControl;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Looks for damage in a stopped cluster, and writes nothing. Damage is a result; any other trouble is thrown. */
 public final class Verifier {
@@ -70,7 +70,7 @@ public final class Verifier {
             return new VerifyResult(
                     findings.list(),
                     findings.count(),
-findings.unlisted(),
+                    findings.unlisted(),
                     run.warnings(),
                     tables.size(),
                     indexes,

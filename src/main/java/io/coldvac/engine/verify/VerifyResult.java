@@ -1,11 +1,11 @@
 package io.coldvac.engine.verify;
 
-import org.jspecify.annotations.Nullable;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.work.IoSummary;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What verify found.
@@ -19,7 +19,7 @@ import java.util.Optional;
 public record VerifyResult(
         List<Finding> findings,
         long findingCount,
-List<Unlisted> unlisted,
+        List<Unlisted> unlisted,
         List<String> warnings,
         int tables,
         int indexes,
@@ -32,7 +32,8 @@ List<Unlisted> unlisted,
     }
 
     /** How many findings of one relation the list leaves out. */
-    public record Unlisted(@Nullable String database, @Nullable String relation, long count) {}
+    public record Unlisted(
+            @Nullable String database, @Nullable String relation, long count) {}
 
     public boolean isSound() {
         return findingCount == 0;

@@ -1,12 +1,11 @@
 package io.coldvac.engine.verify;
 
+import io.coldvac.engine.check.RowStatus;
+import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
-import io.coldvac.engine.check.RowStatus;
-import io.coldvac.engine.check.VisibilityBits;
-
 
 /** Checks what the visibility map and a page's own flag promise: scans that believe them skip all other checks. */
 final class VisibilityRules {

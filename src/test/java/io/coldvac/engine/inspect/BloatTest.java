@@ -102,7 +102,8 @@ class BloatTest {
                     .extracting(InspectResult.MemberSpace::used)
                     .isEqualTo(2L);
             assertThat(InspectReport.render(result, 20, false, location))
-                    .contains(" --dbname=postgres --table=public.part\n", "psql -c 'REINDEX INDEX public.loose_id_idx'");
+                    .contains(
+                            " --dbname=postgres --table=public.part\n", "psql -c 'REINDEX INDEX public.loose_id_idx'");
             assertThat(BloatCsv.render(result.bloat(), "\n"))
                     .contains("\n\"'=1+1\",\"pg_catalog.pg_class\",")
                     .doesNotContain("\n\"=");

@@ -1,25 +1,25 @@
 package io.coldvac.engine.inspect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.fault.SimulatedStorage;
 import io.coldvac.fault.Specimen;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.SqlSession;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

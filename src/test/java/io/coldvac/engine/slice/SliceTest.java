@@ -1,5 +1,10 @@
 package io.coldvac.engine.slice;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
@@ -16,7 +21,6 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Engine;
@@ -24,10 +28,6 @@ import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

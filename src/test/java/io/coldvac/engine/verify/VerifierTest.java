@@ -1,6 +1,12 @@
 package io.coldvac.engine.verify;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.coldvac.engine.admission.Admission;
+import io.coldvac.engine.check.CheckProgress;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -11,17 +17,11 @@ import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.check.CheckProgress;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.fault.SimulatedStorage;
 import io.coldvac.fault.Specimen;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
@@ -287,7 +287,8 @@ class VerifierTest {
                         LongStream.range(0, Findings.MOST_PER_RELATION).boxed().toList());
         assertThat(CheckReport.render(result)).contains("and " + (blocks - Findings.MOST_PER_RELATION) + " more");
         assertThat(result.unlisted())
-                .containsExactly(new VerifyResult.Unlisted("postgres", "public.with_gin", blocks - Findings.MOST_PER_RELATION));
+                .containsExactly(
+                        new VerifyResult.Unlisted("postgres", "public.with_gin", blocks - Findings.MOST_PER_RELATION));
     }
 
     @Test

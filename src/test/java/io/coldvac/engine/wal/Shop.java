@@ -1,13 +1,13 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.page.ScanOptions;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.coldvac.engine.check.CheckRequest;
+import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -84,7 +84,8 @@ public final class PackedBtree implements PackedIndex {
         for (int offset = BtreePage.firstDataOffset(page); offset <= page.maxOffset(); offset++) {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
-            int entryTids = (IndexTuple.info(header) & IndexTuple.METHOD_FLAG) == 0 ? 1 : IndexTuple.offset(header) & 0x0FFF;
+            int entryTids =
+                    (IndexTuple.info(header) & IndexTuple.METHOD_FLAG) == 0 ? 1 : IndexTuple.offset(header) & 0x0FFF;
             int keyBytes = entryTids == 1 ? IndexTuple.size(header) : IndexTuple.block(header);
             long keyHash = deduplicates ? hash(page, start, keyBytes) : 0;
             if (run > 0 && (keyBytes != bytes || keyHash != hash)) {
@@ -121,10 +122,12 @@ public final class PackedBtree implements PackedIndex {
     private void addKey(int keyBytes, long tids) {
         int most = deduplicates ? Math.max(1, (MAX_POSTING_BYTES - keyBytes) / IndexTuple.TID_BYTES) : 1;
         if (tids >= most) {
-            tuples.computeIfAbsent(new Shape(keyBytes, most), _ -> new LongAdder()).add(tids / most);
+            tuples.computeIfAbsent(new Shape(keyBytes, most), _ -> new LongAdder())
+                    .add(tids / most);
         }
         if (tids % most > 0) {
-            tuples.computeIfAbsent(new Shape(keyBytes, (int) (tids % most)), _ -> new LongAdder()).increment();
+            tuples.computeIfAbsent(new Shape(keyBytes, (int) (tids % most)), _ -> new LongAdder())
+                    .increment();
         }
     }
 
@@ -206,7 +209,7 @@ public final class PackedBtree implements PackedIndex {
             if (room < next.bytes() + Long.BYTES || (room + last.bytes() - last.keyBytes() < reserve && onPage > 1)) {
                 pages++;
                 // The first downlink of a page has no key.
-room = empty - (leaves ? last.bytes() : IndexTuple.HEADER_BYTES) - SLOT_BYTES;
+                room = empty - (leaves ? last.bytes() : IndexTuple.HEADER_BYTES) - SLOT_BYTES;
                 onPage = 1;
             }
             room -= next.bytes() + SLOT_BYTES;

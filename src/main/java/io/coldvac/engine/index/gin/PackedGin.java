@@ -160,7 +160,8 @@ public final class PackedGin implements PackedIndex {
                 bytesByRoot.merge(rootOf(block), (long) leafBytes[block], Long::sum);
             }
         }
-        trees.forEach((root, tree) -> addKey(tree.keyBytes(), tree.pendingBytes() + bytesByRoot.getOrDefault(root, 0L)));
+        trees.forEach(
+                (root, tree) -> addKey(tree.keyBytes(), tree.pendingBytes() + bytesByRoot.getOrDefault(root, 0L)));
         pending.forEach((key, gaps) -> addKey(IndexTuple.HEADER_BYTES + key.capacity(), gaps.bytes));
         double bytes = (double) entryBytes.sum();
         long level = entryPages(bytes, squaredEntryBytes.sum() / Math.max(1, bytes));

@@ -43,7 +43,8 @@ public final class PackedIndexes {
     }
 
     private static long brinPages(Map<String, Number> figures, PackedIndex.Build build) {
-        long pagesPerRange = SettingValues.integer(build.options().getOrDefault("pages_per_range", "")).orElse(128);
+        long pagesPerRange = SettingValues.integer(build.options().getOrDefault("pages_per_range", ""))
+                .orElse(128);
         long ranges = Math.max(1, Math.ceilDiv(build.heapPages(), Math.max(1, pagesPerRange)));
         long free = figure(figures, Figure.FREE_SPACE) - figure(figures, Figure.UNUSED_PAGES) * Page.BYTES;
         long used = figure(figures, Figure.DATA_PAGES) * USABLE_BYTES - free;

@@ -1,20 +1,20 @@
 package io.coldvac.service.job.policy;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.inspect.DeadTupleSampler;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.page.PageStore;
-import io.coldvac.engine.inspect.DeadTupleSampler;
 import io.coldvac.engine.work.WorkControl;
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.service.job.policy.Decision.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;

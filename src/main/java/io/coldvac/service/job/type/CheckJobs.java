@@ -1,12 +1,12 @@
 package io.coldvac.service.job.type;
 
-import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.check.CheckProgress;
-import io.coldvac.engine.verify.CheckReport;
-import io.coldvac.engine.inspect.InspectReport;
 import io.coldvac.engine.check.CheckRequest;
+import io.coldvac.engine.inspect.InspectReport;
 import io.coldvac.engine.inspect.InspectResult;
 import io.coldvac.engine.inspect.Inspector;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.verify.CheckReport;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.engine.work.WorkControl;
@@ -40,7 +40,11 @@ class CheckJobs {
         return new CheckJob("inspect", InspectSummary.class, (request, control, progress) -> {
             InspectResult result = new Inspector(storage).run(request, control, progress);
             return new JobOutcome(
-                    InspectSummary.of(result), InspectReport.render(result), result.warnings(), result.failures(), false);
+                    InspectSummary.of(result),
+                    InspectReport.render(result),
+                    result.warnings(),
+                    result.failures(),
+                    false);
         });
     }
 

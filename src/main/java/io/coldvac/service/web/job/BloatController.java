@@ -48,10 +48,18 @@ final class BloatController {
             description = "RFC 4180 CSV",
             content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
     Object getBloatCsv(@PathVariable String id, HttpServletRequest request) {
-        return waiting.replyAfter(jobs.get(id), Wait.of(request), job -> ResponseEntity.ok()
-                .contentType(CSV)
-                .header(HttpHeaders.CONTENT_DISPOSITION, ContentDisposition.attachment().filename("bloat-" + job.id() + ".csv").build().toString())
-                .body(BloatCsv.render(bloat(job), "\r\n")));
+        return waiting.replyAfter(
+                jobs.get(id),
+                Wait.of(request),
+                job -> ResponseEntity.ok()
+                        .contentType(CSV)
+                        .header(
+                                HttpHeaders.CONTENT_DISPOSITION,
+                                ContentDisposition.attachment()
+                                        .filename("bloat-" + job.id() + ".csv")
+                                        .build()
+                                        .toString())
+                        .body(BloatCsv.render(bloat(job), "\r\n")));
     }
 
     private List<Bloat> bloat(Job job) {
