@@ -8,7 +8,7 @@ import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
-import io.coldvac.engine.verify.CheckRequest;
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
