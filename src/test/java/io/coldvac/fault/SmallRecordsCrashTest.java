@@ -2,13 +2,13 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;

@@ -140,7 +140,7 @@ public final class PackedGin implements PackedIndex {
         }
         // The first TID is in the list's header, and was counted as one byte.
         long inline = keyBytes + PostingLists.HEADER_BYTES + gapBytes - 1;
-        long bytes = SLOT_BYTES + Bytes.align(inline <= MAX_ENTRY_BYTES ? (int) inline : keyBytes);
+        long bytes = (long) SLOT_BYTES + Bytes.align(inline <= MAX_ENTRY_BYTES ? (int) inline : keyBytes);
         if (inline > MAX_ENTRY_BYTES) {
             long leaves = Math.ceilDiv(gapBytes, LEAF_GAP_BYTES);
             treePages.add(leaves + (leaves > 1 ? Math.ceilDiv(leaves, DOWNLINKS_PER_PAGE) : 0));
