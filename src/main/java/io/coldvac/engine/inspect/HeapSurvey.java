@@ -101,7 +101,7 @@ final class HeapSurvey {
         DeadTids dead = deadSlots.reader();
         long share = (long) (keptShare() * (1 << 24));
         return tid ->
-                Tid.block(tid) < rememberedBlocks ? !dead.contains(tid) : tid * 0x9E3779B97F4A7C15L >>> 40 < share;
+                Tid.block(tid) < rememberedBlocks ? !dead.contains(tid) : (tid * 0x9E3779B97F4A7C15L) >>> 40 < share;
     }
 
     /** About where a row goes, as {@code block << 11 | offset}. */
@@ -113,7 +113,7 @@ final class HeapSurvey {
         long onPage = rowsBefore[block + 1] - rowsBefore[block];
         long row = rowsBefore[block] + (Tid.offset(tid) - 1) * onPage / Math.max(1, slots[block]);
         long perPage = Math.ceilDiv(packed.rows(), packed.pages());
-        return (row / perPage << 11) + row % perPage;
+        return ((row / perPage) << 11) + row % perPage;
     }
 
     /** Notes for each page the new lengths of its kept rows, and as negative numbers those of their toasted values. */

@@ -84,9 +84,8 @@ public final class PackedBtree implements PackedIndex {
         for (int offset = BtreePage.firstDataOffset(page); offset <= page.maxOffset(); offset++) {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
-            int entryTids =
-                    (IndexTuple.info(header) & IndexTuple.METHOD_FLAG) == 0 ? 1 : IndexTuple.offset(header) & 0x0FFF;
-            int keyBytes = entryTids == 1 ? IndexTuple.size(header) : IndexTuple.block(header);
+            int entryTids = BtreeLeaf.tidCount(header);
+            int keyBytes = BtreeLeaf.keyBytes(header);
             long keyHash = deduplicates ? hash(page, start, keyBytes) : 0;
             if (run > 0 && (keyBytes != bytes || keyHash != hash)) {
                 endKey(edge == 2 * block ? edge++ : -1, hash, bytes, run);

@@ -111,11 +111,11 @@ public final class PackedGin implements PackedIndex {
         for (int offset = 1, first = 0; offset <= page.maxOffset(); offset++) {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
-            int count = IndexTuple.offset(header) == 0xFFFF ? 0 : IndexTuple.offset(header);
-            int keyBytes = count == 0 ? IndexTuple.size(header) : IndexTuple.block(header) & Integer.MAX_VALUE;
+            int count = EntryLeaf.inlineCount(header);
+            int keyBytes = count == 0 ? IndexTuple.size(header) : EntryLeaf.keyBytes(header);
             Gaps waiting = pending.isEmpty() ? null : pending.remove(key(page, start, keyBytes));
             long pendingBytes = waiting == null ? 0 : waiting.bytes;
-            if (count != IndexTuple.offset(header)) {
+            if (EntryLeaf.hasTree(header)) {
                 trees.put(IndexTuple.block(header), new Tree(keyBytes, pendingBytes));
             } else {
                 addKey(keyBytes, pendingBytes + gapBytes(tids, first, count, kept));
