@@ -43,7 +43,9 @@ final class BloatTable {
         }
         commands(text, "While the cluster is stopped:", offline);
         if (location != null
-                && shown.stream().map(Bloat::vacuumFlags).anyMatch(flags -> flags != null && flags.contains("--wal"))) {
+                && shown.stream()
+                        .anyMatch(row ->
+                                row.vacuumFlags() != null && row.vacuumFlags().contains("--wal"))) {
             text.line("After --wal none, standbys and WAL archives need a new base backup.");
         }
         commands(text, "On the running server:", online);

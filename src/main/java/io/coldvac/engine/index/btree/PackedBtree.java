@@ -9,6 +9,7 @@ import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.page.Fork;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -192,7 +193,7 @@ public final class PackedBtree implements PackedIndex {
     }
 
     /** The pages of one level. When a page is full, its last tuple moves on to the next and leaves a high key behind. */
-    private static long fill(TreeMap<Long, Shape> byRank, long total, int fillfactor, boolean leaves) {
+    private static long fill(NavigableMap<Long, Shape> byRank, long total, int fillfactor, boolean leaves) {
         int empty = BtreePage.SPECIAL - Page.HEADER_BYTES - 2 * SLOT_BYTES;
         int reserve = Page.BYTES * (100 - fillfactor) / 100;
         SplittableRandom random = new SplittableRandom(total);
@@ -200,11 +201,11 @@ public final class PackedBtree implements PackedIndex {
         long pages = 1;
         int room = empty;
         int onPage = 0;
-        Shape last = byRank.firstEntry().getValue();
+        Shape last = Objects.requireNonNull(byRank.firstEntry()).getValue();
         for (long i = 0; i < draws; i++) {
             // A stride that is prime and above any count of draws meets every rank once, in a mixed order.
             long rank = (i * 2_654_435_761L % draws * total + random.nextLong(total)) / draws;
-            Shape next = byRank.floorEntry(rank).getValue();
+            Shape next = Objects.requireNonNull(byRank.floorEntry(rank)).getValue();
             if (room < next.bytes() + Long.BYTES || (room + last.bytes() - last.keyBytes() < reserve && onPage > 1)) {
                 pages++;
                 // The first downlink of a page has no key.

@@ -80,9 +80,13 @@ class JobApiTest {
         JsonNode verified = api.awaitSuccess(api.submit(job(image, "t0", "type", "VERIFY")));
 
         assertThat(inspected.at("/result/relations/0/name").asString()).isEqualTo("public.t0");
-        assertThat(api.get(JOBS + "/" + inspected.get("id").asString() + "/csv").expect(200).text())
+        assertThat(api.get(JOBS + "/" + inspected.get("id").asString() + "/csv")
+                        .expect(200)
+                        .text())
                 .startsWith("database,name,advice,bytes,")
-                .contains("\"public.t0\"", "," + inspected.at("/result/bloat/0/packedBytes").asLong() + ",");
+                .contains(
+                        "\"public.t0\"",
+                        "," + inspected.at("/result/bloat/0/packedBytes").asLong() + ",");
         api.get(JOBS + "/" + verified.get("id").asString() + "/csv").expect(404);
         assertThat(verified.at("/result/findingCount").asInt()).isZero();
         assertThat(verified.at("/progress/tablesDone").asInt()).isPositive();
