@@ -2,6 +2,7 @@ package io.coldvac.helm;
 
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Daemon;
+import io.coldvac.testing.Etcd;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.Tools;
 import java.io.IOException;
@@ -26,12 +27,7 @@ final class ControlPlane implements AutoCloseable {
 
     ControlPlane() throws IOException, GeneralSecurityException {
         String store = "http://127.0.0.1:" + Tools.freePort();
-        String peer = "http://127.0.0.1:" + Tools.freePort();
-        etcd = Daemon.start(Command.of(Tools.program("etcd"), "--data-dir", scratch.resolve("etcd"))
-                .with("--listen-client-urls", store, "--advertise-client-urls", store)
-                .with("--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer)
-                .with("--initial-cluster", "default=" + peer));
-        etcd.await(() -> curl(store + "/health").output().contains("true"));
+        etcd = Etcd.start(scratch.resolve("etcd"), store);
 
         int port = Tools.freePort();
         url = "https://127.0.0.1:" + port;

@@ -3,7 +3,10 @@ package io.coldvac.engine.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.testing.Command;
+import io.coldvac.testing.Daemon;
+import io.coldvac.testing.Etcd;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Scratch;
 import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
 import io.coldvac.testing.Tools;
@@ -11,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
 /** The commands of docs/recipes.md, on real servers. */
@@ -79,6 +83,47 @@ class RecipesTest {
                 assertThat(Replays.sh(cluster, psql + '"' + STATE + '"')).isEqualTo(FINISHED);
             } finally {
                 Shell.command(cluster, control + " stop -m immediate").run();
+            }
+        }
+    }
+
+    @Test
+    void patroni() throws IOException {
+        String store = "127.0.0.1:" + Tools.freePort();
+        try (Scratch scratch = Scratch.create();
+                Daemon _ = Etcd.start(scratch.resolve("etcd"), "http://" + store);
+                TestCluster cluster = TestCluster.initdb(Postgres.oldest(), "--wal-segsize=1")) {
+            cluster.listenOnLoopback();
+            cluster.start().sql(FILL);
+            Path config = Files.writeString(cluster.directory().resolve("patroni.yml"), """
+                    scope: recipe
+                    name: one
+                    etcd3: {host: "%1$s"}
+                    restapi: {listen: "%2$s", connect_address: "%2$s"}
+                    bootstrap: {dcs: {loop_wait: 1}}
+                    postgresql:
+                      listen: 127.0.0.1:%3$s
+                      data_dir: %4$s/data
+                      bin_dir: %5$s
+                      parameters: {unix_socket_directories: %4$s}
+                      authentication: {superuser: {username: postgres}, replication: {username: postgres}}
+                    """.formatted(
+                            store,
+                            "127.0.0.1:" + Tools.freePort(),
+                            cluster.sql("show port"),
+                            cluster.directory(),
+                            cluster.postgres().binDirectory()));
+            String control = "no_proxy=127.0.0.1 " + Tools.directory("patroni") + "/patronictl -c " + config;
+            Callable<Boolean> leads =
+                    () -> Replays.sh(cluster, control + " list -f tsv").contains("Leader\trunning");
+            try (Daemon patroni = Daemon.start(
+                    Shell.command(cluster, "no_proxy=127.0.0.1 exec " + Tools.program("patroni") + " " + config))) {
+                patroni.await(leads);
+
+                follow(cluster, "Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()));
+
+                patroni.await(leads);
+                assertThat(cluster.sql(STATE)).isEqualTo(FINISHED);
             }
         }
     }
