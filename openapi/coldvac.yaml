@@ -1010,6 +1010,42 @@ paths:
       summary: Cancel a job
       tags:
       - Jobs
+  /api/v1/jobs/{id}/csv:
+    get:
+      operationId: getBloatCsv
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "Hold the reply until the job ends: true, or the longest time\
+          \ to wait, such as 30s or 5min"
+        in: query
+        name: wait
+        schema:
+          type: string
+      - description: "Wait, and answer with the job's error unless it has succeeded"
+        in: query
+        name: fail
+        schema:
+          type: boolean
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: RFC 4180 CSV
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: "Download an ended inspection's bloat report, one row for each table"
+      tags:
+      - Jobs
   /api/v1/jobs/{id}/events:
     get:
       description: "A `progress` event whenever the job changes, then one `end` event.\
@@ -1141,6 +1177,22 @@ paths:
       - Autovacuum
 components:
   schemas:
+    AnalyzeResult:
+      type: object
+      properties:
+        elapsedMillis:
+          type: number
+          format: double
+        indexes:
+          type: integer
+          format: int32
+        tables:
+          type: integer
+          format: int32
+      required:
+      - elapsedMillis
+      - indexes
+      - tables
     AttachRequest:
       type: object
       properties:
@@ -1198,6 +1250,99 @@ components:
       - tablesConsidered
       - todo
       - type
+    Bloat:
+      type: object
+      properties:
+        advice:
+          type: string
+        bytes:
+          type: integer
+          format: int64
+        database:
+          type: string
+        deadBytes:
+          type: integer
+          format: int64
+        deadItems:
+          type: integer
+          format: int64
+        deadTuples:
+          type: integer
+          format: int64
+        freeBytes:
+          type: integer
+          format: int64
+        indexBytes:
+          type: integer
+          format: int64
+        indexPackedBytes:
+          type: integer
+          format: int64
+        indexes:
+          type: array
+          items:
+            $ref: "#/components/schemas/IndexBloat"
+        liveTuples:
+          type: integer
+          format: int64
+        multiXactAge:
+          type: integer
+          format: int32
+        name:
+          type: string
+        packedBytes:
+          type: integer
+          format: int64
+        reclaimableBytes:
+          type: integer
+          format: int64
+        sql:
+          type: array
+          items:
+            type: string
+        tableBytes:
+          type: integer
+          format: int64
+        tablePackedBytes:
+          type: integer
+          format: int64
+        toastBytes:
+          type: integer
+          format: int64
+        toastPackedBytes:
+          type: integer
+          format: int64
+        vacuumFlags:
+          type:
+          - array
+          - "null"
+          items:
+            type: string
+        xidAge:
+          type: integer
+          format: int32
+      required:
+      - advice
+      - bytes
+      - database
+      - deadBytes
+      - deadItems
+      - deadTuples
+      - freeBytes
+      - indexBytes
+      - indexPackedBytes
+      - indexes
+      - liveTuples
+      - multiXactAge
+      - name
+      - packedBytes
+      - reclaimableBytes
+      - sql
+      - tableBytes
+      - tablePackedBytes
+      - toastBytes
+      - toastPackedBytes
+      - xidAge
     Blocker:
       type: object
       properties:
@@ -1684,6 +1829,27 @@ components:
       required:
       - image
       - policy
+    IndexBloat:
+      type: object
+      properties:
+        bytes:
+          type: integer
+          format: int64
+        method:
+          type: string
+        name:
+          type: string
+        packedBytes:
+          type: integer
+          format: int64
+        rough:
+          type: boolean
+      required:
+      - bytes
+      - method
+      - name
+      - packedBytes
+      - rough
     IndexBlocks:
       type: object
       properties:
@@ -1754,6 +1920,10 @@ components:
     InspectSummary:
       type: object
       properties:
+        bloat:
+          type: array
+          items:
+            $ref: "#/components/schemas/Bloat"
         databases:
           type: array
           items:
@@ -1765,6 +1935,10 @@ components:
           $ref: "#/components/schemas/HorizonFigures"
         io:
           $ref: "#/components/schemas/IoSummary"
+        multiXactMembers:
+          anyOf:
+          - $ref: "#/components/schemas/MemberSpace"
+          - type: "null"
         relations:
           type: array
           items:
@@ -1774,6 +1948,7 @@ components:
           enum:
           - inspect
       required:
+      - bloat
       - databases
       - elapsedMillis
       - horizon
@@ -1961,6 +2136,11 @@ components:
       type: object
       description: Names may also be in snake_case or PostgreSQL's spelling
       properties:
+        analyze:
+          type: boolean
+          description: "Then have PostgreSQL gather planner statistics, merge GIN\
+            \ pending lists and summarize BRIN ranges. This runs the cluster's own\
+            \ functions. Default: false. Takes true, false, on or off."
         bufferUsageLimit:
           type: string
           description: "Memory for pages on their way in and out. Default, and 0:\
@@ -2225,6 +2405,18 @@ components:
       - totalMillis
       - tuplesRemoved
       - workersLaunched
+    MemberSpace:
+      type: object
+      properties:
+        percent:
+          type: number
+          format: double
+        used:
+          type: integer
+          format: int64
+      required:
+      - percent
+      - used
     NewImagePolicy:
       type: object
       properties:
@@ -2855,9 +3047,29 @@ components:
       - reason
       - relation
       - sql
+    Unlisted:
+      type: object
+      properties:
+        count:
+          type: integer
+          format: int64
+        database:
+          type:
+          - string
+          - "null"
+        relation:
+          type:
+          - string
+          - "null"
+      required:
+      - count
     VacuumSummary:
       type: object
       properties:
+        analyze:
+          anyOf:
+          - $ref: "#/components/schemas/AnalyzeResult"
+          - type: "null"
         dryRun:
           type: boolean
         elapsedMillis:
@@ -2914,6 +3126,10 @@ components:
           type: string
           enum:
           - verify
+        unlisted:
+          type: array
+          items:
+            $ref: "#/components/schemas/Unlisted"
         warnings:
           type: array
           items:
@@ -2927,6 +3143,7 @@ components:
       - pages
       - tables
       - type
+      - unlisted
       - warnings
     WorkerBlocks:
       type: object
