@@ -107,7 +107,9 @@ class AnalyzeTest {
                             select bool_and(all_frozen) from pg_class c, pg_visibility_map(c.oid)
                                 where relkind in ('r', 't') and relname <> 'pg_authid';
                             select 'due: ' || coalesce(string_agg(concat_ws(' ', relname, n_dead_tup, n_ins_since_vacuum, n_mod_since_analyze), ', '), 'none')
-                            from pg_stat_all_tables where relname <> 'pg_authid' and (n_mod_since_analyze > 0 and schemaname <> 'pg_toast' and relname <> 'pg_statistic');
+                            from pg_stat_all_tables where relname <> 'pg_authid' and (n_dead_tup > 0
+                                or n_ins_since_vacuum > 0
+                                or n_mod_since_analyze > 0 and schemaname <> 'pg_toast' and relname <> 'pg_statistic');
                             """)).isEqualTo("1\n0\n0\nt\ndue: none");
         }
     }
