@@ -61,14 +61,16 @@ public record Chore(Kind kind, Database database, int oid, String schema, String
 
     /** The statement as a person would type it. */
     public String advice() {
-        return kind == Kind.STATISTICS
-                ? "ANALYZE " + relation() + ";"
-                : "SELECT " + function() + "('" + regclass().replace("'", "''") + "');";
-    }
-
-    /** A cast to regclass knows no escapes, but takes an OID. */
-    private String regclass() {
-        return relation().contains("U&\"") ? Integer.toUnsignedString(oid) : relation();
+        // A cast to regclass knows no escapes, and no SQL has one for a byte that is no character.
+        boolean escaped = relation().contains("U&\"");
+        String regclass =
+                "'" + (escaped ? Integer.toUnsignedString(oid) : relation().replace("'", "''")) + "'";
+        if (kind != Kind.STATISTICS) {
+            return "SELECT " + function() + "(" + regclass + ");";
+        }
+        return escaped
+                ? "DO $$ BEGIN EXECUTE 'ANALYZE ' || " + regclass + "::regclass; END $$;"
+                : "ANALYZE " + relation() + ";";
     }
 
     private String function() {

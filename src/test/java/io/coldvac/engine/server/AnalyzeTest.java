@@ -5,6 +5,7 @@ import static io.coldvac.engine.server.Replays.running;
 import static io.coldvac.engine.server.Replays.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -18,6 +19,7 @@ import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
+import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import org.junit.jupiter.api.Test;
@@ -153,7 +155,7 @@ class AnalyzeTest {
     @Test
     void listsWhatIsLeftWithSqlThatWorksAndKeepsToTheSelectedTables() {
         try (TestCluster cluster = running(Postgres.newest())) {
-            cluster.sql(TABLES);
+            cluster.sql(TABLES + "alter table t rename to U&\"t\\000A\"");
             SortedMap<String, String> before = cluster.stop().fingerprint();
 
             VacuumResult dry = run(cluster, ANALYZE.toBuilder().dryRun(true).build(), "parts");
@@ -166,7 +168,8 @@ class AnalyzeTest {
             List<Todo> todo = plain.todo();
             assertThat(todo)
                     .extracting(Todo::relation)
-                    .containsExactlyInAnyOrder("public.t", "public.docs", "public.docs_gin", "public.docs_brin");
+                    .containsExactlyInAnyOrder(
+                            "public.U&\"t\\000A\"", "public.docs", "public.docs_gin", "public.docs_brin");
 
             cluster.start();
             todo.forEach(entry -> cluster.sql(entry.database(), entry.sql()));
@@ -188,6 +191,21 @@ class AnalyzeTest {
             assertThat(run(cluster.stop(), ANALYZE, "words").todo())
                     .extracting(Todo::relation, todo -> todo.reason().contains("another version of its collation"))
                     .containsExactly(tuple("public.words_brin", true));
+        }
+    }
+
+    @Test
+    void aStandbyFollows() {
+        try (TestCluster primary = running(Postgres.newest(), "max_connections = 23", "wal_keep_size = 1GB");
+                TestCluster standby = Replays.backupOf(primary, "-R")) {
+            assertThat(run(primary.stop(), ANALYZE, "t").failures()).isEmpty();
+
+            String end = primary.start().sql("select pg_current_wal_lsn()");
+            standby.start();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> standby.sql("select pg_last_wal_replay_lsn() >= '" + end + "'")
+                            .equals("t"));
+            assertThat(standby.sql(ANALYZED)).isEqualTo("t");
         }
     }
 
