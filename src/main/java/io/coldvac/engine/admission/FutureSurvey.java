@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Looks through the relation files of a whole cluster for pages from its future. It reads page and tuple headers only,
- * with half a megabyte for each of at most 16 workers, and at the pace of the job's throttle.
+ * with half a megabyte for each of at most 16 workers. The job's throttle paces the files that come from the
+ * device. Those in the system's cache take nothing from the device's other users.
  *
  * <p>A file that was put in place or written after the last checkpoint is read whole, as are the job's own. With any
  * other file the cluster has already run, so only its end is read, where a later version has grown. That keeps a job on
@@ -140,16 +141,21 @@ public final class FutureSurvey {
         @Nullable
         Sign search(Stretch stretch) {
             SegmentFile file = stretch.file();
-            boolean cold = stretch.end() - stretch.start() >= DIRECT_BLOCKS && storage.isCold(file.path());
+            boolean large = stretch.end() - stretch.start() >= DIRECT_BLOCKS;
+            // Asking costs more than reading a small file, so it is done only where the answer matters.
+            boolean cold = (large || work.isThrottled()) && storage.isCold(file.path());
             try (StorageFile cached = storage.open(file.path(), false);
-                    StorageFile direct =
-                            cold ? storage.openDirect(file.path(), false).orElse(null) : null) {
+                    StorageFile direct = cold && large
+                            ? storage.openDirect(file.path(), false).orElse(null)
+                            : null) {
                 for (int block = stretch.start(); block < stretch.end(); block += READ_BLOCKS) {
                     work.checkCancelled();
                     int count = Math.min(READ_BLOCKS, stretch.end() - block);
                     (direct != null && count == READ_BLOCKS ? direct : cached)
                             .read(buffer.asSlice(0, (long) count * Page.BYTES), (long) block * Page.BYTES);
-                    work.charge(count, 0);
+                    if (cold) {
+                        work.charge(count, 0);
+                    }
                     for (int i = 0; i < count; i++) {
                         Sign sign = examine(file, block + i, pages[i], words);
                         if (sign != null) {

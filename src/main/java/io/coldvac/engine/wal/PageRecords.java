@@ -15,6 +15,9 @@ public final class PageRecords {
     /** No items deleted, none updated. */
     private static final byte[] BTREE_VACUUM = new byte[4];
 
+    /** For the records that go with a batch: a truncation, and what {@link StandbyGuard} adds. */
+    private static final int BYTES_BESIDE = 160;
+
     private static final int[] NO_IMAGES = {};
 
     private final WalDialect dialect;
@@ -35,11 +38,12 @@ public final class PageRecords {
         this.hintsNeedImages = control.hasChecksums() || control.logsHints();
     }
 
-    /** What the batch's pages take in WAL, with their share of its page headers. */
+    /** The WAL that the batch takes, or a little more, with its share of the page headers. */
     public long bytesOf(Batch batch) {
-        return WalLayout.withPageHeaders(encode(batch).stream()
+        long bytes = encode(batch).stream()
                 .mapToLong(record -> Bytes.align(record.encoded().length()))
-                .sum());
+                .sum();
+        return bytes == 0 && batch.kind() != Batch.Kind.TRUNCATE ? 0 : WalLayout.withPageHeaders(bytes + BYTES_BESIDE);
     }
 
     List<PageRecord> encode(Batch batch) {

@@ -6,7 +6,8 @@
  * checkpoint. So the cluster's own server never replays them, while standbys, archives and incremental backups follow
  * them like any other WAL. Unlike the server's VACUUM, which logs each operation, we log each finished page as a
  * full-page image: one record type then serves every index method and version, and replay needs no readable page to
- * start from. That also lets the WAL stand in for the journal.
+ * start from. That also lets the WAL stand in for the journal. The exception is a heap page that only gains hints,
+ * which gets no image where the server would give it none.
  *
  * <p>Replay may stop after any record, at a promotion or a recovery target. Batches are logged in the order that keeps
  * the cluster sound, and a change of several pages is one record.

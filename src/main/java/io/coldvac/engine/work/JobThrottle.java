@@ -22,6 +22,7 @@ public final class JobThrottle implements Throttle {
         meters = new Meter[] {own.cost, own.bytes, service.cost, service.bytes};
     }
 
+    @Override
     public boolean isLimited() {
         return own.isLimited() || service.isLimited();
     }

@@ -7,6 +7,11 @@ import java.util.function.BooleanSupplier;
 public interface Throttle {
     Throttle NONE = (pagesRead, pagesDirtied, giveUp) -> 0;
 
+    /** Whether a charge can make a worker wait just now. */
+    default boolean isLimited() {
+        return !equals(NONE);
+    }
+
     /** Accounts for work done, waits as long as that calls for or until {@code giveUp}, and returns the nanoseconds waited. */
     long charge(int pagesRead, int pagesDirtied, BooleanSupplier giveUp);
 }

@@ -100,6 +100,10 @@ public class WorkControl {
         this.throttle = throttle;
     }
 
+    public final boolean isThrottled() {
+        return throttle.isLimited();
+    }
+
     /** Runs before each batch is logged. If it throws, the job writes no further batch and fails with that error. */
     public final void setWriteGuard(Runnable guard) {
         this.writeGuard = guard;
