@@ -51,7 +51,7 @@ class ArchitectureTest {
             engine.vacuum  engine.verify  engine.inspect
             engine.check
             engine.analyze
-            engine.server
+            engine.server  engine.shrink
             engine.custody
             engine.stats
             engine.heap

@@ -2,6 +2,7 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.JobControl;
 import io.coldvac.engine.vacuum.RelationResult;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumResult;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * allows connections. The cluster is left running, with the refill in it.
  */
 public final class Comparison {
+    private static final String USER_TABLES_FULL =
+            "select 'vacuum full ' || oid::regclass from pg_class where relkind in ('r', 'm') and oid >= 16384 \\gexec";
+
     private final TestCluster ours;
     private VacuumOptions options = VacuumOptions.builder().build();
     private @Nullable String database = "postgres";
@@ -109,11 +113,35 @@ public final class Comparison {
             theirs.start();
             expected.forEach((name, heaps) -> compareFigures(name, heaps, result, nextXid));
             compareContents(theirs);
-            assertThat(ours.log().substring(logStart).lines().filter(line -> line.matches(".*(WARNING|PANIC): .*")))
-                    .as("the server's complaints")
-                    .isEmpty();
+            assertNoComplaints(logStart);
             return result;
         }
+    }
+
+    /** For options with {@code full}. Rows move, so sizes take the place of the first step, unless a slot holds rows back. */
+    public VacuumResult againstVacuumFull(boolean compareSizes) {
+        try (TestCluster theirs = ours.stop().copy().start()) {
+            int logStart = ours.log().length();
+            String[] names = tables.toArray(String[]::new);
+            theirs.sql(tables.isEmpty() ? USER_TABLES_FULL : "vacuum full " + String.join(", ", tables));
+            VacuumResult dryRun =
+                    Engine.attempt(ours, options.toBuilder().dryRun(true).build(), new JobControl(), database, names);
+            VacuumResult result = Engine.vacuum(ours, options, database, names);
+            ours.start().sql(Checks.EXTENSIONS);
+            ShrunkSizes.assertFiguresHold(ours, result, dryRun);
+            if (compareSizes) {
+                ShrunkSizes.assertAsSmall(ours, theirs);
+            }
+            assertSoundUnderWrites(theirs, false);
+            assertNoComplaints(logStart);
+            return result;
+        }
+    }
+
+    private void assertNoComplaints(int logStart) {
+        assertThat(ours.log().substring(logStart).lines().filter(line -> line.matches(".*(WARNING|PANIC): .*")))
+                .as("the server's complaints")
+                .isEmpty();
     }
 
     private String vacuumStatement() {
@@ -152,7 +180,11 @@ public final class Comparison {
         assertThat(Probes.indexHits(ours, probes))
                 .as("TIDs from each index")
                 .isEqualTo(Probes.indexHits(theirs, probes));
-        assertSound(theirs, true);
+        assertSoundUnderWrites(theirs, true);
+    }
+
+    private void assertSoundUnderWrites(TestCluster theirs, boolean samePlaces) {
+        assertSound(theirs, samePlaces);
         if (!refill.isEmpty()) {
             ours.sql(refill);
             theirs.sql(refill);

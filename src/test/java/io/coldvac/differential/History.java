@@ -24,12 +24,15 @@ final class History {
     private static final String SLOT = "standby";
 
     private final Postgres postgres;
+    private final boolean shrinking;
     private final Random random;
     private final List<RandomTable> tables = new ArrayList<>();
     private final StringBuilder transcript = new StringBuilder();
     private boolean held;
 
-    History(Postgres postgres, long seed) {
+    /** With {@code shrinking}, each cycle is held against VACUUM FULL. */
+    History(Postgres postgres, long seed, boolean shrinking) {
+        this.shrinking = shrinking;
         this.postgres = postgres;
         // The first values of a Random differ little between neighbouring seeds.
         random = new Random(new SplittableRandom(seed).nextLong());
@@ -134,6 +137,13 @@ final class History {
                 .heapVacuumWorkers(random.nextInt(3))
                 .wal(oneIn(2) ? WalMode.FULL : WalMode.NONE)
                 .scan(new ScanOptions(oneIn(2) ? 0 : 1, random.nextInt(5), random.nextInt(1, 65), 8 << 20));
+        if (shrinking) {
+            options.full(true)
+                    .wal(WalMode.NONE)
+                    .processToast(true)
+                    .indexCleanup(null)
+                    .truncate(null);
+        }
         String refill = tables.stream().map(table -> table.insert(1000)).collect(Collectors.joining());
         Comparison comparison = Comparison.of(cluster)
                 .options(options)
@@ -148,7 +158,14 @@ final class History {
         note("compare " + (wholeDatabase ? "the database" : "the tables") + " with " + options.build()
                 + ", then refill:");
         transcript.append(refill);
-        (thenCrash ? comparison.thenCrash() : comparison).run();
+        if (thenCrash) {
+            comparison.thenCrash();
+        }
+        if (shrinking) {
+            comparison.againstVacuumFull(!held);
+        } else {
+            comparison.run();
+        }
     }
 
     private RandomTable anyTable() {

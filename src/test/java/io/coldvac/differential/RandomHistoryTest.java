@@ -26,7 +26,16 @@ class RandomHistoryTest {
     @ParameterizedTest(name = "{0}, seed {1}")
     @MethodSource("histories")
     void showsNoDifference(Postgres postgres, long seed) throws IOException {
-        History history = new History(postgres, seed);
+        run(new History(postgres, seed, false), postgres, seed);
+    }
+
+    @ParameterizedTest(name = "{0}, seed {1}")
+    @MethodSource("histories")
+    void shrinksAsVacuumFullDoes(Postgres postgres, long seed) throws IOException {
+        run(new History(postgres, seed, true), postgres, seed);
+    }
+
+    private static void run(History history, Postgres postgres, long seed) throws IOException {
         try {
             history.run();
         } catch (AssertionError | RuntimeException e) {

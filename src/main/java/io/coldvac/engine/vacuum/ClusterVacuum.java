@@ -29,6 +29,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job's tables side by side, then updates the catalogs. A damaged table does not stop the others. */
@@ -43,6 +45,7 @@ final class ClusterVacuum implements Work {
     private final Map<Integer, List<String>> warnings = new TreeMap<>();
     private final Map<Integer, ColdvacException> failures = new TreeMap<>();
     private @Nullable Workload workload;
+    private @Nullable FullJob full;
 
     /** Holds only once the job is committed. */
     private Optional<String> limitsWarning = Optional.empty();
@@ -67,8 +70,9 @@ final class ClusterVacuum implements Work {
     @Override
     public Selection select() {
         workload = new Workload(storage, cluster, request);
-        return workload.selection()
-                .narrowedTo(workload.items().stream().map(Workload.Item::table).toList());
+        List<Table> tables = workload.items().stream().map(Workload.Item::table).toList();
+        full = request.options().full() ? new FullJob(storage, cluster, tables, request.options(), control) : null;
+        return workload.selection().narrowedTo(tables);
     }
 
     private Workload workload() {
@@ -86,6 +90,7 @@ final class ClusterVacuum implements Work {
         ClusterVacuum copy = new ClusterVacuum(storage, admitted, request, new JobControl());
         copy.control.follow(control);
         copy.workload = workload;
+        copy.full = full;
         return Optional.of(copy);
     }
 
@@ -95,7 +100,7 @@ final class ClusterVacuum implements Work {
         return true;
     }
 
-    /** Throws only if the store itself has failed. */
+    /** Throws only if the store itself has failed, or a shrink lacks room or was cut off. */
     @Override
     public FrozenLimits run(PageStore store, FollowerPlan followers) {
         jobWarnings.addAll(JobWarnings.before(admitted, followers));
@@ -103,6 +108,9 @@ final class ClusterVacuum implements Work {
         List<List<Workload.Item>> units = workload().units();
         control.plan(workload().items().size(), Workload.weightOf(workload().items()));
         try {
+            if (full != null && store.writes()) {
+                full.requireRoom(job);
+            }
             Workers.run(
                     control,
                     Integer.MAX_VALUE,
@@ -114,6 +122,7 @@ final class ClusterVacuum implements Work {
             }
             cancelled = true;
         }
+        checkNoTableHalfMoved();
         control.beginFinishing();
         try {
             CatalogUpdate catalogs = new CatalogUpdate(cluster);
@@ -135,8 +144,7 @@ final class ClusterVacuum implements Work {
     @Override
     public void whenDurable(Path workDirectory) {
         if (recorded) {
-            List<VacuumedTable> finished = results.values().stream()
-                    .filter(facts -> !facts.result().unfinished())
+            List<VacuumedTable> finished = finished().stream()
                     .map(facts -> new VacuumedTable(
                             facts.table(),
                             Math.max(0, Math.round(facts.liveTuples())),
@@ -153,19 +161,16 @@ final class ClusterVacuum implements Work {
         TableTracker tracker = new TableTracker(item.table(), item.weight(), control.io());
         control.begin(tracker);
         boolean ended = true;
-        try (OpenForks forks = new OpenForks(job.store())) {
-            TableVacuum vacuum =
-                    new TableVacuum(job, item.table(), forks, tracker, text -> warn(item.position(), text));
-            if (vacuum.isFailsafe()) {
-                control.setThrottle(Throttle.NONE);
-            }
-            try {
-                keep(item, vacuum.run());
-            } catch (RuntimeException | OutOfMemoryError e) {
-                vacuum.workSoFar().ifPresent(work -> keep(item, work));
-                throw e;
-            }
+        try {
+            Consumer<String> warnings = text -> warn(item.position(), text);
+            Supplier<TableFacts> plain = () -> vacuumPlainly(job, item, tracker, warnings);
+            keep(
+                    item,
+                    full == null
+                            ? plain.get()
+                            : new TableShrink(job, full, item.table(), tracker).run(plain, warnings));
         } catch (RuntimeException e) {
+            checkNoTableHalfMoved();
             ColdvacException failure = ColdvacException.of(e);
             if (failure.code() == ErrorCode.CANCELLED) {
                 ended = false;
@@ -174,6 +179,28 @@ final class ClusterVacuum implements Work {
             noteFailure(job.store(), item.position(), naming(item.table(), failure));
         } finally {
             control.end(tracker, ended);
+        }
+    }
+
+    private TableFacts vacuumPlainly(
+            JobScope job, Workload.Item item, TableTracker tracker, Consumer<String> warnings) {
+        try (OpenForks forks = new OpenForks(job.store())) {
+            TableVacuum vacuum = new TableVacuum(job, item.table(), forks, tracker, warnings);
+            if (vacuum.isFailsafe()) {
+                control.setThrottle(Throttle.NONE);
+            }
+            try {
+                return vacuum.run();
+            } catch (RuntimeException | OutOfMemoryError e) {
+                vacuum.workSoFar().ifPresent(work -> keep(item, work));
+                throw e;
+            }
+        }
+    }
+
+    private void checkNoTableHalfMoved() {
+        if (full != null) {
+            full.shrinker.checkWhole();
         }
     }
 

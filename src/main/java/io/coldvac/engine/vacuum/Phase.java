@@ -1,6 +1,9 @@
 package io.coldvac.engine.vacuum;
 
-/** The phases of {@code pg_stat_progress_vacuum}. */
+import java.util.EnumSet;
+import java.util.List;
+
+/** The phases of {@code pg_stat_progress_vacuum}, and those that only a shrink has. */
 public enum Phase {
     INITIALIZING("initializing"),
     SCANNING_HEAP("scanning heap"),
@@ -8,7 +11,13 @@ public enum Phase {
     VACUUMING_HEAP("vacuuming heap"),
     CLEANING_UP_INDEXES("cleaning up indexes"),
     TRUNCATING_HEAP("truncating heap"),
-    FINAL_CLEANUP("performing final cleanup");
+    FINAL_CLEANUP("performing final cleanup"),
+    MEASURING_INDEXES("measuring indexes"),
+    MOVING_ROWS("moving rows"),
+    REWRITING_INDEXES("rewriting indexes");
+
+    /** Those of a plain vacuum, in order. */
+    public static final List<Phase> OF_VACUUM = List.copyOf(EnumSet.range(INITIALIZING, FINAL_CLEANUP));
 
     private final String label;
 

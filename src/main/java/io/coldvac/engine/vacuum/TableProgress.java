@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot of one table's vacuum, in the terms of {@code pg_stat_progress_vacuum}.
  *
- * @param mode {@code normal}, {@code aggressive} or {@code failsafe}
+ * @param mode {@code normal}, {@code aggressive}, {@code failsafe} or {@code full}
  * @param workers the threads in the current phase, the leader first
  * @param etaSeconds null until there is enough to go by
  */

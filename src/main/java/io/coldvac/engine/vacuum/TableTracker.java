@@ -3,6 +3,7 @@ package io.coldvac.engine.vacuum;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.heap.Round;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.shrink.ShrinkProgress;
 import io.coldvac.engine.work.IoCounters;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,9 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The progress and the phase times of one table. Workers report to it once for each run of pages. */
-final class TableTracker {
+final class TableTracker implements ShrinkProgress {
+    static final String FULL_MODE = "full";
+
     /** The rough shares of a table's time, for each block of what the phase passes over. */
     private static final double SCAN_COST = 0.5;
 
@@ -41,6 +44,10 @@ final class TableTracker {
     private long roundStart;
     private long maxDeadTupleBytes;
     private int rounds;
+
+    /** The share that went into a plan for a shrink before the table was vacuumed after all. */
+    private double spent;
+
     private @Nullable Round round;
     private List<String> indexNames = List.of();
     private long[] indexBlocks = new long[0];
@@ -58,6 +65,9 @@ final class TableTracker {
     }
 
     synchronized void describe(String newMode, int blocks, long workMemBytes, List<Fork> indexes) {
+        spent = fraction();
+        scanned = 0;
+        enter(Phase.INITIALIZING);
         mode = newMode;
         heapBlocks = blocks;
         maxDeadTupleBytes = workMemBytes;
@@ -77,6 +87,18 @@ final class TableTracker {
         phase = next;
     }
 
+    @Override
+    public synchronized void enter(Step step) {
+        enter(
+                switch (step) {
+                    case SCANNING_HEAP -> Phase.SCANNING_HEAP;
+                    case MEASURING_INDEXES -> Phase.MEASURING_INDEXES;
+                    case MOVING_ROWS -> Phase.MOVING_ROWS;
+                    case REWRITING_INDEXES -> Phase.REWRITING_INDEXES;
+                });
+        Arrays.fill(indexBlocksDone, 0);
+    }
+
     synchronized void beginRound(Round next) {
         round = next;
         roundStart = next.firstBlock();
@@ -91,7 +113,8 @@ final class TableTracker {
         return rounds;
     }
 
-    synchronized void scanned(int blocks) {
+    @Override
+    public synchronized void scanned(int blocks) {
         scanned += blocks;
         credit(table.file().name(), blocks);
     }
@@ -101,7 +124,13 @@ final class TableTracker {
         credit(table.file().name(), blocks);
     }
 
-    synchronized void indexed(int index, int blocks) {
+    @Override
+    public void moved(int blocks) {
+        vacuumed(blocks);
+    }
+
+    @Override
+    public synchronized void indexed(int index, int blocks) {
         indexBlocksDone[index] = Math.min(indexBlocks[index], indexBlocksDone[index] + blocks);
         credit(indexNames.get(index), blocks);
     }
@@ -113,8 +142,23 @@ final class TableTracker {
                 (old, more) -> new Worker(relation, old.blocks() + blocks));
     }
 
-    /** Each round's index pass counts by the share of the heap that it covers, so this never falls. */
+    /** It never falls. */
     synchronized double fraction() {
+        return spent + (1 - spent) * (mode.equals(FULL_MODE) ? shrinkFraction() : vacuumFraction());
+    }
+
+    /** A shrink passes over the heap twice, and twice over the indexes. */
+    private double shrinkFraction() {
+        double indexTotal = LongStream.of(indexBlocks).sum();
+        double measured = phase.compareTo(Phase.MOVING_ROWS) >= 0 ? indexTotal : 0;
+        double done = SCAN_COST * scanned
+                + HEAP_VACUUM_COST * (phase == Phase.REWRITING_INDEXES ? heapBlocks : vacuumed)
+                + INDEX_COST * (measured + LongStream.of(indexBlocksDone).sum());
+        return done / Math.max(1, (SCAN_COST + HEAP_VACUUM_COST) * heapBlocks + 2 * INDEX_COST * indexTotal);
+    }
+
+    /** Each round's index pass counts by the share of the heap that it covers. */
+    private double vacuumFraction() {
         if (heapBlocks == 0 || phase.compareTo(Phase.CLEANING_UP_INDEXES) >= 0) {
             return phase == Phase.INITIALIZING ? 0 : 1;
         }
@@ -145,7 +189,9 @@ final class TableTracker {
         enter(phase);
         Map<String, Double> millis = new LinkedHashMap<>();
         for (Phase each : Phase.values()) {
-            millis.put(each.label(), phaseNanos.getOrDefault(each, 0L) / 1000 / 1e3);
+            if (Phase.OF_VACUUM.contains(each) || phaseNanos.containsKey(each)) {
+                millis.put(each.label(), phaseNanos.getOrDefault(each, 0L) / 1000 / 1e3);
+            }
         }
         return Collections.unmodifiableMap(millis);
     }

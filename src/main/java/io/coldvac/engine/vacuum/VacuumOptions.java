@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The options of a job. Where a component is null, the table's reloptions, the cluster's settings and then VACUUM's
  * default decide.
  *
+ * @param full whether tables are shrunk. The others are then vacuumed as thoroughly as can be
  * @param parallel workers beside the leader; null takes the cores. A worker limit set on the job's control overrides it
  * @param tableParallel a cap on {@code parallel} for single tables, by SQL name; it overrides {@code parallel_workers}
  * @param maintenanceWorkMemBytes the limit of each table's dead-TID store
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignoreInconsistency whether to go on after a reset of the WAL, and without a look for pages from the future
  */
 public record VacuumOptions(
+        boolean full,
         boolean freeze,
         boolean analyze,
         @Nullable Boolean truncate,
@@ -35,6 +37,9 @@ public record VacuumOptions(
 
     public VacuumOptions {
         tableParallel = Map.copyOf(tableParallel);
+        freeze |= full;
+        disablePageSkipping |= full;
+        indexCleanup = full && indexCleanup == null ? IndexCleanup.ON : indexCleanup;
         if (maintenanceWorkMemBytes < MIN_WORK_MEM_BYTES
                 || heapVacuumWorkers < 0
                 || (parallel != null && parallel < 0)) {
@@ -48,6 +53,7 @@ public record VacuumOptions(
 
     public Builder toBuilder() {
         return builder()
+                .full(full)
                 .freeze(freeze)
                 .analyze(analyze)
                 .truncate(truncate)
@@ -67,6 +73,7 @@ public record VacuumOptions(
 
     /** Starts from the defaults. */
     public static final class Builder {
+        private boolean full;
         private boolean freeze;
         private boolean analyze;
         private @Nullable Boolean truncate;
@@ -84,6 +91,11 @@ public record VacuumOptions(
         private ScanOptions scan = ScanOptions.DEFAULT;
 
         private Builder() {}
+
+        public Builder full(boolean value) {
+            full = value;
+            return this;
+        }
 
         public Builder freeze(boolean value) {
             freeze = value;
@@ -162,6 +174,7 @@ public record VacuumOptions(
 
         public VacuumOptions build() {
             return new VacuumOptions(
+                    full,
                     freeze,
                     analyze,
                     truncate,

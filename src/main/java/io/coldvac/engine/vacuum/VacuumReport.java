@@ -66,6 +66,9 @@ public final class VacuumReport {
         line(
                 "dead item identifiers: %d removed, %d kept; %d bytes freed",
                 table.deadItemsRemoved(), table.deadItemsKept(), table.bytesFreed());
+        if (table.shrinkSkipReason() != null) {
+            line("not shrunk: %s", table.shrinkSkipReason());
+        }
         if (table.indexSkipReason() != null) {
             line("index scan bypassed: %s", table.indexSkipReason());
         }

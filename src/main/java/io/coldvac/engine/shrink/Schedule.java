@@ -1,0 +1,74 @@
+package io.coldvac.engine.shrink;
+
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.log.RunBuffer;
+import io.coldvac.engine.relation.RelationFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * One way to carry a plan out. Speed costs room.
+ *
+ * @param indexOrder the numbers of the indexes, in the order in which they start
+ */
+record Schedule(int stageBlocks, boolean sideBySide, List<Integer> indexOrder) {
+    /** Smaller steps would spend their time in fsync. */
+    private static final int LEAST_STAGE_BLOCKS = RunBuffer.BLOCKS;
+
+    private static final int MOST_STAGE_BLOCKS = 4096;
+    private static final int BUFFER_BYTES_PER_STAGE_BYTE = 4;
+
+    /** The intent but for its map, and the heap's two maps but for their share of the next. */
+    private static final long FIXED_BYTES = 16L * Page.BYTES;
+
+    private static final int BLOCKS_PER_MAP_PAGE = 3000;
+
+    /** A file in {@code directory} grows or, if {@code bytes} is negative, gives room back. */
+    record Change(Path directory, long bytes) {}
+
+    /** The quickest first. */
+    static List<Schedule> candidates(ShrinkPlan plan, long bufferBytes) {
+        int stage = Math.clamp(bufferBytes / BUFFER_BYTES_PER_STAGE_BYTE / Page.BYTES, 1, MOST_STAGE_BLOCKS);
+        List<Integer> smallestFirst = IntStream.range(0, plan.indexes().size())
+                .boxed()
+                .sorted(Comparator.comparingInt(
+                        number -> plan.indexes().get(number).stats().blocks()))
+                .toList();
+        return List.of(
+                new Schedule(stage, true, smallestFirst.reversed()),
+                new Schedule(stage, false, smallestFirst),
+                new Schedule(Math.min(stage, LEAST_STAGE_BLOCKS), false, smallestFirst));
+    }
+
+    /** What happens to the disks, in order. */
+    List<Change> changes(ShrinkPlan plan, Path dataDirectory) {
+        long stage = bytes(Math.min(stageBlocks, plan.newBlocks()));
+        Path heap = directoryOf(plan.table.file());
+        List<Change> changes = new ArrayList<>(List.of(
+                new Change(dataDirectory, FIXED_BYTES + plan.mapBytes() + stage),
+                new Change(dataDirectory, -stage),
+                new Change(heap, -bytes(plan.oldBlocks() - plan.newBlocks())),
+                new Change(heap, FIXED_BYTES + bytes(plan.newBlocks() / BLOCKS_PER_MAP_PAGE))));
+        for (int number : indexOrder) {
+            ShrinkPlan.IndexSize size = plan.indexes().get(number);
+            Path directory = directoryOf(size.index().file());
+            changes.add(new Change(directory, bytes(size.stats().blocks())));
+            if (!sideBySide) {
+                changes.add(new Change(directory, -bytes(size.oldBlocks())));
+            }
+        }
+        return changes;
+    }
+
+    static Path directoryOf(RelationFile file) {
+        return Objects.requireNonNull(file.path().getParent());
+    }
+
+    private static long bytes(int blocks) {
+        return (long) blocks * Page.BYTES;
+    }
+}

@@ -1,0 +1,24 @@
+package io.coldvac.engine.shrink;
+
+/** Hears how far one table's shrink has come, from any thread. */
+public interface ShrinkProgress {
+    ShrinkProgress NONE = new ShrinkProgress() {};
+
+    /** In their order. */
+    enum Step {
+        SCANNING_HEAP,
+        MEASURING_INDEXES,
+        MOVING_ROWS,
+        REWRITING_INDEXES
+    }
+
+    default void enter(Step step) {}
+
+    default void scanned(int blocks) {}
+
+    /** Counts source pages. */
+    default void moved(int blocks) {}
+
+    /** An estimate, which may add up to more than the index has. */
+    default void indexed(int index, int blocks) {}
+}

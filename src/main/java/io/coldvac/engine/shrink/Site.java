@@ -1,0 +1,85 @@
+package io.coldvac.engine.shrink;
+
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.fence.Fence;
+import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.io.SmallFiles;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.layout.ClusterLayout;
+import io.coldvac.engine.page.NewFork;
+import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.work.WorkControl;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+
+/**
+ * The fenced cluster in which a shrink writes, and the ways in which it changes files there.
+ *
+ * @param control one that is never cancelled
+ */
+record Site(Storage storage, ClusterLayout layout, ControlFile controlFile, ScanOptions scan, WorkControl control) {
+    /** One change to a file. */
+    interface Change {
+        void make() throws IOException;
+    }
+
+    Path workDirectory() {
+        return layout.dataDirectory().resolve(Fence.DIRECTORY);
+    }
+
+    /** Files in the work directory take its owner and mode. */
+    Path controlPath() {
+        return layout.dataDirectory().resolve(ControlFile.PATH);
+    }
+
+    PageStore reader() {
+        return PageStore.readOnly(storage, controlFile, scan, control);
+    }
+
+    NewFork newFork(IntFunction<Path> segmentPath, Path like, long lsn) {
+        return NewFork.writing(new NewFork.Destination(storage, controlFile, segmentPath, like, lsn), control);
+    }
+
+    boolean exists(Path file) {
+        return SmallFiles.exists(storage, file);
+    }
+
+    void change(String action, Path file, Change change) {
+        control.guardWrite();
+        try {
+            change.make();
+        } catch (IOException e) {
+            throw ColdvacException.io(action, file, e);
+        }
+    }
+
+    void createEmpty(Path file, Path like) {
+        change("create", file, () -> storage.create(file, like).close());
+    }
+
+    void rename(Path from, Path to) {
+        change("rename", from, () -> storage.rename(from, to));
+    }
+
+    void delete(Path file) {
+        change("remove", file, () -> storage.delete(file));
+    }
+
+    void syncDirectory(Path directory) {
+        change("fsync", directory, () -> storage.syncDirectory(directory));
+        control.io().syncs.increment();
+    }
+
+    /** Removes a fork's files, the last first, so that a kill leaves no gap among them. */
+    void deleteSegments(IntFunction<Path> segmentPath) {
+        int segments = 0;
+        while (exists(segmentPath.apply(segments))) {
+            segments++;
+        }
+        while (segments > 0) {
+            delete(segmentPath.apply(--segments));
+        }
+    }
+}
