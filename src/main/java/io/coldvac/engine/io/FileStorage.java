@@ -26,7 +26,6 @@ import java.util.stream.Stream;
 /** The real file system. */
 public final class FileStorage implements Storage {
     private static final Set<String> MEMORY_FILE_SYSTEMS = Set.of("tmpfs", "ramfs");
-    private static final int TYPE_BITS = 0xF000;
     private static final int PERMISSION_BITS = 0xFFF;
     private static final int GROUP_BITS = 0x38;
 
@@ -142,18 +141,17 @@ public final class FileStorage implements Storage {
 
     @Override
     public Optional<FileStatus> status(Path path) throws IOException {
-        // Most questions are about forks and segments that do not exist, and an exception is a dear way to hear it.
-        if (Files.notExists(path, LinkOption.NOFOLLOW_LINKS)) {
+        return Statx.status(path, FileStorage::readStatus);
+    }
+
+    private static Optional<FileStatus> readStatus(Path path) throws IOException {
+        try {
+            Map<String, Object> found = Files.readAttributes(path, "unix:mode,size,nlink", LinkOption.NOFOLLOW_LINKS);
+            return Optional.of(
+                    FileStatus.ofMode(number(found, "mode"), longNumber(found, "size"), number(found, "nlink")));
+        } catch (NoSuchFileException e) {
             return Optional.empty();
         }
-        Map<String, Object> found = Files.readAttributes(path, "unix:mode,size,nlink", LinkOption.NOFOLLOW_LINKS);
-        FileStatus.Type type = switch (number(found, "mode") & TYPE_BITS) {
-            case 0x8000 -> FileStatus.Type.FILE;
-            case 0x4000 -> FileStatus.Type.DIRECTORY;
-            case 0xA000 -> FileStatus.Type.LINK;
-            default -> FileStatus.Type.OTHER;
-        };
-        return Optional.of(new FileStatus(type, longNumber(found, "size"), number(found, "nlink")));
     }
 
     @Override
