@@ -2174,6 +2174,11 @@ components:
           type: boolean
           description: "Freeze every tuple that can be frozen. Default: false. Takes\
             \ true, false, on or off."
+        full:
+          type: boolean
+          description: "Shrink tables and indexes in place, as VACUUM FULL would.\
+            \ It implies freeze, and a logged table needs wal none unless wal_level\
+            \ is minimal. Default: false. Takes true, false, on or off."
         heapVacuumWorkers:
           type: integer
           description: "Workers beside the leader in the phase \"vacuuming heap\"\

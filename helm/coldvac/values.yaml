@@ -117,6 +117,7 @@ job:
   #   - claim: postgres-1-wal
   #     mountPath: /var/lib/postgresql/wal
   linkedClaims: []
+  # Further flags of the command. [--full, --wal, none] shrinks the tables, and stops standbys and incremental backups.
   args: []
   # A second attempt recovers what a killed one left, and finishes the work.
   backoffLimit: 2

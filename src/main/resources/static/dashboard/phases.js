@@ -11,8 +11,21 @@ export const PHASES = [
   "performing final cleanup",
 ];
 
+/**
+ * The phases that only a shrink has, each with the phase of a vacuum whose colour it takes.
+ * @type {Record<string, string>}
+ */
+const SHRINK_PHASES = {
+  "measuring indexes": "cleaning up indexes",
+  "moving rows": "vacuuming heap",
+  "rewriting indexes": "vacuuming indexes",
+};
+
+/** @param {string} mode */
+export const phasesOf = (mode) => (mode === "full" ? [...PHASES.slice(0, 2), ...Object.keys(SHRINK_PHASES)] : PHASES);
+
 /** @param {string} phase */
-export const colourOf = (phase) => `var(--phase-${Math.max(0, PHASES.indexOf(phase))})`;
+export const colourOf = (phase) => `var(--phase-${Math.max(0, PHASES.indexOf(SHRINK_PHASES[phase] ?? phase))})`;
 
 /**
  * The phases that took any time, as the parts of a bar.

@@ -10,7 +10,6 @@ final class VacuumdbFlags {
     static Optional<String> advice(String flag) {
         return Optional.ofNullable(
                 switch (flag) {
-                    case "-f", "--full" -> " coldvac does not rewrite tables: run VACUUM FULL on the started server.";
                     case "-Z", "--analyze-only", "--analyze-in-stages", "--missing-stats-only" ->
                         " Use --analyze, or run vacuumdb --analyze-only on the started server.";
                     case "-h",

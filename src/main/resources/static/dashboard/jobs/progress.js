@@ -1,6 +1,6 @@
 import { h } from "../dom.js";
 import { bytes, count, counted, duration, percent } from "../format.js";
-import { PHASES } from "../phases.js";
+import { phasesOf } from "../phases.js";
 import { card, facts, muted, name, notice, progressBar, tableTitle } from "../widgets.js";
 /** @import { Job, ProgressRow } from "../types.js" */
 
@@ -18,7 +18,7 @@ export function progressOf({ state, waitingFor, attempts, progress }) {
 
 /** @param {ProgressRow} row */
 function tableProgress(row) {
-  const phases = PHASES.map((phase) => h("li", { "aria-current": phase === row.phase && "step" }, phase));
+  const phases = phasesOf(row.mode).map((phase) => h("li", { "aria-current": phase === row.phase && "step" }, phase));
   const busiest = Math.max(...row.workers.map((worker) => worker.blocks_done));
   return card(
     tableTitle(row.relname, row.datname, row.mode),

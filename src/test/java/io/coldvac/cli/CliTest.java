@@ -169,7 +169,6 @@ class CliTest {
             vacuum                                  | set PGDATA
             vacuum /no/such/place                   | does not exist
             vacuum DIR --frezee                     | Did you mean --freeze?
-            vacuum DIR --full                       | VACUUM FULL
             vacuum DIR -Z                           | vacuumdb --analyze-only
             vacuum DIR -h localhost                 | connects to no server
             vacuum DIR --freeze=perhaps             | --freeze must be true, false, on or off

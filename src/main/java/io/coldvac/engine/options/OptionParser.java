@@ -48,6 +48,7 @@ public final class OptionParser {
     private static VacuumOptions vacuum(Map<String, Object> given) {
         VacuumOptions defaults = VacuumOptions.builder().build();
         return defaults.toBuilder()
+                .full(Options.FULL.isOn(given, defaults.full()))
                 .freeze(Options.FREEZE.isOn(given, defaults.freeze()))
                 .analyze(Options.ANALYZE.isOn(given, defaults.analyze()))
                 .truncate((Boolean) given.get(Options.TRUNCATE.name()))

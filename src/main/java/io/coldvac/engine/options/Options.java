@@ -10,6 +10,11 @@ public final class Options {
 
     private static final ValueType WORKERS = ValueTypes.integer(0, MAX_WORKERS);
 
+    public static final Setting FULL = new Setting(
+            "full",
+            ValueTypes.SWITCH,
+            "Shrink tables and indexes in place, as VACUUM FULL would. It implies freeze, and a logged table needs wal"
+                    + " none unless wal_level is minimal. Default: false.");
     public static final Setting FREEZE =
             new Setting("freeze", ValueTypes.SWITCH, "Freeze every tuple that can be frozen. Default: false.");
     public static final Setting ANALYZE = new Setting(
@@ -108,6 +113,7 @@ public final class Options {
     public static final SettingFamily ALL = new SettingFamily(
             "option",
             List.of(
+                    FULL,
                     FREEZE,
                     ANALYZE,
                     TRUNCATE,
@@ -130,7 +136,6 @@ public final class Options {
                     WAL,
                     IGNORE_INCONSISTENCY),
             Map.of(
-                    "full", "coldvac does not rewrite tables. Run VACUUM FULL on the started server.",
                     "verbose", "Leave it out: every job's report is verbose.",
                     "skiplocked", "Leave it out: a stopped cluster holds no locks.",
                     "processmain", "To vacuum only a TOAST table, name it as a table: pg_toast.pg_toast_OID."));

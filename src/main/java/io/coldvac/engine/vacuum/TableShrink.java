@@ -58,7 +58,7 @@ final class TableShrink {
                     .toList();
             Planner.Subject subject = new Planner.Subject(
                     table, heap, indexes, settings.cutoffs(), settings.maxHelpers(), full.takeOwnerOf(table));
-            tracker.describe(TableTracker.FULL_MODE, heap.blocks(), 0, indexes);
+            tracker.describe(TableTracker.FULL_MODE, heap.blocks(), HeapPasses.storeLimit(job.options()), indexes);
             return full.planner.plan(job.store(), job.control(), subject, tracker);
         }
     }

@@ -69,7 +69,7 @@ public record ExperimentResult(List<Cell> cells) {
 
     private static List<Column> columns() {
         List<Column> columns = new ArrayList<>(List.of(new Column("total_ms", Measurement::totalMillis)));
-        for (Phase phase : Phase.values()) {
+        for (Phase phase : Phase.OF_VACUUM) {
             columns.add(new Column(phase.label().replace(' ', '_') + "_ms", run -> run.millisIn(phase)));
         }
         columns.addAll(List.of(

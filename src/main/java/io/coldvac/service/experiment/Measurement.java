@@ -30,7 +30,7 @@ public record Measurement(
     static Measurement of(VacuumResult result, double totalMillis, double lockWaitMillis) {
         List<RelationResult> tables = result.relations();
         Map<String, Double> phases = new LinkedHashMap<>();
-        for (Phase phase : Phase.values()) {
+        for (Phase phase : Phase.OF_VACUUM) {
             phases.put(
                     phase.label(),
                     tables.stream()

@@ -53,6 +53,12 @@ public final class Variant {
         Map<String, Object> jobOptions = new HashMap<>(canonical);
         SWITCHES.forEach(setting -> jobOptions.remove(setting.name()));
         options = OptionParser.parse(jobOptions);
+        if (options.vacuum().full()) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_OPTION,
+                    "An experiment compares ways of plain vacuuming, so it cannot take full. To see what a shrink would"
+                            + " give, submit a job with full and dryRun.");
+        }
     }
 
     /** These values in place of this variant's own. */

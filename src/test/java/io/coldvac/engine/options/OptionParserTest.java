@@ -30,7 +30,9 @@ class OptionParserTest {
     @Test
     void everyOptionReachesTheEngineAndSurvivesBeingStored() {
         Map<String, Object> given = Map.ofEntries(
+                Map.entry("full", false),
                 Map.entry("freeze", true),
+                Map.entry("analyze", true),
                 Map.entry("truncate", false),
                 Map.entry("disablePageSkipping", true),
                 Map.entry("processToast", false),
@@ -57,6 +59,7 @@ class OptionParserTest {
         assertThat(options.vacuum())
                 .isEqualTo(VacuumOptions.builder()
                         .freeze(true)
+                        .analyze(true)
                         .truncate(false)
                         .disablePageSkipping(true)
                         .processToast(false)
@@ -73,6 +76,13 @@ class OptionParserTest {
                         .build());
         assertThat(options.throttle()).isEqualTo(new ThrottleLimits(120_000, 10 << 20));
         assertThat(OptionParser.parse(options.canonical())).isEqualTo(options);
+    }
+
+    @Test
+    void fullImpliesFreeze() {
+        assertThat(OptionParser.parse(Map.of("FULL", "on")).vacuum())
+                .returns(true, VacuumOptions::full)
+                .returns(true, VacuumOptions::freeze);
     }
 
     @ParameterizedTest
@@ -110,7 +120,6 @@ class OptionParserTest {
             freez              | on     | UNKNOWN_OPTION | "freez". Did you mean freeze?
             work_mem           | 1GB    | UNKNOWN_OPTION | Did you mean maintenanceWorkMem?
             vacuum_cost_dealy  | 2      | UNKNOWN_OPTION | Did you mean costDelay?
-            FULL               | on     | UNKNOWN_OPTION | Run VACUUM FULL
             xyzzy              | on     | UNKNOWN_OPTION | The known ones are freeze, truncate
             freeze             | maybe  | INVALID_OPTION | freeze must be true, false, on or off, not "maybe"
             parallel           | -1     | INVALID_OPTION | from 0 to 1024
