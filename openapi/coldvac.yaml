@@ -2646,6 +2646,7 @@ components:
           - normal
           - aggressive
           - failsafe
+          - full
         num_dead_item_ids:
           type: integer
           format: int64

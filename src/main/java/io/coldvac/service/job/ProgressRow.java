@@ -28,7 +28,7 @@ public record ProgressRow(
         @JsonProperty("delay_time") @Schema(description = "Milliseconds slept in the throttle")
         double delayTime,
 
-        @Schema(allowableValues = {"normal", "aggressive", "failsafe"})
+        @Schema(allowableValues = {"normal", "aggressive", "failsafe", "full"})
         String mode,
 
         @JsonProperty("started_by") String startedBy,

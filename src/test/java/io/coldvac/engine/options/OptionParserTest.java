@@ -120,7 +120,7 @@ class OptionParserTest {
             freez              | on     | UNKNOWN_OPTION | "freez". Did you mean freeze?
             work_mem           | 1GB    | UNKNOWN_OPTION | Did you mean maintenanceWorkMem?
             vacuum_cost_dealy  | 2      | UNKNOWN_OPTION | Did you mean costDelay?
-            xyzzy              | on     | UNKNOWN_OPTION | The known ones are freeze, truncate
+            xyzzy              | on     | UNKNOWN_OPTION | The known ones are full, freeze
             freeze             | maybe  | INVALID_OPTION | freeze must be true, false, on or off, not "maybe"
             parallel           | -1     | INVALID_OPTION | from 0 to 1024
             parallel           | 1.5    | INVALID_OPTION | a whole number
