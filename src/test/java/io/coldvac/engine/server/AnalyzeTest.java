@@ -1,5 +1,9 @@
 package io.coldvac.engine.server;
 
+import io.coldvac.testing.Command;
+import io.coldvac.testing.Shell;
+import io.coldvac.testing.FileTrees;
+import java.nio.file.Path;
 import static io.coldvac.engine.server.Replays.VERSIONS;
 import static io.coldvac.engine.server.Replays.running;
 import static io.coldvac.engine.server.Replays.sh;
@@ -191,6 +195,21 @@ class AnalyzeTest {
             assertThat(run(cluster.stop(), ANALYZE, "words").todo())
                     .extracting(Todo::relation, todo -> todo.reason().contains("another version of its collation"))
                     .containsExactly(tuple("public.words_brin", true));
+        }
+    }
+
+    @Test
+    void aSliceIsRefusedBeforeAnyWrite() {
+        try (TestCluster cluster = running(Postgres.newest()).stop()) {
+            Path slice = cluster.directory().resolve("slice");
+            sh(cluster, "coldvac slice -t t --output " + slice);
+            SortedMap<String, String> before = FileTrees.fingerprint(slice);
+
+            Command.Result refused = Shell.command(cluster, "coldvac vacuum --analyze " + slice).run();
+
+            assertThat(refused.exitCode()).isEqualTo(3);
+            assertThat(refused.err()).contains("cannot start on a slice");
+            assertThat(FileTrees.fingerprint(slice)).isEqualTo(before);
         }
     }
 
