@@ -1,9 +1,5 @@
 package io.coldvac.engine.server;
 
-import io.coldvac.testing.Command;
-import io.coldvac.testing.Shell;
-import io.coldvac.testing.FileTrees;
-import java.nio.file.Path;
 import static io.coldvac.engine.server.Replays.VERSIONS;
 import static io.coldvac.engine.server.Replays.running;
 import static io.coldvac.engine.server.Replays.sh;
@@ -11,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.vacuum.JobControl;
@@ -20,9 +17,13 @@ import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.testing.Clusters;
+import io.coldvac.testing.Command;
 import io.coldvac.testing.Engine;
+import io.coldvac.testing.FileTrees;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.Shell;
 import io.coldvac.testing.TestCluster;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
@@ -205,11 +206,32 @@ class AnalyzeTest {
             sh(cluster, "coldvac slice -t t --output " + slice);
             SortedMap<String, String> before = FileTrees.fingerprint(slice);
 
-            Command.Result refused = Shell.command(cluster, "coldvac vacuum --analyze " + slice).run();
+            Command.Result refused =
+                    Shell.command(cluster, "coldvac vacuum --analyze " + slice).run();
 
             assertThat(refused.exitCode()).isEqualTo(3);
             assertThat(refused.err()).contains("cannot start on a slice");
             assertThat(FileTrees.fingerprint(slice)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void summarizesTheRangesOfATableThatWasShrunk() {
+        try (TestCluster cluster = running(Postgres.newest())) {
+            cluster.sql(TABLES + "delete from docs where id % 4 <> 0; vacuum docs");
+
+            VacuumResult result = run(
+                    cluster.stop(),
+                    ANALYZE.toBuilder().full(true).wal(WalMode.NONE).build(),
+                    "docs");
+
+            assertThat(result.failures()).isEmpty();
+            assertThat(result.relations().getFirst().pagesAfter())
+                    .isLessThan(result.relations().getFirst().pagesBefore());
+            assertThat(result.todo()).extracting(Todo::sql).noneMatch(sql -> sql.contains("brin_summarize"));
+            assertThat(cluster.start().sql("select brin_summarize_new_values('docs_brin')"))
+                    .isEqualTo("0");
+            assertThat(cluster.sql(ANALYZED)).isEqualTo("docs");
         }
     }
 
