@@ -10,6 +10,7 @@ import io.coldvac.engine.slice.SliceApply;
 import io.coldvac.engine.slice.SliceExport;
 import io.coldvac.engine.slice.SliceRequest;
 import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.vacuum.RelationResult;
 import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
@@ -279,6 +280,11 @@ class FollowersTest {
             assertThat(map).exists();
             Engine.vacuum(cluster, options, "postgres", "t");
             assertThat(map).doesNotExist();
+
+            // A job with WAL uses up an id, so the next one still advances the frozen table's relfrozenxid.
+            RelationResult settled =
+                    Engine.vacuum(cluster, options, "postgres", "t").relations().getFirst();
+            assertThat(settled.frozenXidAfter() - settled.frozenXidBefore()).isEqualTo(wal == WalMode.FULL ? 1 : 0);
 
             Files.createFile(map);
             Engine.vacuum(cluster, options, "postgres", "t");
