@@ -240,6 +240,9 @@
         <!-- Tests named *IT drive what is packaged. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludes>
+            <exclude>**/PackagesIT.java</exclude>
+          </excludes>
           <argLine>${jvm.flags}</argLine>
         </configuration>
       </plugin>
@@ -337,6 +340,36 @@
         <maven.test.skip>true</maven.test.skip>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
+    </profile>
+    <profile>
+      <!-- -Ppackages also builds the tarball and the .deb, and has "verify" test them. -->
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>packages</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/scripts/make-packages</executable>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <excludes combine.self="override"/>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

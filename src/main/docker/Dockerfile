@@ -1,4 +1,4 @@
-# From the project's root, once the jar is built:
+# From the project's root, after "./mvnw package":
 #   docker build -f src/main/docker/Dockerfile -t coldvac:0.1.0 target
 # With --build-arg VARIANT=postgresql, it has PostgreSQL's programs too.
 ARG VARIANT=plain
@@ -17,7 +17,9 @@ FROM ${VARIANT}
 
 # 999 is the postgres user of the official PostgreSQL image. Any other UID works, given a home that it can write.
 RUN install -d -o 999 -g 999 -m 0750 /var/lib/coldvac
-COPY coldvac.jar /opt/coldvac/coldvac.jar
+COPY coldvac /opt/coldvac
+# The AOT cache fits only the Java that trained it.
+RUN /opt/coldvac/lib/train && ln -s /opt/coldvac/bin/coldvac /usr/local/bin
 USER 999:999
 
 # Off loopback the service demands a token: pass COLDVAC_ACCESS_OPERATE_TOKEN.
@@ -27,4 +29,5 @@ VOLUME /var/lib/coldvac
 EXPOSE 8080
 
 # The dead-TID store may take a third of the Java heap. Page buffers and the JVM itself need the rest of the limit.
-ENTRYPOINT ["java", "--add-modules=jdk.incubator.vector", "-XX:MaxRAMPercentage=60", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/coldvac/coldvac.jar"]
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=60 -XX:+ExitOnOutOfMemoryError"
+ENTRYPOINT ["/opt/coldvac/bin/coldvac"]

@@ -1,4 +1,4 @@
-# Sourced with $lib set. Sets $java, $command_flags and $service_flags, and in the usual case starts no process.
+# Sourced with $lib set. Sets $java and the flags for it, and in the usual case starts no process.
 
 # The JVM's warnings must stay out of a result on standard output. A cache that does not fit is not worth one.
 service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
@@ -6,7 +6,9 @@ service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
 command_flags="$service_flags -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
 # Machine code in the cache would tie it to the processor that built it.
 command_flags="$command_flags -XX:-AOTAdapterCaching"
-# The quick compiler alone, unless the cluster has this many bytes. The command then starts over: see CompilerChoice.
+# The quick compiler alone, unless the cluster has this many bytes. The command then starts over with
+# $large_flags added: see CompilerChoice.
+large_flags='-XX:TieredStopAtLevel=4'
 if [ -e /proc/self/cmdline ]; then
   command_flags="$command_flags -XX:TieredStopAtLevel=1 -Dlauncher.large=$((1 << 30))"
 fi

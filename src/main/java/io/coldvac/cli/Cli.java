@@ -70,24 +70,20 @@ public final class Cli {
         return run(args, Terminal.ofProcess());
     }
 
+    /** Every command with its flags, for the man page and the completions. */
+    public static CommandLine model() {
+        return model(Terminal.ofProcess(), commands());
+    }
+
     static int run(String[] args, Terminal terminal) {
-        CommandLine line = new CommandLine(new Cli(terminal));
         Map<String, Supplier<Object>> commands = commands();
         // Reading a command's annotations takes time, so only the one that is called for is read.
         if (args.length > 0 && commands.containsKey(args[0])) {
             commands.keySet().retainAll(Set.of(args[0]));
         }
-        commands.forEach((name, command) -> line.addSubcommand(name, withOptions(command.get())));
-        line.getCommandSpec()
-                .version("coldvac "
-                        + Objects.requireNonNullElse(
-                                requireNonNull(Cli.class.getPackage()).getImplementationVersion(), "(unpackaged)"));
-        line.getCommandSpec()
-                .usageMessage()
-                .exitCodeListHeading("%nExit codes:%n")
-                .exitCodeList(ExitCode.help());
         boolean json = Arrays.asList(args).contains(ClusterCommand.JSON);
-        return line.setOut(terminal.out())
+        return model(terminal, commands)
+                .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(HELP_COLUMNS)
@@ -101,6 +97,20 @@ public final class Cli {
 
     Terminal terminal() {
         return terminal;
+    }
+
+    private static CommandLine model(Terminal terminal, Map<String, Supplier<Object>> commands) {
+        CommandLine line = new CommandLine(new Cli(terminal));
+        commands.forEach((name, command) -> line.addSubcommand(name, withOptions(command.get())));
+        line.getCommandSpec()
+                .version("coldvac "
+                        + Objects.requireNonNullElse(
+                                requireNonNull(Cli.class.getPackage()).getImplementationVersion(), "(unpackaged)"));
+        line.getCommandSpec()
+                .usageMessage()
+                .exitCodeListHeading("%nExit codes:%n")
+                .exitCodeList(ExitCode.help());
+        return line;
     }
 
     /** -h means help only at the very end: with a value, it is vacuumdb's host. */

@@ -4,6 +4,7 @@ import io.coldvac.engine.layout.ClusterLocation;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The optimising compiler costs a short job more than it saves, and a long one cannot do without it. A JVM cannot turn
@@ -13,6 +14,9 @@ import java.util.List;
 final class CompilerChoice {
     /** The launcher sets it to the size in bytes from which a cluster is large. */
     private static final String LARGE = "launcher.large";
+
+    /** And this to the flags that then take the place of that property. */
+    private static final String LARGE_FLAGS = "launcher.large.flags";
 
     /** Of a directory's files, about this many are measured and stand for the rest. */
     private static final int SAMPLES = 128;
@@ -25,7 +29,8 @@ final class CompilerChoice {
     static void fitTo(ClusterLocation location) {
         Long large = Long.getLong(LARGE);
         if (large != null && estimateBytes(location) >= large) {
-            Restart.withArguments(word -> word.startsWith("-D" + LARGE + "=") ? "-XX:TieredStopAtLevel=4" : word);
+            String[] flags = System.getProperty(LARGE_FLAGS, "").split(" ", -1);
+            Restart.withArguments(word -> word.startsWith("-D" + LARGE + "=") ? Stream.of(flags) : Stream.of(word));
         }
     }
 

@@ -9,7 +9,6 @@ import io.coldvac.engine.options.Setting;
 import io.coldvac.engine.options.ValueTypes;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -108,6 +107,6 @@ final class OptionFlags {
     }
 
     private static String name(Setting option) {
-        return "--" + option.name().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+        return Setting.flag(option.name());
     }
 }

@@ -12,7 +12,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.UnaryOperator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Starts this program over, to change what a JVM fixes at its start. The process stays, with its id and its streams.
@@ -27,20 +29,22 @@ final class Restart {
         } catch (Throwable e) {
             return;
         }
-        withArguments(UnaryOperator.identity());
+        withArguments(Stream::of);
     }
 
     /** Passes each word of the JVM's command line through {@code change}, one character for each byte. */
-    static void withArguments(UnaryOperator<String> change) {
+    static void withArguments(Function<String, Stream<String>> change) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment program = arena.allocateFrom(
                     Files.readSymbolicLink(Path.of("/proc/self/exe")).toString());
-            // Each word ends in a zero byte, so the piece after the last one stands for argv's closing null.
-            String[] words =
+            // Each word ends in a zero byte, and argv in a null pointer.
+            String[] typed =
                     Files.readString(Path.of("/proc/self/cmdline"), ISO_8859_1).split("\0", -1);
-            MemorySegment arguments = arena.allocate(ADDRESS, words.length);
-            for (int i = 0; i < words.length - 1; i++) {
-                arguments.setAtIndex(ADDRESS, i, arena.allocateFrom(change.apply(words[i]), ISO_8859_1));
+            List<String> words =
+                    Stream.of(typed).limit(typed.length - 1L).flatMap(change).toList();
+            MemorySegment arguments = arena.allocate(ADDRESS, words.size() + 1L);
+            for (int i = 0; i < words.size(); i++) {
+                arguments.setAtIndex(ADDRESS, i, arena.allocateFrom(words.get(i), ISO_8859_1));
             }
             int _ = (int) function("execv", ADDRESS, ADDRESS).invokeExact(program, arguments);
         } catch (Throwable e) {

@@ -52,7 +52,7 @@ class CommandLineIT {
                                         "--json"))
                 .run();
 
-        assertThat(result.err()).isEmpty();
+        assertThat(result.err().lines()).allMatch(line -> line.startsWith("coldvac: warning: The job writes"));
         assertThat(result.exitCode()).isZero();
         assertThat(JsonMapper.shared()
                         .readTree(result.out())
@@ -73,8 +73,8 @@ class CommandLineIT {
     }
 
     @Test
-    void aLongRunLoadsTheVectorApiWithoutAFlag() throws IOException {
-        Process vacuum = startSlowVacuum("-Xlog:class+load");
+    void theVectorApiLoadsWithoutAddModules() throws IOException {
+        Process vacuum = startSlowVacuum("-Xlog:class+load", "-Dcoldvac.scalar=false");
         try {
             await().atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> assertThat(Files.readString(elsewhere.resolve("log")))

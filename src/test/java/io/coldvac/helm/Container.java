@@ -8,8 +8,6 @@ import io.coldvac.testing.ServerAccount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +20,6 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class Container {
     private static final Path DOCKERFILE = Path.of("src/main/docker/Dockerfile");
-    private static final Path JAR = Path.of("target/coldvac.jar");
 
     private Container() {}
 
@@ -43,7 +40,7 @@ final class Container {
         Map<String, String> environment = command.builder().environment();
         environment.clear();
         for (String variable : instructions("ENV")) {
-            environment.put(variable.split("=", 2)[0], variable.split("=", 2)[1]);
+            environment.put(variable.split("=", 2)[0], variable.split("=", 2)[1].replace("\"", ""));
         }
         for (JsonNode variable : container.path("env")) {
             valueOf(variable, release)
@@ -75,20 +72,21 @@ final class Container {
                 : List.of();
     }
 
-    /** With this machine's java and a copy of the jar in place of the image's. */
+    /** With a copy of the launcher's directory in place of the image's. */
     private static List<String> entryPoint(Scratch image) throws IOException {
-        assertThat(JAR).as("the jar, which \"./mvnw verify\" builds first").exists();
-        Path jar = Files.copy(JAR, image.resolve("coldvac.jar"), StandardCopyOption.REPLACE_EXISTING);
-        Files.setPosixFilePermissions(jar, PosixFilePermissions.fromString("rw-r--r--"));
-        Map<String, String> local = Map.of(
-                "java",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                instructions("COPY").getFirst().split(" ", 2)[1],
-                jar.toString());
+        String[] copy = instructions("COPY").getFirst().split(" ", 2);
+        Path built = Path.of("target", copy[0]).toAbsolutePath();
+        assertThat(built)
+                .as("the launcher, which \"./mvnw verify\" builds first")
+                .exists();
+        Path local = Files.createDirectories(image.resolve("opt")).resolve(copy[0]);
+        if (!Files.exists(local)) {
+            Command.of("cp", "-Rp", built, local).output();
+        }
         return JsonMapper.shared()
                 .readTree(instructions("ENTRYPOINT").getFirst())
                 .valueStream()
-                .map(word -> local.getOrDefault(word.asString(), word.asString()))
+                .map(word -> word.asString().replace(copy[1], local.toString()))
                 .toList();
     }
 
