@@ -56,7 +56,7 @@ class ArchitectureTest {
             engine.stats
             engine.heap
             engine.index.methods
-            engine.index.btree  engine.index.gin  engine.index.gist  engine.index.spgist  engine.index.hash  engine.index.brin  engine.index.bloom
+            engine.index.btree  engine.index.gin  engine.index.gist  engine.index.spgist  engine.index.hash  engine.index.brin  engine.index.bloom  engine.index.hnsw  engine.index.ivfflat
             engine.index.support
             engine.index
             engine.maps
@@ -144,7 +144,7 @@ class ArchitectureTest {
                                 .anyMatch(use ->
                                         use.getTargetClass().getPackageName().equals("jdk.incubator.vector")))
                         .map(JavaClass::getSimpleName))
-                .containsExactlyInAnyOrder("VectorPageKernel", "VectorHash");
+                .containsExactlyInAnyOrder("VectorPageKernel", "VectorHash", "VectorDistanceKernel");
     }
 
     /** NullAway passes over a package that is not. */

@@ -142,7 +142,9 @@ class ImageCasesTest {
         try (TestCluster cluster = TestCluster.create(Postgres.withPgvector()).start()) {
             String fill = "insert into v select g, array[g, g %% 17, g %% 5] from generate_series(%d, %d) g;";
             cluster.sql("create extension vector; create table v (id int primary key, e vector(3));"
-                    + fill.formatted(1, 600) + "create index near on v using hnsw (e vector_l2_ops);"
+                    + fill.formatted(1, 600) + "create operator class own for type vector using hnsw as"
+                    + " operator 1 <-> (vector, vector) for order by float_ops, function 1 l2_distance(vector, vector);"
+                    + "create index near on v using hnsw (e own);"
                     + "delete from v where id % 2 = 0");
 
             VacuumResult result = Engine.vacuum(cluster.stop(), freeze().build(), "postgres", "v");
@@ -150,7 +152,7 @@ class ImageCasesTest {
             RelationResult table = relation(result, "public.v");
             assertThat(table.deadItemsKept()).isEqualTo(300);
             assertThat(table.frozenXidAfter()).isGreaterThan(table.frozenXidBefore());
-            assertThat(String.join("\n", result.warnings())).contains("public.v", "hnsw");
+            assertThat(String.join("\n", result.warnings())).contains("public.v", "hnsw", "vector:l2_distance");
             String nearest = "set enable_seqscan = off; select id from v order by e <-> '[100,15,0]' limit 5";
             String before = cluster.start().sql(nearest);
             assertThat(cluster.sql(fill.formatted(5001, 5600) + nearest))

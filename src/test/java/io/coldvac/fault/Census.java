@@ -104,7 +104,7 @@ record Census(Map<String, Long> rows, Map<String, short[]> entries) {
         ControlFile control = cluster.control();
         try (Fork fork = store.open(index.file(), ForkType.MAIN)) {
             IndexContext context =
-                    new IndexContext(store, fork, control.version(), control.nextXid(), control.nextFullXid(), 0);
+                    new IndexContext(store, fork, control.version(), control.nextXid(), control.nextFullXid(), 0, 0);
             IndexReader reader =
                     IndexMethods.byHandler(index.handler()).orElseThrow().reader(context);
             store.scan(ScanRange.whole(

@@ -45,17 +45,30 @@ record AccessMethod(String name, String handler) {
         declared.values().forEach(method -> wanted.add(method.function()));
         wanted.removeAll(BUILT_IN.keySet());
         Map<Integer, String> handlers = new HashMap<>(BUILT_IN);
-        if (!wanted.isEmpty()) {
-            scan.forEachRow(pgProc, row -> {
-                if (wanted.contains(row.i32(0))) {
-                    handlers.put(row.i32(0), SqlName.shown(symbol(row, encoding)));
-                }
-            });
-        }
+        handlers.putAll(symbols(scan, pgProc, wanted, encoding));
         Map<Integer, AccessMethod> methods = new HashMap<>();
         declared.forEach((oid, method) ->
                 methods.put(oid, new AccessMethod(method.name(), handlers.getOrDefault(method.function(), "unknown"))));
         return methods;
+    }
+
+    /** The C symbols of these functions, in the form of a handler's. */
+    static Map<Integer, String> symbols(
+            CatalogScan scan, RelationFile pgProc, Set<Integer> wanted, NameEncoding encoding) {
+        Map<Integer, String> symbols = new HashMap<>();
+        if (!wanted.isEmpty()) {
+            scan.forEachRow(pgProc, row -> {
+                if (wanted.contains(row.i32(0))) {
+                    symbols.put(row.i32(0), SqlName.shown(symbol(row, encoding)));
+                }
+            });
+        }
+        return symbols;
+    }
+
+    /** Whether a vacuum has to measure distances as the operator class does. */
+    boolean needsDistance() {
+        return handler.equals(Index.HNSW);
     }
 
     boolean isHeap() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One database's relations, read once and checked against each other. */
@@ -31,6 +32,7 @@ final class DatabaseCatalog {
     private final Map<Integer, String> schemas;
     private final Map<Integer, AccessMethod> methods;
     private final Map<Integer, IndexRow> indexRows;
+    private final Map<Integer, String> distances;
     private final Map<Integer, List<ClassRow>> indexesByTable = new HashMap<>();
     private final Map<Integer, ClassRow> ownerByToast = new HashMap<>();
     private final List<ClassRow> relations;
@@ -62,6 +64,7 @@ final class DatabaseCatalog {
         methods = AccessMethod.readAll(scan, catalog(CatalogFiles.PG_AM), catalog(CatalogFiles.PG_PROC), names);
         indexRows = scan.byOid(catalog(CatalogFiles.PG_INDEX), row -> IndexRow.parse(row, files.version()));
         checkIndexRows();
+        distances = DistanceFunctions.read(scan, this, files.version(), indexesWithDistance());
         Set<RelFileLocator> claimed = new HashSet<>();
         for (ClassRow row : relations) {
             link(row);
@@ -72,6 +75,14 @@ final class DatabaseCatalog {
                 throw corrupt(row, "has the same file as another relation");
             }
         }
+    }
+
+    private Set<Integer> indexesWithDistance() {
+        return relations.stream()
+                .filter(row -> row.kind() == 'i' && methods.containsKey(row.accessMethod()))
+                .filter(row -> method(row).needsDistance())
+                .map(ClassRow::oid)
+                .collect(Collectors.toSet());
     }
 
     private void checkIndexRows() {
@@ -209,7 +220,7 @@ final class DatabaseCatalog {
                 schema(row),
                 row.name(),
                 method.name(),
-                method.handler(),
+                method.needsDistance() ? method.handler() + " " + distances.get(row.oid()) : method.handler(),
                 indexRow.valid(),
                 indexRow.keyColumns(),
                 file(row, qualifiedName(row), table),

@@ -9,7 +9,8 @@ import java.util.Map;
  *
  * @param method the access method's name, for people
  * @param handler the C symbol of the access method's handler (bthandler for a btree). This decides the page format,
- *     since anyone can create a method under any name.
+ *     since anyone can create a method under any name. For HNSW, whose pages hold values that a vacuum must read, a
+ *     space and the symbol of the operator class's distance follow.
  * @param valid whether queries may use it; an invalid one must be vacuumed all the same
  * @param keyColumns how many of its columns are not under INCLUDE
  * @param tuples reltuples
@@ -27,6 +28,8 @@ public record Index(
         int pages,
         float tuples,
         Map<String, String> options) {
+    public static final String HNSW = "vector:hnswhandler";
+
     public Index {
         options = Map.copyOf(options);
     }

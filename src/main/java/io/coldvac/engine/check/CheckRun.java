@@ -8,7 +8,6 @@ import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.index.IndexContext;
-import io.coldvac.engine.index.IndexMethod;
 import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.io.Storage;
@@ -118,16 +117,18 @@ public final class CheckRun {
 
     /** Empty, with a warning, if coldvac does not know the index's pages. */
     public Optional<IndexReader> reader(Table table, Index index, Fork fork) {
-        Optional<IndexMethod> method = IndexMethods.byHandler(index.handler());
-        if (method.isEmpty()) {
+        Optional<String> unknown = IndexMethods.unknownType(store, index);
+        if (unknown.isPresent()) {
             warn("Index " + index.qualifiedName() + " in database "
-                    + table.database().name() + " is of type " + index.method()
+                    + table.database().name() + " is of type " + unknown.get()
                     + ", whose contents coldvac cannot read.");
+            return Optional.empty();
         }
         ControlFile controlFile = cluster.control();
         int horizon = cluster.horizon().xidFor(table.file().table());
-        return method.map(known -> known.reader(
-                new IndexContext(store, fork, controlFile.version(), horizon, controlFile.nextFullXid(), 0)));
+        return IndexMethods.byHandler(index.handler())
+                .map(known -> known.reader(new IndexContext(
+                        store, fork, controlFile.version(), horizon, controlFile.nextFullXid(), 0, 0)));
     }
 
     public void warn(String warning) {

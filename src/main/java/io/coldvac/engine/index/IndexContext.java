@@ -10,6 +10,13 @@ import io.coldvac.engine.page.PageStore;
  * @param fork the index's main fork, open for as long as the context is used
  * @param horizonXid no snapshot anywhere can see a transaction before this one as running
  * @param maxHelpers how many workers may join the leader in a structural pass
+ * @param workMemBytes what a structural pass may keep of the index's contents
  */
 public record IndexContext(
-        PageStore store, Fork fork, PgVersion version, int horizonXid, long nextFullXid, int maxHelpers) {}
+        PageStore store,
+        Fork fork,
+        PgVersion version,
+        int horizonXid,
+        long nextFullXid,
+        int maxHelpers,
+        long workMemBytes) {}

@@ -15,8 +15,11 @@ public final class DeadTupleSampler {
      * The figures are for the whole table, and exact if every page was sampled.
      *
      * @param deadTuples what a vacuum could remove now: dead tuples behind the horizon, and dead line pointers
+     * @param deadItems the dead line pointers among them
+     * @param deadPageShare the share of the pages that have any of them
      */
-    public record Estimate(int pages, int sampledPages, long liveTuples, long deadTuples) {}
+    public record Estimate(
+            int pages, int sampledPages, long liveTuples, long deadTuples, long deadItems, double deadPageShare) {}
 
     private DeadTupleSampler() {}
 
@@ -36,9 +39,13 @@ public final class DeadTupleSampler {
                     () -> tally.visitor(cluster, table),
                     _ -> {}));
             double scale = sample.length == 0 ? 0 : (double) heap.blocks() / sample.length;
-            long removable = tally.deadTuples - tally.deadTuplesHeldBack + tally.deadItems;
             return new Estimate(
-                    heap.blocks(), sample.length, Math.round(tally.liveTuples * scale), Math.round(removable * scale));
+                    heap.blocks(),
+                    sample.length,
+                    Math.round(tally.liveTuples * scale),
+                    Math.round(tally.removable() * scale),
+                    Math.round(tally.deadItems * scale),
+                    (double) tally.pagesWithRemovable / Math.max(1, sample.length));
         }
     }
 

@@ -19,6 +19,7 @@ final class HeapTally {
     long deadBytes;
     long deadTuplesHeldBack;
     long deadItems;
+    long pagesWithRemovable;
     long freeBytes;
 
     private final boolean[] kept = new boolean[Page.MAX_LINE_POINTERS + 1];
@@ -33,6 +34,7 @@ final class HeapTally {
     }
 
     void count(Page page) {
+        long removableBefore = removable();
         boolean hasUnusedSlot = false;
         for (int item = 1; item <= page.maxOffset(); item++) {
             int linePointer = page.linePointer(item);
@@ -46,12 +48,18 @@ final class HeapTally {
                 default -> {}
             }
         }
+        pagesWithRemovable += removable() > removableBefore ? 1 : 0;
         // Before 18, pgstattuple counted only the room that one more tuple could take.
         if (exactFreeSpace) {
             freeBytes += page.gapBytes();
         } else if (page.maxOffset() < HeapTuple.MAX_PER_PAGE || (hasUnusedSlot && page.hasFlag(Page.HAS_FREE_LINES))) {
             freeBytes += Math.max(0, page.gapBytes() - LINE_POINTER_BYTES);
         }
+    }
+
+    /** Dead tuples behind the horizon, and dead line pointers. */
+    long removable() {
+        return deadTuples - deadTuplesHeldBack + deadItems;
     }
 
     /** Whether an item of the page that was counted last is a tuple that a vacuum or a rewrite keeps. */
@@ -98,6 +106,7 @@ final class HeapTally {
         deadBytes += other.deadBytes;
         deadTuplesHeldBack += other.deadTuplesHeldBack;
         deadItems += other.deadItems;
+        pagesWithRemovable += other.pagesWithRemovable;
         freeBytes += other.freeBytes;
     }
 }

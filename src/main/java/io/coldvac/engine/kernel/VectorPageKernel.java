@@ -16,7 +16,7 @@ import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The form on the Vector API. Only it and {@link VectorHash} name that API, and they load only where it is present. */
+/** The form on the Vector API. The classes that name that API load only where it is present. */
 final class VectorPageKernel implements PageKernel {
     private static final VectorSpecies<Long> WORDS = LongVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> TWO_WORDS = LongVector.SPECIES_128;

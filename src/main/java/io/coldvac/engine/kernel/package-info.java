@@ -1,5 +1,5 @@
 /**
- * The loops over whole pages, such as the checksum, in a vector form and a scalar form with the same results. It does
+ * The loops over whole pages, such as the checksum, and over vectors, in a vector form and a scalar form with the same results. It does
  * no I/O, and is the only package that may name the Vector API.
  */
 @NullMarked

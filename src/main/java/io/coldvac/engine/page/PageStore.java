@@ -326,7 +326,7 @@ public final class PageStore implements AutoCloseable {
         return options;
     }
 
-    WorkControl control() {
+    public WorkControl control() {
         return control;
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeapPasses {
     /** VACUUM's own thresholds for leaving the indexes alone. */
-    private static final double BYPASS_PAGE_SHARE = 0.02;
+    static final double BYPASS_PAGE_SHARE = 0.02;
 
     private static final long BYPASS_STORE_BYTES = 32L << 20;
 

@@ -3,7 +3,6 @@ package io.coldvac.engine.vacuum;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.catalog.Index;
-import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.ForkType;
@@ -35,7 +34,6 @@ final class IndexSet {
     private final TableTracker tracker;
     private final int maxHelpers;
     private final List<Member> members = new ArrayList<>();
-    private final List<Member> unknown = new ArrayList<>();
     private final List<Member> scannable = new ArrayList<>();
 
     private static final class Member {
@@ -65,26 +63,20 @@ final class IndexSet {
 
     private record Parts(Fork fork, MapFork freeSpace, IndexVacuum vacuum) {}
 
-    IndexSet(JobScope job, Table table, TableTracker tracker, int maxHelpers) {
+    IndexSet(JobScope job, List<Index> indexes, TableTracker tracker, int maxHelpers) {
         this.job = job;
         this.tracker = tracker;
         this.maxHelpers = maxHelpers;
-        for (Index index : table.indexes()) {
-            members.add(new Member(index));
-            if (IndexMethods.byHandler(index.handler()).isEmpty()) {
-                unknown.add(members.getLast());
-            }
-        }
-    }
-
-    /** Indexes whose pages coldvac cannot read. While there is one, no dead item may be freed. */
-    List<Index> unknown() {
-        return unknown.stream().map(member -> member.index).toList();
+        indexes.forEach(index -> members.add(new Member(index)));
     }
 
     /** Opens every index and reads its metapage, so that a missing one fails the table before anything is written. */
     void open(OpenForks forks, int horizonXid, Consumer<String> warnings) {
         ControlFile control = job.cluster().control();
+        long graphs = members.stream()
+                .filter(member -> IndexMethods.isGraph(member.index))
+                .count();
+        long workMemBytes = job.options().maintenanceWorkMemBytes() / Math.max(1, graphs);
         for (Member member : members) {
             IndexMethod method = IndexMethods.byHandler(member.index.handler()).orElseThrow();
             if (method.holdsTids()) {
@@ -92,7 +84,13 @@ final class IndexSet {
                 MapFork freeSpace =
                         new MapFork(job.store(), forks.open(member.index.file(), ForkType.FREE_SPACE_MAP), warnings);
                 IndexContext context = new IndexContext(
-                        job.store(), fork, control.version(), horizonXid, control.nextFullXid(), maxHelpers);
+                        job.store(),
+                        fork,
+                        control.version(),
+                        horizonXid,
+                        control.nextFullXid(),
+                        maxHelpers,
+                        workMemBytes);
                 member.parts = new Parts(fork, freeSpace, naming(fork, () -> method.vacuum(context)));
                 scannable.add(member);
             }

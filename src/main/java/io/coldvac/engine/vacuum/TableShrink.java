@@ -3,6 +3,7 @@ package io.coldvac.engine.vacuum;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.shrink.Planner;
 import io.coldvac.engine.shrink.ShrinkPlan;
@@ -28,7 +29,8 @@ final class TableShrink {
     }
 
     TableFacts run(Supplier<TableFacts> plainVacuum, Consumer<String> warnings) {
-        Optional<String> obstacle = Planner.obstacle(table);
+        Optional<String> obstacle = Planner.obstacle(table)
+                .or(() -> IndexMethods.unknownOf(job.store(), table).map(TableVacuum.UNKNOWN_INDEX::concat));
         ShrinkPlan plan = obstacle.isPresent() ? null : plan().orElse(null);
         if (plan == null) {
             String reason = obstacle.isPresent() ? obstacle.get() : heldBack();
@@ -68,11 +70,24 @@ final class TableShrink {
             full.shrinker.carryOut(plan, job.store(), settings.maxHelpers(), tracker);
             if (job.control().isCancelled()) {
                 warnings.accept(table.qualifiedName() + " was shrunk to the end, since a move cannot stop half-way.");
+            } else {
+                repairGraphs(warnings);
             }
         } else {
             full.shrinker
                     .lackOfRoom(plan)
                     .ifPresent(refusal -> warnings.accept("A real job would be refused. " + refusal.getMessage()));
+        }
+    }
+
+    /** The shrink is whole by now, so this is a vacuum like any other, and may stop anywhere. */
+    private void repairGraphs(Consumer<String> warnings) {
+        List<Index> graphs =
+                table.indexes().stream().filter(IndexMethods::isGraph).toList();
+        IndexSet indexes = new IndexSet(job, graphs, tracker, settings.maxHelpers());
+        try (OpenForks forks = new OpenForks(job.store())) {
+            indexes.open(forks, settings.cutoffs().horizonXid(), warnings);
+            indexes.cleanUp(() -> job.request().tidStore().create(0));
         }
     }
 

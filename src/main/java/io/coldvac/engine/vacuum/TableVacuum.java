@@ -6,6 +6,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.heap.DeadItems;
 import io.coldvac.engine.heap.Heap;
+import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.maps.MapFork;
 import io.coldvac.engine.maps.VisibilityMap;
@@ -13,11 +14,13 @@ import io.coldvac.engine.page.Fork;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one table through its phases. */
 final class TableVacuum {
+    /** Begins the reason for keeping dead items while an index that coldvac cannot read may point at them. */
+    static final String UNKNOWN_INDEX = "coldvac does not know the access method of ";
+
     /** VACUUM truncates only if this many pages, or this share of the table, would go. */
     private static final int TRUNCATE_MIN_BLOCKS = 1000;
 
@@ -55,7 +58,7 @@ final class TableVacuum {
         this.fork = forks.openHeap(table, job.cluster().control());
         this.visibilityMap = new MapFork(job.store(), forks.open(table.file(), ForkType.VISIBILITY_MAP), warnings);
         this.freeSpaceMap = new MapFork(job.store(), forks.open(table.file(), ForkType.FREE_SPACE_MAP), warnings);
-        this.indexes = new IndexSet(job, table, tracker, plan.maxHelpers());
+        this.indexes = new IndexSet(job, table.indexes(), tracker, plan.maxHelpers());
         this.skipReason = skipReason();
         if (skipReason == null) {
             indexes.open(forks, plan.cutoffs().horizonXid(), warnings);
@@ -77,12 +80,9 @@ final class TableVacuum {
         if (plan.indexCleanup() == IndexCleanup.OFF) {
             return "index cleanup is off";
         }
-        return indexes.unknown().isEmpty()
-                ? null
-                : "coldvac does not know the access method of "
-                        + indexes.unknown().stream()
-                                .map(index -> index.qualifiedName() + " (" + index.method() + ")")
-                                .collect(Collectors.joining(", "));
+        return IndexMethods.unknownOf(job.store(), table)
+                .map(UNKNOWN_INDEX::concat)
+                .orElse(null);
     }
 
     boolean isFailsafe() {

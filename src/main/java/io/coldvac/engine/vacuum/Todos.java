@@ -7,7 +7,6 @@ import io.coldvac.engine.analyze.Backlog;
 import io.coldvac.engine.analyze.Chore;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
-import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import java.util.ArrayList;
@@ -57,10 +56,8 @@ final class Todos {
     }
 
     private static boolean awaitsIndexVacuum(TableFacts facts) {
-        return facts.result().deadItemsKept() > 0
-                && facts.table().indexes().stream()
-                        .anyMatch(
-                                index -> IndexMethods.byHandler(index.handler()).isEmpty());
+        String reason = facts.result().indexSkipReason();
+        return reason != null && reason.startsWith(TableVacuum.UNKNOWN_INDEX);
     }
 
     /** Drops what the plan covers, and adds what it has not done, each with its reason. */

@@ -65,6 +65,7 @@ final class StoredIndex {
     private final ControlFile control;
     private final Index index;
     private final IndexMethod method;
+    private long workMemBytes = 64L << 20;
 
     StoredIndex(TestCluster stopped, String name) {
         dataDirectory = stopped.dataDirectory();
@@ -76,6 +77,10 @@ final class StoredIndex {
                 .findFirst()
                 .orElseThrow();
         method = IndexMethods.byHandler(index.handler()).orElseThrow();
+    }
+
+    void limitMemory(long bytes) {
+        workMemBytes = bytes;
     }
 
     Contents read() {
@@ -148,7 +153,8 @@ final class StoredIndex {
     }
 
     private IndexContext context(PageStore store, Fork fork, int horizon) {
-        return new IndexContext(store, fork, control.version(), horizon, control.nextFullXid(), Integer.MAX_VALUE);
+        return new IndexContext(
+                store, fork, control.version(), horizon, control.nextFullXid(), Integer.MAX_VALUE, workMemBytes);
     }
 
     private static WorkControl workers(int threads) {

@@ -172,7 +172,8 @@ class InspectorTest {
                     .filter(id -> (id < 3000 || id > 17_000) && id % 9 != 0 && (id < 18_050 || id > 18_450))
                     .count();
             assertThat(exact)
-                    .isEqualTo(new DeadTupleSampler.Estimate(exact.pages(), exact.pages(), live, 18_500 - live));
+                    .extracting("sampledPages", "liveTuples", "deadTuples")
+                    .containsExactly(exact.pages(), live, 18_500 - live);
             assertThat(sampled.sampledPages()).isEqualTo(30);
             assertThat(sampled.deadTuples()).isCloseTo(exact.deadTuples(), withinPercentage(10));
         }

@@ -29,7 +29,7 @@ public final class Pages {
         }
     }
 
-    static ColdvacException named(Fork fork, int block, CorruptPageException damage) {
+    public static ColdvacException named(Fork fork, int block, CorruptPageException damage) {
         return fork.corrupt(block, requireNonNull(damage.getMessage()));
     }
 

@@ -14,6 +14,8 @@ import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.vacuum.DeadItemOutlook;
+import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.service.job.policy.Decision.Reason;
 import java.util.ArrayList;
@@ -28,15 +30,17 @@ final class Judge {
     private final Cluster cluster;
     private final PageStore store;
     private final Policy policy;
+    private final VacuumOptions options;
     private final Thresholds defaults;
     private final List<ColdvacException> failures = new ArrayList<>();
 
     private record Verdict(Reason reason, String explanation, double urgency, Decision.@Nullable Sample sample) {}
 
-    private Judge(Cluster cluster, PageStore store, Policy policy) {
+    private Judge(Cluster cluster, PageStore store, Policy policy, VacuumOptions options) {
         this.cluster = cluster;
         this.store = store;
         this.policy = policy;
+        this.options = options;
         defaults = Thresholds.of(policy, cluster.settings());
     }
 
@@ -50,7 +54,7 @@ final class Judge {
                     cluster.select(database, List.of(), options.vacuum().processToast());
             try (PageStore store = PageStore.readOnly(
                     storage, cluster.control(), options.vacuum().scan(), control)) {
-                return new Judge(cluster, store, policy).judge(selection, control);
+                return new Judge(cluster, store, policy, options.vacuum()).judge(selection, control);
             }
         }
     }
@@ -117,15 +121,22 @@ final class Judge {
         // Where reltuples is unknown, a running server would have analyzed the table long before vacuuming it.
         long tuples = table.tuples() < 0 ? found.liveTuples() + found.deadTuples() : (long) table.tuples();
         long threshold = limits.deadTuples((double) tuples);
-        boolean due = found.deadTuples() > threshold;
-        String explanation = (found.sampledPages() < found.pages() ? "About " : "") + found.deadTuples()
+        // What a job has had to leave, the next would leave again.
+        long staying = DeadItemOutlook.wouldBeFreed(store, cluster, table, options, found.deadPageShare())
+                ? 0
+                : found.deadItems();
+        long dead = found.deadTuples() - staying;
+        boolean due = dead > threshold;
+        String explanation = (found.sampledPages() < found.pages() ? "About " : "") + dead
                 + " dead tuples, " + (due ? "over" : "not over") + " the threshold of " + threshold + " for " + tuples
-                + (due ? " tuples." : " tuples, and the ages are within their limits.");
+                + (due ? " tuples." : " tuples, and the ages are within their limits.")
+                + (staying > 0
+                        ? " A vacuum would not free its " + staying + " dead line pointers, so they do not count."
+                        : "");
         return new Verdict(
                 due ? Reason.DEAD_TUPLES : Reason.BELOW_THRESHOLDS,
                 explanation,
-                (double) found.deadTuples() / (double) Math.max(1, threshold),
-                new Decision.Sample(
-                        found.pages(), found.sampledPages(), found.liveTuples(), found.deadTuples(), threshold));
+                (double) dead / (double) Math.max(1, threshold),
+                new Decision.Sample(found.pages(), found.sampledPages(), found.liveTuples(), dead, threshold));
     }
 }

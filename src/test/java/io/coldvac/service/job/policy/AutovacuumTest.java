@@ -101,6 +101,29 @@ class AutovacuumTest {
     }
 
     @Test
+    void deadLinePointersThatAJobWouldLeaveDoNotCount() {
+        cluster.start().sql("""
+                create table uncleaned (id int primary key) with (vacuum_index_cleanup = off);
+                create table bypassed (id int primary key) with (autovacuum_vacuum_scale_factor = 0);
+                create table cleaned (like uncleaned including all);
+                insert into uncleaned select generate_series(1, 1000);
+                insert into cleaned table uncleaned;
+                insert into bypassed select generate_series(1, 40000);
+                delete from uncleaned where id > 100;
+                delete from cleaned where id > 100;
+                delete from bypassed where id < 200;
+                vacuum uncleaned, bypassed;
+                vacuum (index_cleanup off) cleaned;
+                """);
+        image = api.attach(cluster.stop().dataDirectory());
+
+        assertThat(reasons())
+                .containsEntry("public.uncleaned", "below_thresholds")
+                .containsEntry("public.bypassed", "below_thresholds")
+                .containsEntry("public.cleaned", "dead_tuples");
+    }
+
+    @Test
     void thePolicyOverridesTheClustersSettingsAndReloptionsOverrideBoth() {
         cluster.configure("autovacuum_vacuum_scale_factor = 0.05");
         image = api.attach(cluster.dataDirectory());

@@ -1,0 +1,72 @@
+package io.coldvac.engine.catalog;
+
+import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.PgVersion;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the first support function of an index's operator class, by which pgvector measures distances. */
+final class DistanceFunctions {
+    private static final int PG_AMPROC = 2603;
+    private static final int PG_OPCLASS = 2616;
+
+    /** indkey, which indcollation and indclass follow. */
+    private static final int INDEX_KEY = 24;
+
+    private static final int FIRST_ARRAY_ELEMENT = 20;
+    private static final int CLASS_FAMILY = 80;
+    private static final int CLASS_TYPE = 84;
+    private static final int PROC_FAMILY = 4;
+    private static final int PROC_LEFT_TYPE = 8;
+    private static final int PROC_RIGHT_TYPE = 12;
+    private static final int PROC_NUMBER = 16;
+    private static final int PROC_FUNCTION = 20;
+
+    private record Key(int family, int leftType, int rightType) {}
+
+    private DistanceFunctions() {}
+
+    /** The C symbol for each of these indexes, as {@link AccessMethod#symbols} gives it. */
+    static Map<Integer, String> read(
+            CatalogScan scan, DatabaseCatalog catalog, PgVersion version, Set<Integer> indexes) {
+        if (indexes.isEmpty()) {
+            return Map.of();
+        }
+        Map<Integer, Key> classes = scan.byOid(
+                catalog.catalog(PG_OPCLASS),
+                row -> new Key(row.i32(CLASS_FAMILY), row.i32(CLASS_TYPE), row.i32(CLASS_TYPE)));
+        Map<Key, Integer> firstFunctions = new HashMap<>();
+        scan.forEachRow(catalog.catalog(PG_AMPROC), row -> {
+            if ((short) row.i32(PROC_NUMBER) == 1) {
+                firstFunctions.put(
+                        new Key(row.i32(PROC_FAMILY), row.i32(PROC_LEFT_TYPE), row.i32(PROC_RIGHT_TYPE)),
+                        row.i32(PROC_FUNCTION));
+            }
+        });
+        Map<Integer, Integer> functions = new HashMap<>();
+        scan.forEachRow(catalog.catalog(CatalogFiles.PG_INDEX), row -> {
+            if (indexes.contains(row.i32(0))) {
+                functions.put(row.i32(0), firstFunctions.getOrDefault(classes.get(firstClass(row, version)), 0));
+            }
+        });
+        Map<Integer, String> symbols = AccessMethod.symbols(
+                scan, catalog.catalog(CatalogFiles.PG_PROC), Set.copyOf(functions.values()), catalog.encoding());
+        Map<Integer, String> byIndex = new HashMap<>();
+        functions.forEach((index, function) -> byIndex.put(index, symbols.getOrDefault(function, "unknown")));
+        return byIndex;
+    }
+
+    private static int firstClass(CatalogRow index, PgVersion version) {
+        Varlena columns = new Varlena(index, version.atLeast(15) ? 16 : 15, INDEX_KEY);
+        columns.skip(Integer.BYTES);
+        columns.skip(Integer.BYTES);
+        byte[] classes = columns.next();
+        if (classes.length < FIRST_ARRAY_ELEMENT + Integer.BYTES) {
+            throw new CorruptPageException("an index has no operator class");
+        }
+        return ByteBuffer.wrap(classes).order(ByteOrder.LITTLE_ENDIAN).getInt(FIRST_ARRAY_ELEMENT);
+    }
+}

@@ -1,0 +1,104 @@
+package io.coldvac.engine.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.testing.Engine;
+import io.coldvac.testing.Postgres;
+import io.coldvac.testing.TestCluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Searches find as much as after the server's VACUUM. {@code -Dcoldvac.vectorRows} makes the tables larger. */
+class PgvectorRecallTest {
+    private static final int ROWS = Integer.getInteger("coldvac.vectorRows", 1500);
+    private static final String SOME = "abs(hashint4(id) % 10) < 4";
+
+    private record Case(VectorTable table, String deleted) {}
+
+    private static Case l2(String name, String deleted) {
+        return new Case(VectorTable.hnsw(name, ROWS, "vector", "l2", "<->"), deleted);
+    }
+
+    @Test
+    void withRandomAndClusteredDeletesAndOverSeveralJobs() {
+        compare(
+                2,
+                List.of(
+                        l2("few", "hashint4(id) % 20 = 0"),
+                        l2("many", SOME),
+                        l2("most", "hashint4(id) % 10 <> 0"),
+                        l2("clusters", "id % 20 < 12"),
+                        l2("stragglers", "id % 20 < 16 and id % 97 <> 0")));
+    }
+
+    @Test
+    void withEveryTypeAndDistance() {
+        Map<String, String> operators = new TreeMap<>(Map.of("l2", "<->", "ip", "<#>", "cosine", "<=>", "l1", "<+>"));
+        List<VectorTable> tables = new ArrayList<>();
+        for (String type : List.of("vector", "halfvec", "sparsevec")) {
+            operators.forEach((distance, operator) ->
+                    tables.add(VectorTable.hnsw(type + "_" + distance, ROWS / 3, type, distance, operator)));
+        }
+        tables.add(VectorTable.hnsw("hamming", ROWS / 3, "bit", "hamming", "<~>"));
+        tables.add(VectorTable.hnsw("jaccard", ROWS / 3, "bit", "jaccard", "<%>"));
+        for (VectorTable like : List.of(tables.get(0), tables.get(5), tables.get(12))) {
+            String index = like.index().replace("hnsw", "ivfflat").replaceFirst("with .*", "with (lists = 3)");
+            tables.add(new VectorTable("flat_" + like.name(), ROWS, like.type(), like.value(), index, like.operator()));
+        }
+        compare(1, tables.stream().map(table -> new Case(table, SOME)).toList());
+    }
+
+    private static void compare(int jobs, List<Case> cases) {
+        try (TestCluster ours = TestCluster.create(Postgres.withPgvector()).start()) {
+            ours.sql(VectorTable.SETUP + forAll(cases, each -> each.table().create()));
+            try (TestCluster theirs = ours.stop().copy().start()) {
+                ours.start();
+                for (int job = 1; job <= jobs; job++) {
+                    vacuumAndRefill(ours, theirs, cases, job);
+                }
+            }
+        }
+    }
+
+    private static void vacuumAndRefill(TestCluster ours, TestCluster theirs, List<Case> cases, int job) {
+        String deletes =
+                forAll(cases, each -> each.table().delete(each.deleted().replace("(id)", "(id * " + job + ")")));
+        String[] names = cases.stream().map(each -> each.table().name()).toArray(String[]::new);
+        ours.sql(deletes);
+        theirs.sql(deletes + "vacuum " + String.join(", ", names));
+
+        VacuumResult result = Engine.vacuum(ours.stop(), VacuumOptions.builder().build(), "postgres", names);
+
+        assertThat(result.relations()).allMatch(table -> table.deadItemsKept() == 0);
+        assertAsGood(ours.start(), theirs, cases);
+        String inserts = forAll(
+                cases,
+                each -> each.table()
+                        .insert(job * 100_000, job * 100_000 + each.table().rows() / 4));
+        ours.sql(inserts);
+        theirs.sql(inserts);
+        assertAsGood(ours, theirs, cases);
+    }
+
+    private static void assertAsGood(TestCluster ours, TestCluster theirs, List<Case> cases) {
+        for (Case each : cases) {
+            VectorTable table = each.table();
+            assertThat(table.recall(ours)).as(table.name()).isGreaterThan(table.recall(theirs) - 0.02);
+            assertThat(table.indexBytes(ours))
+                    .as(table.name())
+                    .isLessThan(table.indexBytes(theirs) * 21 / 20 + 3 * Page.BYTES);
+        }
+    }
+
+    private static String forAll(List<Case> cases, Function<Case, String> sql) {
+        return cases.stream().map(sql).collect(Collectors.joining());
+    }
+}
