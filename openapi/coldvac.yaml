@@ -10,6 +10,8 @@ security:
 - token: []
 - {}
 tags:
+- description: What a token allows
+  name: Access
 - description: Policies that choose the tables which need vacuuming
   name: Autovacuum
 - description: "A grid of options over one table, each run on a fresh copy"
@@ -67,6 +69,25 @@ paths:
       summary: List the tables that one job is vacuuming
       tags:
       - Jobs
+  /api/v1/access:
+    get:
+      operationId: getAccess
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Access"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Show what the caller may do
+      tags:
+      - Access
   /api/v1/experiments:
     get:
       operationId: listExperiments
@@ -410,6 +431,44 @@ paths:
                 $ref: "#/components/schemas/Problem"
           description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
       summary: Download an image as a tar archive
+      tags:
+      - Images
+  /api/v1/images/{name}/archive/link:
+    post:
+      description: "For a browser. The link works once, within a minute. What would\
+        \ refuse the download now refuses this request."
+      operationId: createDownloadLink
+      parameters:
+      - example: sample
+        in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: compression
+        required: false
+        schema:
+          type: string
+          default: none
+          enum:
+          - none
+          - gzip
+          - zstd
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DownloadLink"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: An RFC 9457 problem document. A 429 or 503 comes with Retry-After
+      summary: Get a link that downloads an image without a token
       tags:
       - Images
   /api/v1/images/{name}/parts/{file}:
@@ -769,6 +828,10 @@ paths:
         name: startedBy
         schema:
           type: string
+      - in: query
+        name: dryRun
+        schema:
+          type: boolean
       - in: query
         name: page
         schema:
@@ -1177,6 +1240,20 @@ paths:
       - Autovacuum
 components:
   schemas:
+    Access:
+      type: object
+      properties:
+        permission:
+          type: string
+          enum:
+          - read
+          - operate
+        tokens:
+          type: boolean
+          description: Whether the service asks for tokens
+      required:
+      - permission
+      - tokens
     AnalyzeResult:
       type: object
       properties:
@@ -1460,6 +1537,14 @@ components:
       - table
       - urgency
       - xidAge
+    DownloadLink:
+      type: object
+      properties:
+        url:
+          type: string
+          description: "A path on this service, with its query"
+      required:
+      - url
     Experiment:
       type: object
       properties:
@@ -1726,6 +1811,12 @@ components:
           additionalProperties:
             type: string
           description: An attached image's link mappings
+        measurement:
+          anyOf:
+          - $ref: "#/components/schemas/LastMeasurement"
+          - type: "null"
+          description: "Only where one image is shown, and null until it has been\
+            \ inspected whole"
         multiXactAge:
           type:
           - integer
@@ -2369,6 +2460,23 @@ components:
       - inspect
       - vacuum
       - verify
+    LastMeasurement:
+      type: object
+      properties:
+        jobId:
+          type: string
+          description: The job whose result has the figures
+        measuredAt:
+          type: string
+          format: date-time
+        outdated:
+          type: boolean
+          description: "Whether a job, a recovery or a server has written to the image\
+            \ since"
+      required:
+      - jobId
+      - measuredAt
+      - outdated
     Measurement:
       type: object
       properties:

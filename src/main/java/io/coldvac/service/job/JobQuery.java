@@ -9,5 +9,6 @@ public record JobQuery(
         @Nullable String image,
         @Nullable String type,
         @Nullable String startedBy,
+        @Nullable Boolean dryRun,
         int page,
         int size) {}

@@ -43,6 +43,10 @@ public final class ImageReports {
 
     /** Never throws for a bad image: the reasons are its blockers. */
     public ImageSummary summary(Image image) {
+        return summary(image, null);
+    }
+
+    public ImageSummary summary(Image image, @Nullable LastMeasurement measurement) {
         Assessment found = admission.assess(image);
         ControlFile control = found.control();
         List<ColdvacException> blockers = new ArrayList<>(found.blockers());
@@ -96,7 +100,8 @@ public final class ImageReports {
                 blockers.stream()
                         .map(blocker -> new ImageSummary.Blocker(blocker.code().slug(), blocker.getMessage()))
                         .toList(),
-                found.warnings());
+                found.warnings(),
+                measurement);
     }
 
     /**

@@ -61,7 +61,10 @@ public record ImageSummary(
         @Schema(description = "Why no job can run, each with the way out")
         List<Blocker> blockers,
 
-        List<String> warnings) {
+        List<String> warnings,
+
+        @Schema(description = "Only where one image is shown, and null until it has been inspected whole") @Nullable
+        LastMeasurement measurement) {
 
     /** Row versions that were deleted before the horizon can go. */
     @Schema(name = "Horizon")

@@ -64,6 +64,14 @@ public final class ImageDownloads {
         }
     }
 
+    /** Throws what {@link #archive} would be refused with at this moment. */
+    public void checkArchive(Image image) {
+        controlOf(admission.assess(image), false);
+        try (DirectoryLock _ = DirectoryLock.shared(storage, image.location().dataDirectory())) {
+            controlOf(admission.assess(image), true);
+        }
+    }
+
     public void slice(
             Image image,
             @Nullable String database,

@@ -100,7 +100,7 @@ final class Launcher implements SmartLifecycle {
     /** A job of this policy that has yet to start will do for this turn too, so turns cannot pile up in the queue. */
     private Optional<Job> waiting(ImagePolicy due) {
         return jobs
-                .list(new JobQuery(Set.of(JobState.QUEUED), due.image(), AutovacuumJob.NAME, null, 0, 1))
+                .list(new JobQuery(Set.of(JobState.QUEUED), due.image(), AutovacuumJob.NAME, null, null, 0, 1))
                 .jobs()
                 .stream()
                 .filter(job -> new Policy(job.spec().parameters())

@@ -5,6 +5,7 @@ import io.coldvac.service.job.JobEnd;
 import io.coldvac.service.job.JobProperties;
 import io.coldvac.service.job.store.JobStore;
 import io.coldvac.service.job.store.JobTransitions;
+import io.coldvac.service.job.store.Measurements;
 import io.coldvac.service.job.store.StoreLocation;
 import java.time.Duration;
 import org.slf4j.Logger;
@@ -17,6 +18,7 @@ final class Housekeeper {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
 
     private final JobStore jobs;
+    private final Measurements measurements;
     private final JobTransitions transitions;
     private final LaneScheduler lanes;
     private final Replica replica;
@@ -28,6 +30,7 @@ final class Housekeeper {
 
     Housekeeper(
             JobStore jobs,
+            Measurements measurements,
             JobTransitions transitions,
             LaneScheduler lanes,
             Replica replica,
@@ -35,6 +38,7 @@ final class Housekeeper {
             JobProperties settings,
             StoreLocation store) {
         this.jobs = jobs;
+        this.measurements = measurements;
         this.transitions = transitions;
         this.lanes = lanes;
         this.replica = replica;
@@ -83,7 +87,7 @@ final class Housekeeper {
     }
 
     void purge() {
-        int deleted = jobs.purge(settings.retention(), settings.maxRetained());
+        int deleted = jobs.purge(settings.retention(), settings.maxRetained(), measurements.jobIds());
         if (deleted > 0) {
             LOG.info("Deleted {} ended jobs that were past their retention", deleted);
         }

@@ -88,13 +88,17 @@ public final class JobStore {
         List<Object> values = new ArrayList<>();
         if (!query.states().isEmpty()) {
             where.append(" and state in (")
-                    .append(String.join(", ", Collections.nCopies(query.states().size(), "?")))
+                    .append(placeholders(query.states().size()))
                     .append(')');
             query.states().forEach(state -> values.add(state.label()));
         }
         match(where, values, "image", query.image());
         match(where, values, "type", query.type());
         match(where, values, "started_by", query.startedBy());
+        if (query.dryRun() != null) {
+            // The options are stored in their canonical spelling.
+            where.append(query.dryRun() ? " and" : " and not").append(" options like '%\"dryRun\":true%'");
+        }
         long total = countWhere(where.toString(), values.toArray(Object[]::new));
         values.add(query.size());
         values.add((long) query.page() * query.size());
@@ -172,14 +176,22 @@ public final class JobStore {
     }
 
     /** Deletes ended jobs that are older than {@code age} or not among the {@code count} that ended last. */
-    public int purge(Duration age, int count) {
-        int deleted = jdbc.sql("delete from coldvac_job where finished_at < ?")
+    public int purge(Duration age, int count, List<String> sparedIds) {
+        String delete = "delete from coldvac_job where "
+                + (sparedIds.isEmpty() ? "" : "id not in (" + placeholders(sparedIds.size()) + ") and ");
+        int deleted = jdbc.sql(delete + "finished_at < ?")
+                .params(sparedIds)
                 .param(timestamp(JobRows.now().minus(age)))
                 .update();
-        return deleted + jdbc.sql("""
-                        delete from coldvac_job where finished_at < (
+        return deleted
+                + jdbc.sql(delete + """
+                        finished_at < (
                             select finished_at from coldvac_job where finished_at is not null
-                            order by finished_at desc limit 1 offset ?)""").param(count - 1).update();
+                            order by finished_at desc limit 1 offset ?)""").params(sparedIds).param(count - 1).update();
+    }
+
+    private static String placeholders(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
     }
 
     private List<Job> select(String clauses, Object... values) {

@@ -96,7 +96,7 @@ final class ExperimentController {
     @GetMapping
     @Operation(operationId = "listExperiments", summary = "List the newest " + MAX_LISTED + " experiments")
     ExperimentList list() {
-        JobPage page = jobs.list(new JobQuery(Set.of(), null, ExperimentJob.TYPE, null, 0, MAX_LISTED));
+        JobPage page = jobs.list(new JobQuery(Set.of(), null, ExperimentJob.TYPE, null, null, 0, MAX_LISTED));
         return new ExperimentList(
                 page.jobs().stream()
                         .map(job -> ExperimentView.of(job, jobs.progress(job), List.of()))

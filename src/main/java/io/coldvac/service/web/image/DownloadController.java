@@ -6,6 +6,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.service.image.ImageRegistry;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.image.transfer.ImageDownloads;
+import io.coldvac.service.job.store.DownloadTickets;
 import io.coldvac.service.web.body.QueryParameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -17,6 +18,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +26,11 @@ import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.util.UriComponentsBuilder;
 
 /** Hands archives out. A failure part-way breaks the connection, and the archive then has no end marker. */
 @RestController
@@ -37,11 +41,17 @@ final class DownloadController {
 
     private final ImageRegistry registry;
     private final ImageDownloads downloads;
+    private final DownloadTickets tickets;
 
-    DownloadController(ImageRegistry registry, ImageDownloads downloads) {
+    DownloadController(ImageRegistry registry, ImageDownloads downloads, DownloadTickets tickets) {
         this.registry = registry;
         this.downloads = downloads;
+        this.tickets = tickets;
     }
+
+    record DownloadLink(
+            @Schema(description = "A path on this service, with its query")
+            String url) {}
 
     @GetMapping("/{name}/archive")
     @Operation(
@@ -53,6 +63,7 @@ final class DownloadController {
             responseCode = "200",
             description = "The data directory",
             content = @Content(mediaType = TAR, schema = @Schema(type = "string", format = "binary")))
+    @Parameter(name = DownloadTickets.PARAMETER, in = ParameterIn.QUERY, hidden = true)
     void archive(
             @PathVariable @Parameter(example = "sample") String name,
             @RequestParam(defaultValue = "none")
@@ -68,6 +79,32 @@ final class DownloadController {
         Image image = registry.get(name);
         Compression chosen = Compression.named(compression);
         send(request, response, name, chosen, destination -> downloads.archive(image, chosen, destination));
+    }
+
+    @PostMapping("/{name}/archive/link")
+    @Operation(
+            operationId = "createDownloadLink",
+            summary = "Get a link that downloads an image without a token",
+            description = "For a browser. The link works once, within a minute. What would refuse the download now "
+                    + "refuses this request.")
+    DownloadLink link(
+            @PathVariable @Parameter(example = "sample") String name,
+            @RequestParam(defaultValue = "none")
+                    @Parameter(
+                            schema =
+                                    @Schema(
+                                            allowableValues = {"none", "gzip", "zstd"},
+                                            defaultValue = "none"))
+                    String compression,
+            HttpServletRequest request) {
+        Image image = registry.get(name);
+        Compression.named(compression);
+        downloads.checkArchive(image);
+        String path = ImageController.PATH + "/" + image.name() + "/archive";
+        return new DownloadLink(UriComponentsBuilder.fromPath(request.getContextPath() + path)
+                .queryParam("compression", compression)
+                .queryParam(DownloadTickets.PARAMETER, tickets.issue(path, Instant.now()))
+                .toUriString());
     }
 
     @GetMapping("/{name}/slice")

@@ -8,6 +8,7 @@ import io.coldvac.service.image.report.ImageReports;
 import io.coldvac.service.image.report.ImageSummary;
 import io.coldvac.service.image.report.RelationList;
 import io.coldvac.service.image.store.Image;
+import io.coldvac.service.job.store.Measurements;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -46,11 +47,13 @@ final class ImageController {
     private final ImageRegistry registry;
     private final ImageReports reports;
     private final ImageReplay recovery;
+    private final Measurements measurements;
 
-    ImageController(ImageRegistry registry, ImageReports reports, ImageReplay recovery) {
+    ImageController(ImageRegistry registry, ImageReports reports, ImageReplay recovery, Measurements measurements) {
         this.registry = registry;
         this.reports = reports;
         this.recovery = recovery;
+        this.measurements = measurements;
     }
 
     record AttachRequest(
@@ -111,7 +114,8 @@ final class ImageController {
     @GetMapping("/{name}")
     @Operation(operationId = "getImage", summary = "Show an image's version, state, XID ages, horizon and blockers")
     ImageSummary get(@PathVariable @Parameter(example = "sample") String name) {
-        return reports.summary(registry.get(name));
+        Image image = registry.get(name);
+        return reports.summary(image, measurements.last(image).orElse(null));
     }
 
     @GetMapping("/{name}/relations")

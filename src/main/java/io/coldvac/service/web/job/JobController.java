@@ -1,5 +1,6 @@
 package io.coldvac.service.web.job;
 
+import io.coldvac.engine.options.ValueTypes;
 import io.coldvac.service.job.JobPage;
 import io.coldvac.service.job.JobQuery;
 import io.coldvac.service.job.JobState;
@@ -113,6 +114,7 @@ final class JobController {
             in = ParameterIn.QUERY,
             description = "manual or autovacuum",
             schema = @Schema(type = "string"))
+    @Parameter(name = "dryRun", in = ParameterIn.QUERY, schema = @Schema(type = "boolean"))
     @Parameter(name = "page", in = ParameterIn.QUERY, schema = @Schema(type = "integer", defaultValue = "0"))
     @Parameter(
             name = "size",
@@ -121,11 +123,13 @@ final class JobController {
     JobList listJobs(HttpServletRequest request) {
         QueryParameters given = new QueryParameters(request);
         String type = given.text("type");
+        String dryRun = given.text("dryRun");
         JobQuery query = new JobQuery(
                 given.list("state").stream().map(JobController::state).collect(Collectors.toSet()),
                 given.text("image"),
                 type == null ? null : types.named(type).name(),
                 given.text("startedBy"),
+                dryRun == null ? null : (Boolean) ValueTypes.SWITCH.require("dryRun", dryRun),
                 given.integer("page", 0, 0, Integer.MAX_VALUE),
                 given.integer("size", PAGE_SIZE, 1, MAX_PAGE_SIZE));
         JobPage page = jobs.list(query);

@@ -26,6 +26,9 @@ final class Refusals implements AuthenticationEntryPoint, AccessDeniedHandler, R
         String detail = offered
                 ? "The token is not one of this service's. Ask its operator for the read or the operate token."
                 : "This service needs a token. Send the header \"Authorization: Bearer TOKEN\".";
+        if (BearerTokenFilter.ticketOf(request) != null) {
+            detail = "This download link has been used, or has expired. Ask for a new one.";
+        }
         Problems.write(response, new ColdvacException(ErrorCode.UNAUTHENTICATED, detail));
     }
 

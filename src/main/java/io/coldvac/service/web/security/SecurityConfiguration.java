@@ -1,5 +1,6 @@
 package io.coldvac.service.web.security;
 
+import io.coldvac.service.job.store.DownloadTickets;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
 import jakarta.servlet.DispatcherType;
@@ -34,7 +35,8 @@ class SecurityConfiguration {
     }
 
     @Bean
-    SecurityFilterChain accessRules(HttpSecurity http, AccessProperties access, Environment environment) {
+    SecurityFilterChain accessRules(
+            HttpSecurity http, AccessProperties access, DownloadTickets tickets, Environment environment) {
         http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .servletApi(AbstractHttpConfigurer::disable)
@@ -43,7 +45,7 @@ class SecurityConfiguration {
                 .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(CONTENT_SECURITY_POLICY))
                         .crossOriginResourcePolicy(corp -> corp.policy(CrossOriginResourcePolicy.SAME_ORIGIN)));
         if (access.hasTokens()) {
-            requireTokens(http, access);
+            requireTokens(http, access, tickets);
         } else {
             boolean anyHost = access.allowedHosts().isEmpty() && !StartupCheck.listensOnLoopbackOnly(environment);
             http.addFilterBefore(
@@ -53,8 +55,8 @@ class SecurityConfiguration {
         return http.build();
     }
 
-    private void requireTokens(HttpSecurity http, AccessProperties access) {
-        http.addFilterBefore(new BearerTokenFilter(access), AnonymousAuthenticationFilter.class)
+    private void requireTokens(HttpSecurity http, AccessProperties access, DownloadTickets tickets) {
+        http.addFilterBefore(new BearerTokenFilter(access, tickets), AnonymousAuthenticationFilter.class)
                 .exceptionHandling(
                         errors -> errors.authenticationEntryPoint(refusals).accessDeniedHandler(refusals))
                 .authorizeHttpRequests(rules -> {

@@ -3,9 +3,11 @@ package io.coldvac.service.web.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coldvac.service.job.store.DownloadTickets;
 import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,36 @@ class TokenTest {
     @ValueSource(strings = {"/api/v1/images/none/archive;x", "/dashboard/../api/v1/images", "/api//v1/images"})
     void aPathThatCouldBeReadTwoWaysIsRefused(String path) {
         api.get(path, READ).problem(400, "invalid_request");
+    }
+
+    @Test
+    void aCallerLearnsWhatItMayDo() {
+        api.get("/api/v1/access").expect(401);
+        assertThat(api.get("/api/v1/access", READ).text()).isEqualTo("{\"tokens\":true,\"permission\":\"read\"}");
+        assertThat(api.get("/api/v1/access", OPERATE).text()).contains("operate");
+    }
+
+    @Test
+    void aLinkDownloadsOneImageOnce() {
+        String route = "/api/v1/images/sample/archive/link";
+        api.post(route, "", READ).problem(403, "forbidden");
+        api.post(route.replace("sample", "none"), "", OPERATE).problem(404, "image_not_found");
+        String url = api.post(route, "", OPERATE).expect(200).json().get("url").asString();
+
+        assertThat(url).doesNotContain("old-key");
+        api.get(url.replace("sample", "other")).expect(401);
+        api.get(url.replace("archive", "slice")).expect(401);
+        api.delete(url).expect(401);
+        assertThat(api.get(url).expect(200).header("Content-Disposition")).contains("sample.tar");
+        assertThat(api.get(url).problem(401, "unauthenticated")).contains("has been used");
+    }
+
+    @Test
+    void aLinkExpires() {
+        String path = "/api/v1/images/sample/archive";
+        String ticket =
+                SERVICE.bean(DownloadTickets.class).issue(path, Instant.now().minus(DownloadTickets.LIFE));
+        api.get(path + "?ticket=" + ticket).problem(401, "unauthenticated");
     }
 
     @Test
