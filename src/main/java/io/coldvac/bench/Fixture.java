@@ -1,5 +1,6 @@
 package io.coldvac.bench;
 
+import io.coldvac.engine.archive.TreeSync;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;
@@ -144,7 +145,10 @@ final class Fixture implements Closeable {
     }
 
     private void settle(Path data) throws IOException {
-        Trees.syncAll(bench.storage(), data);
+        // This only keeps writeback out of the measurement, so it need not hear of earlier failures.
+        try (TreeSync sync = new TreeSync(bench.storage(), data)) {
+            sync.sync(data);
+        }
         if (bench.settings().cold()) {
             // With count=0, dd only asks the kernel to drop the file's pages. It needs no privilege.
             bench.programs()

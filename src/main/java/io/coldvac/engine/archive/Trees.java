@@ -1,7 +1,5 @@
 package io.coldvac.engine.archive;
 
-import io.coldvac.engine.io.OpenFileSystem;
-import io.coldvac.engine.io.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
@@ -33,19 +31,6 @@ public final class Trees {
     public static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
-        }
-    }
-
-    /** Makes a directory and all below it durable. */
-    public static void syncAll(Storage storage, Path directory) throws IOException {
-        try (OpenFileSystem whole = storage.openFileSystem(directory).orElse(null)) {
-            if (whole != null) {
-                whole.sync();
-                return;
-            }
-        }
-        try (Stream<Path> paths = Files.find(directory, Integer.MAX_VALUE, (_, kind) -> !kind.isSymbolicLink())) {
-            IOStream.adapt(paths).forEach(Trees::sync);
         }
     }
 

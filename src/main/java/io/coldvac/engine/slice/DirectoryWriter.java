@@ -1,5 +1,6 @@
 package io.coldvac.engine.slice;
 
+import io.coldvac.engine.archive.TreeSync;
 import io.coldvac.engine.archive.TreeWriter;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.io.Storage;
@@ -11,12 +12,12 @@ import org.apache.commons.io.IOUtils;
 
 /** Writes a slice as plain files, which belong to whoever runs coldvac and to nobody else. */
 final class DirectoryWriter implements TreeWriter {
-    private final Storage storage;
+    private final TreeSync sync;
     private final Path top;
     private final byte[] buffer = new byte[256 << 10];
 
-    DirectoryWriter(Storage storage, Path top) {
-        this.storage = storage;
+    DirectoryWriter(Storage storage, Path top) throws IOException {
+        this.sync = new TreeSync(storage, Trees.createPrivate(top));
         this.top = top;
     }
 
@@ -34,9 +35,11 @@ final class DirectoryWriter implements TreeWriter {
 
     @Override
     public void finish() throws IOException {
-        Trees.syncAll(storage, top);
+        sync.sync(top);
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        IOUtils.closeQuietly(sync);
+    }
 }

@@ -2,6 +2,7 @@ package io.coldvac.service.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.archive.TreeSync;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
@@ -68,6 +69,13 @@ final class ImageCopy {
                     "An experiment needs " + (bytes >> 20) + " MB for its copy of the image. Free that much under "
                             + "coldvac.home, or try a smaller table.");
         }
+        try (TreeSync sync = new TreeSync(storage, parent)) {
+            writeFiles(target, control);
+            sync.sync(target);
+        }
+    }
+
+    private void writeFiles(Path target, WorkControl control) throws IOException {
         for (Map.Entry<Path, Path> entry : sources.entrySet()) {
             control.checkCancelled();
             Path place = target.resolve(entry.getKey());
@@ -83,7 +91,6 @@ final class ImageCopy {
                 "\n" + Settings.DEFER_CLEANUP_AGE + " = " + deferCleanupAge + "\n",
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);
-        Trees.syncAll(storage, target);
     }
 
     private static Stream<Path> files(Table table) {

@@ -119,7 +119,7 @@ public final class ImageStore {
         Path draft = draft(area);
         record.write(draft.resolve(ImageRecord.FILE));
         if (record.path() == null) {
-            Trees.syncAll(storage, draft);
+            area.sync(draft);
         } else {
             Trees.sync(draft);
         }

@@ -1,5 +1,6 @@
 package io.coldvac.service.image.store;
 
+import io.coldvac.engine.archive.TreeSync;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -45,8 +46,10 @@ public final class Staging {
     public static final class Area implements AutoCloseable {
         private final Path path;
         private final Closeable lock;
+        private final TreeSync sync;
 
-        private Area(Path path, Closeable lock) {
+        private Area(Path path, Closeable lock, TreeSync sync) {
+            this.sync = sync;
             this.path = path;
             this.lock = lock;
         }
@@ -55,13 +58,17 @@ public final class Staging {
             return path;
         }
 
+        /** Makes a directory of this area durable, with all below it. */
+        public void sync(Path directory) throws IOException {
+            sync.sync(directory);
+        }
+
         @Override
         public void close() {
-            try (lock) {
-                Trees.delete(path);
-                Files.deleteIfExists(lockOf(path));
-            } catch (IOException | UncheckedIOException e) {
-                LOG.warn("Could not remove {}; the next upload or start tries again: {}", path, e.toString());
+            try (sync) {
+                remove(path, lock);
+            } catch (IOException e) {
+                LOG.warn("Could not close {}: {}", path, e.toString());
             }
         }
     }
@@ -70,12 +77,10 @@ public final class Staging {
         Path path = directory.resolve(UUID.randomUUID().toString());
         // The directory comes second, so the sweep never meets one whose lock is yet to be taken.
         Closeable lock = storage.tryLock(Files.createFile(lockOf(path)), true).orElseThrow();
-        Area area = new Area(path, lock);
         try {
-            Trees.createPrivate(path);
-            return area;
+            return new Area(path, lock, new TreeSync(storage, Trees.createPrivate(path)));
         } catch (IOException e) {
-            area.close();
+            remove(path, lock);
             throw e;
         }
     }
@@ -86,11 +91,20 @@ public final class Staging {
             Path path = directory.resolve(name);
             if (Files.isDirectory(path)) {
                 try {
-                    storage.tryLock(lockOf(path), true).ifPresent(lock -> new Area(path, lock).close());
+                    storage.tryLock(lockOf(path), true).ifPresent(lock -> remove(path, lock));
                 } catch (NoSuchFileException e) {
                     Trees.delete(path);
                 }
             }
+        }
+    }
+
+    private static void remove(Path area, Closeable lock) {
+        try (lock) {
+            Trees.delete(area);
+            Files.deleteIfExists(lockOf(area));
+        } catch (IOException | UncheckedIOException e) {
+            LOG.warn("Could not remove {}; the next upload or start tries again: {}", area, e.toString());
         }
     }
 

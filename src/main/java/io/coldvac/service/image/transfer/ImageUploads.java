@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coldvac.engine.archive.Assembly;
 import io.coldvac.engine.archive.Attributes;
 import io.coldvac.engine.archive.BackupFiles;
-import io.coldvac.engine.archive.Trees;
+import io.coldvac.engine.archive.TreeSync;
 import io.coldvac.engine.archive.Unpacker;
 import io.coldvac.engine.archive.UploadBudget;
 import io.coldvac.engine.archive.UploadLimits;
@@ -90,12 +90,14 @@ public final class ImageUploads {
             Unpacker unpacker = new Unpacker(area.path(), budget);
             receive(body, budget, (_, archive) -> unpacker.unpack(fileName, archive));
             Path content = unpacker.soleContent();
-            Trees.syncAll(storage, content);
+            area.sync(content);
             // Only now, so that several parts can arrive side by side.
-            try (DirectoryLock _ = DirectoryLock.exclusive(storage, data)) {
-                BackupParts.install(image, content, BackupParts.placeOf(image, fileName));
+            try (TreeSync installed = new TreeSync(storage, data)) {
+                try (DirectoryLock _ = DirectoryLock.exclusive(storage, data)) {
+                    BackupParts.install(image, content, BackupParts.placeOf(image, fileName));
+                }
+                installed.sync(data);
             }
-            Trees.syncAll(storage, data);
             return image;
         });
     }
