@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Gives a command one flag for each job option that it takes, and vacuumdb's flags for the same things. */
 final class OptionFlags {
     private static final Map<Setting, String> SHORT_NAMES =
-            Map.of(Options.FREEZE, "-F", Options.ANALYZE, "-z", Options.PARALLEL, "-P");
+            Map.of(Options.FULL, "-f", Options.FREEZE, "-F", Options.ANALYZE, "-z", Options.PARALLEL, "-P");
     private static final List<Shorthand> SHORTHANDS = List.of(
             new Shorthand("--no-truncate", Options.TRUNCATE, false),
             new Shorthand("--no-process-toast", Options.PROCESS_TOAST, false),

@@ -36,6 +36,7 @@ final class VacuumSummary {
                 sum(tables, RelationResult::tuplesRemoved),
                 sum(tables, RelationResult::tuplesFrozen),
                 size(sum(tables, RelationResult::bytesFreed))));
+        text.append(shrunk(result));
         IoSummary io = result.io();
         text.append(line(
                 "Read %s. %s %s of pages, %s of WAL and %s of journal.",
@@ -55,6 +56,32 @@ final class VacuumSummary {
                     analyze.indexes() == 1 ? "index" : "indexes"));
         }
         return text.append(next(result)).toString();
+    }
+
+    private static String shrunk(VacuumResult result) {
+        List<RelationResult> moved = result.relations().stream()
+                .filter(table -> table.mode().equals("full"))
+                .toList();
+        if (moved.isEmpty()) {
+            return "";
+        }
+        List<RelationResult.IndexResult> indexes =
+                moved.stream().flatMap(table -> table.indexes().stream()).toList();
+        return line(
+                "%s %,d %s from %s to %s, and the indexes by %s to %s.",
+                result.dryRun() ? "Would shrink" : "Shrank",
+                moved.size(),
+                moved.size() == 1 ? "table" : "tables",
+                size(sum(moved, RelationResult::pagesBefore) * Page.BYTES),
+                size(sum(moved, RelationResult::pagesAfter) * Page.BYTES),
+                size(indexes.stream()
+                                .mapToLong(RelationResult.IndexResult::pagesNewlyDeleted)
+                                .sum()
+                        * Page.BYTES),
+                size(indexes.stream()
+                                .mapToLong(RelationResult.IndexResult::pages)
+                                .sum()
+                        * Page.BYTES));
     }
 
     /** A catalog is worth a row only if it lost some. */

@@ -90,21 +90,38 @@ final class HeapMove {
     private void run() {
         while (file.moved() < map.newBlocks()) {
             int start = file.moved();
-            int left = map.newBlocks() - start;
-            int gap = Math.min(left, map.firstSource(start) - start);
-            int stage = Math.min(left, intent.stageBlocks());
             if (file.staged() > 0) {
                 placeStage(start, file.staged());
                 endStep(start + file.staged());
-            } else if (gap == left || gap * (long) STAGE_TO_GAP >= intent.stageBlocks()) {
-                fill(start, start + gap, this::place);
-                endStep(start + gap);
+            } else if (isGapWideAt(start)) {
+                int end = Math.min(map.newBlocks(), map.firstSource(start));
+                fill(start, end, this::place);
+                endStep(end);
             } else {
+                int stage = blocksToStage(start);
                 fill(start, start + stage, (block, pages) -> file.writeStage(block - start, pages));
                 file.syncStage();
                 file.record(start, stage);
             }
         }
+    }
+
+    private boolean isGapWideAt(int block) {
+        int end = map.firstSource(block);
+        return end >= map.newBlocks() || (end - block) * (long) STAGE_TO_GAP >= intent.stageBlocks();
+    }
+
+    /** Staged pages are written twice, so a step takes no more than open a wide gap, unless it can finish the table. */
+    private int blocksToStage(int start) {
+        int left = map.newBlocks() - start;
+        if (left <= intent.stageBlocks()) {
+            return left;
+        }
+        int blocks = RunBuffer.BLOCKS;
+        while (blocks < intent.stageBlocks() && !isGapWideAt(start + blocks)) {
+            blocks += RunBuffer.BLOCKS;
+        }
+        return Math.min(blocks, intent.stageBlocks());
     }
 
     private void endStep(int end) {

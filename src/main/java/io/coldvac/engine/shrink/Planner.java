@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the shrinks of one job. It reads every page of a table and its indexes, and writes nothing. */
 public final class Planner {
-    /** Lower OIDs belong to what initdb made. */
+    /** All that initdb makes has a lower OID. */
     private static final int FIRST_USER_OID = 16_384;
 
     private final Cluster cluster;
@@ -65,8 +65,10 @@ public final class Planner {
         relations.forEach((database, oids) -> columns.put(database.oid(), Columns.read(cluster, database, oids)));
     }
 
+    /** A low OID alone does not tell, since single-user mode hands those out too. */
     public static boolean isSystemTable(Table table) {
-        return Integer.compareUnsigned(table.oid(), FIRST_USER_OID) < 0;
+        return Integer.compareUnsigned(table.oid(), FIRST_USER_OID) < 0
+                && (table.isSystemCatalog() || table.isToast() || table.schema().equals("information_schema"));
     }
 
     /** Why the catalogs alone rule a shrink out, as a clause. */

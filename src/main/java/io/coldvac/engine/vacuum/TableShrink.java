@@ -3,6 +3,7 @@ package io.coldvac.engine.vacuum;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.ForkType;
+import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.shrink.Planner;
@@ -74,6 +75,10 @@ final class TableShrink {
                 repairGraphs(warnings);
             }
         } else {
+            long indexBlocks = plan.indexes().stream()
+                    .mapToLong(size -> size.stats().blocks())
+                    .sum();
+            job.control().io().bytesWritten.add((plan.newBlocks() + indexBlocks) * Page.BYTES);
             full.shrinker
                     .lackOfRoom(plan)
                     .ifPresent(refusal -> warnings.accept("A real job would be refused. " + refusal.getMessage()));
