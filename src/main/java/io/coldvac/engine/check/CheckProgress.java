@@ -1,19 +1,18 @@
 package io.coldvac.engine.check;
 
+import io.coldvac.engine.work.Gauge;
+import io.coldvac.engine.work.Ticker;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** How far one verify or inspect job has come. Any thread may read it while the job runs. */
 public final class CheckProgress {
-    /** Before this share is done, the rate says little. */
-    private static final double MIN_PERCENT_FOR_ETA = 1;
-
+    private final Gauge gauge = new Gauge(Ticker.SYSTEM);
     private final AtomicInteger tablesDone = new AtomicInteger();
     private final LongAdder blocksTotal = new LongAdder();
     private final LongAdder blocksDone = new LongAdder();
     private volatile int tablesTotal;
-    private volatile long startNanos;
     private volatile @Nullable String relation;
 
     public int tablesTotal() {
@@ -38,23 +37,26 @@ public final class CheckProgress {
         return relation;
     }
 
+    /** It never falls, though the total may grow. */
     public double percent() {
-        // Each table counts as a block too, so that empty ones move the figure.
-        long total = blocksTotal() + tablesTotal;
-        return total == 0 ? 0 : Math.min(100, 100.0 * (blocksDone() + tablesDone()) / total);
+        return 100 * readGauge();
     }
 
-    /** Null until there is enough to go by. */
+    /** At the recent rate. Null until there is enough to go by. */
     public @Nullable Double etaSeconds() {
-        double percent = percent();
-        if (percent < MIN_PERCENT_FOR_ETA) {
-            return null;
-        }
-        return (System.nanoTime() - startNanos) / 1e9 * (100 - percent) / percent;
+        readGauge();
+        return gauge.etaSeconds();
+    }
+
+    private double readGauge() {
+        // Each table counts as a block too, so that empty ones move the figure.
+        long done = blocksDone() + tablesDone();
+        long total = blocksTotal() + tablesTotal;
+        return gauge.raiseTo(total == 0 ? 0 : (double) done / total);
     }
 
     void start(int tables, long estimatedBlocks) {
-        startNanos = System.nanoTime();
+        gauge.forgetRate();
         blocksTotal.add(estimatedBlocks);
         tablesTotal = tables;
     }
@@ -69,6 +71,9 @@ public final class CheckProgress {
 
     void addDone(long blocks) {
         blocksDone.add(blocks);
+        if (gauge.isDue()) {
+            readGauge();
+        }
     }
 
     void endTable() {

@@ -8,8 +8,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A family of settings, each found by any spelling of any of its names. */
 public final class SettingFamily {
@@ -54,19 +56,18 @@ public final class SettingFamily {
 
     /** The canonical forms, in the family's order. A null leaves a setting at its default. */
     public Map<String, Object> read(Map<String, ?> given) {
-        Map<String, Object> values = new HashMap<>();
+        Map<String, @Nullable Object> values = new HashMap<>();
         for (Map.Entry<String, ?> entry : given.entrySet()) {
             Setting setting = named(entry.getKey());
             Object typed = entry.getValue();
-            if (typed != null) {
-                Object value = setting.type().require(setting.name(), typed);
-                Object earlier = values.put(setting.name(), value);
-                if (earlier != null && !earlier.equals(value)) {
-                    throw new ColdvacException(
-                            ErrorCode.INVALID_OPTION,
-                            setting.name() + " is given twice, as " + earlier + " and as " + value + ". Keep one.");
-                }
+            Object value = typed == null ? null : setting.type().require(setting.name(), typed);
+            Object earlier = values.getOrDefault(setting.name(), value);
+            if (!Objects.equals(earlier, value)) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_OPTION,
+                        setting.name() + " is given twice, as " + earlier + " and as " + value + ". Keep one.");
             }
+            values.put(setting.name(), value);
         }
         Map<String, Object> ordered = new LinkedHashMap<>();
         for (Setting setting : all) {

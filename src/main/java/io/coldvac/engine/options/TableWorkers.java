@@ -1,5 +1,7 @@
 package io.coldvac.engine.options;
 
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +29,11 @@ final class TableWorkers implements ValueType {
             Object count = entry.getValue();
             if (table.isEmpty() || table.length() > MAX_NAME_CHARS || count == null) {
                 return null;
+            }
+            if (counts.containsKey(table)) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_OPTION,
+                        "tableParallel is given twice for " + Spelling.quote(table) + ". Keep one.");
             }
             boolean off = Boolean.FALSE.equals(ValueTypes.SWITCH.read(count));
             counts.put(table, off ? 0 : workers.require("tableParallel for " + Spelling.quote(table), count));

@@ -106,7 +106,10 @@ final class ClusterVacuum implements Work {
         jobWarnings.addAll(JobWarnings.before(admitted, followers));
         JobScope job = new JobScope(request, cluster, store, control);
         List<List<Workload.Item>> units = workload().units();
-        control.plan(workload().items().size(), Workload.weightOf(workload().items()));
+        control.plan(
+                workload().items().size(),
+                Workload.weightOf(workload().items()),
+                request.options().analyze() && store.writes());
         try {
             if (full != null && store.writes()) {
                 full.requireRoom(job);
@@ -158,7 +161,7 @@ final class ClusterVacuum implements Work {
 
     private void vacuum(JobScope job, Workload.Item item) {
         control.checkCancelled();
-        TableTracker tracker = new TableTracker(item.table(), item.weight(), control.io());
+        TableTracker tracker = new TableTracker(item.table(), item.weight(), control);
         control.begin(tracker);
         boolean ended = true;
         try {

@@ -65,11 +65,7 @@ final class FullJob {
         for (Table table : candidates) {
             try {
                 if (!shrinker.hasAmpleRoomFor(table)) {
-                    new TableShrink(
-                                    job,
-                                    this,
-                                    table,
-                                    new TableTracker(table, 0, job.control().io()))
+                    new TableShrink(job, this, table, new TableTracker(table, 0, job.control()))
                             .plan()
                             .filter(ShrinkPlan::isWorthIt)
                             .flatMap(shrinker::lackOfRoom)

@@ -1,19 +1,41 @@
 package io.coldvac.engine.vacuum;
 
+import io.coldvac.engine.work.Gauge;
+import io.coldvac.engine.work.Roster;
+import io.coldvac.engine.work.Ticker;
 import io.coldvac.engine.work.WorkControl;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Steers one vacuum job, and shows how far it has come. Any thread may call it. */
 public class JobControl extends WorkControl {
+    /** PostgreSQL does not tell how far analyze is, so this share of a job is set aside for it. */
+    private static final double ANALYZE_PERCENT = 10;
+
+    private final Ticker clock;
     private final List<TableTracker> running = new CopyOnWriteArrayList<>();
     private int tablesTotal;
     private int tablesDone;
     private long weightTotal;
     private long weightDone;
-    private long beganNanos;
+
+    /** Of the current vacuum, which takes the job from one percentage to the other. Analyze is followed by a second. */
+    private volatile Gauge gauge;
+
+    private double fromPercent;
+    private double toPercent;
     private volatile boolean analyzing;
+
+    public JobControl() {
+        this(Ticker.SYSTEM);
+    }
+
+    JobControl(Ticker clock) {
+        this.clock = clock;
+        this.gauge = new Gauge(clock);
+    }
 
     /** Whether the vacuum is over and PostgreSQL is at work, which does not tell how far it is. */
     public final boolean isAnalyzing() {
@@ -26,7 +48,8 @@ public class JobControl extends WorkControl {
 
     /** The tables that are being vacuumed now. */
     public final List<TableProgress> tables() {
-        return running.stream().map(TableTracker::snapshot).toList();
+        Set<Roster.Shift> atWork = roster().atWork();
+        return running.stream().map(table -> table.snapshot(atWork)).toList();
     }
 
     public final synchronized int tablesTotal() {
@@ -37,27 +60,51 @@ public class JobControl extends WorkControl {
         return tablesDone;
     }
 
-    /** From 0 to 100, with each table weighed by its size. */
+    /** From 0 to 100, with each table weighed by its size. It never falls. */
     public final synchronized double percent() {
+        return fromPercent + (toPercent - fromPercent) * readGauge();
+    }
+
+    /** Of the vacuum, at its recent rate. Null until there is enough to go by. */
+    public final synchronized @Nullable Double etaSeconds() {
+        readGauge();
+        return analyzing ? null : gauge.etaSeconds();
+    }
+
+    /** After a change of the throttle or the workers, the rate so far says nothing. */
+    public final synchronized void forgetRate() {
+        readGauge();
+        gauge.forgetRate();
+        running.forEach(TableTracker::forgetRate);
+    }
+
+    @Override
+    protected final void betweenRuns() {
+        if (gauge.isDue()) {
+            readGauge();
+        }
+    }
+
+    private synchronized double readGauge() {
         double done = weightDone;
         for (TableTracker table : running) {
             done += table.weight() * table.fraction();
         }
-        return weightTotal == 0 ? 0 : Math.min(100, 100 * done / weightTotal);
+        return gauge.raiseTo(weightTotal == 0 ? 0 : done / weightTotal);
     }
 
-    /** Null until there is enough to go by. */
-    public final synchronized @Nullable Double etaSeconds() {
-        return TableTracker.etaSeconds(percent() / 100, beganNanos);
+    final Gauge newGauge() {
+        return new Gauge(clock);
     }
 
     /** Adds to what the job has done so far. */
-    final synchronized void plan(int tables, long weight) {
-        if (tablesDone == 0) {
-            beganNanos = System.nanoTime();
-        }
+    final synchronized void plan(int tables, long weight, boolean analyzeFollows) {
+        fromPercent = percent();
+        toPercent = Math.max(fromPercent, analyzeFollows ? 100 - ANALYZE_PERCENT : 100);
+        gauge = newGauge();
         tablesTotal = tablesDone + tables;
-        weightTotal = weightDone + weight;
+        weightTotal = weight;
+        weightDone = 0;
     }
 
     final void begin(TableTracker table) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A snapshot of one table's vacuum, in the terms of {@code pg_stat_progress_vacuum}.
  *
  * @param mode {@code normal}, {@code aggressive}, {@code failsafe} or {@code full}
- * @param workers the threads in the current phase, the leader first
+ * @param workers the threads that are at work on the table now
  * @param etaSeconds null until there is enough to go by
  */
 public record TableProgress(

@@ -4,7 +4,9 @@ import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.heap.Round;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.shrink.ShrinkProgress;
+import io.coldvac.engine.work.Gauge;
 import io.coldvac.engine.work.IoCounters;
+import io.coldvac.engine.work.Roster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,6 +14,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,19 +27,19 @@ final class TableTracker implements ShrinkProgress {
 
     private static final double INDEX_COST = 1;
     private static final double HEAP_VACUUM_COST = 1;
-    private static final double MIN_FRACTION_FOR_ETA = 0.005;
 
     private record Worker(String relation, long blocks) {}
 
     private final Table table;
     private final long weight;
     private final IoCounters io;
+    private final Roster roster;
+    private final Gauge gauge;
     private final double delayAtStart;
-    private final long began = System.nanoTime();
     private final Map<Phase, Long> phaseNanos = new EnumMap<>(Phase.class);
-    private final Map<Thread, Worker> workers = new LinkedHashMap<>();
+    private final Map<Roster.Shift, Worker> workers = new LinkedHashMap<>();
     private Phase phase = Phase.INITIALIZING;
-    private long phaseBegan = began;
+    private long phaseBegan = System.nanoTime();
     private String mode = "normal";
     private long heapBlocks;
     private long scanned;
@@ -53,10 +56,12 @@ final class TableTracker implements ShrinkProgress {
     private long[] indexBlocks = new long[0];
     private long[] indexBlocksDone = new long[0];
 
-    TableTracker(Table table, long weight, IoCounters io) {
+    TableTracker(Table table, long weight, JobControl control) {
         this.table = table;
         this.weight = weight;
-        this.io = io;
+        this.io = control.io();
+        this.roster = control.roster();
+        this.gauge = control.newGauge();
         this.delayAtStart = io.summary().delayMillis();
     }
 
@@ -82,7 +87,7 @@ final class TableTracker implements ShrinkProgress {
         phaseBegan = now;
         if (next != phase) {
             workers.clear();
-            workers.put(Thread.currentThread(), new Worker(table.file().name(), 0));
+            credit(table.file().name(), 0);
         }
         phase = next;
     }
@@ -136,15 +141,20 @@ final class TableTracker implements ShrinkProgress {
     }
 
     private void credit(String relation, int blocks) {
-        workers.merge(
-                Thread.currentThread(),
-                new Worker(relation, blocks),
-                (old, more) -> new Worker(relation, old.blocks() + blocks));
+        Roster.Shift shift = roster.current();
+        if (shift != null) {
+            workers.merge(
+                    shift, new Worker(relation, blocks), (old, more) -> new Worker(relation, old.blocks() + blocks));
+        }
     }
 
     /** It never falls. */
     synchronized double fraction() {
-        return spent + (1 - spent) * (mode.equals(FULL_MODE) ? shrinkFraction() : vacuumFraction());
+        return gauge.raiseTo(spent + (1 - spent) * (mode.equals(FULL_MODE) ? shrinkFraction() : vacuumFraction()));
+    }
+
+    void forgetRate() {
+        gauge.forgetRate();
     }
 
     /** A shrink passes over the heap twice, and twice over the indexes. */
@@ -174,12 +184,6 @@ final class TableTracker implements ShrinkProgress {
         return Math.min(1, done / ((SCAN_COST + HEAP_VACUUM_COST) * heapBlocks + INDEX_COST * indexTotal));
     }
 
-    static @Nullable Double etaSeconds(double fraction, long beganNanos) {
-        return fraction < MIN_FRACTION_FOR_ETA
-                ? null
-                : (System.nanoTime() - beganNanos) / 1e9 * (1 - fraction) / fraction;
-    }
-
     /** The job's delay while this table was at work; tables side by side share one throttle. */
     double delayMillis() {
         return io.summary().delayMillis() - delayAtStart;
@@ -196,7 +200,7 @@ final class TableTracker implements ShrinkProgress {
         return Collections.unmodifiableMap(millis);
     }
 
-    synchronized TableProgress snapshot() {
+    synchronized TableProgress snapshot(Set<Roster.Shift> atWork) {
         List<TableProgress.IndexProgress> indexes = new ArrayList<>();
         int processed = 0;
         for (int i = 0; i < indexBlocks.length; i++) {
@@ -204,9 +208,11 @@ final class TableTracker implements ShrinkProgress {
             processed += indexBlocksDone[i] == indexBlocks[i] ? 1 : 0;
         }
         List<TableProgress.WorkerProgress> crew = new ArrayList<>();
-        for (Worker worker : workers.values()) {
-            crew.add(new TableProgress.WorkerProgress(crew.size(), worker.relation(), worker.blocks()));
-        }
+        workers.forEach((shift, worker) -> {
+            if (atWork.contains(shift)) {
+                crew.add(new TableProgress.WorkerProgress(crew.size(), worker.relation(), worker.blocks()));
+            }
+        });
         return new TableProgress(
                 Integer.toUnsignedLong(table.database().oid()),
                 table.database().name(),
@@ -227,6 +233,6 @@ final class TableTracker implements ShrinkProgress {
                 indexes,
                 crew,
                 100 * fraction(),
-                etaSeconds(fraction(), began));
+                gauge.etaSeconds());
     }
 }

@@ -17,6 +17,7 @@ public final class Crew {
     private volatile int helpers;
     private volatile @Nullable Throwable failure;
     private int mostHelpers;
+    private boolean leaderWaits;
 
     /** {@code work} gets the member's number; the leader's is 0. */
     public Crew(WorkControl control, int maxHelpers, IntConsumer work) {
@@ -27,22 +28,25 @@ public final class Crew {
 
     /** Works as the leader, waits for the others and returns the most that worked beside it at once. */
     public int run() {
+        Roster.Shift shift = control.roster().enter(new Roster.Shift());
         control.want(maxHelpers);
         perform(0);
         control.want(-maxHelpers);
-        int launched = awaitHelpers();
+        int launched = awaitHelpers(shift);
         if (failure != null) {
             throw EngineThreads.unchecked(failure);
         }
         return launched;
     }
 
-    private synchronized int awaitHelpers() {
+    private synchronized int awaitHelpers(Roster.Shift shift) {
         if (helpers > 0) {
             // A worker that is left with a large table may use the leader's place meanwhile.
-            control.adjustWorkers(-1);
+            leaderWaits = true;
+            control.roster().leave();
+            control.freePlace();
             Monitors.await(this, () -> helpers == 0);
-            control.adjustWorkers(1);
+            control.roster().enter(shift);
         }
         return mostHelpers;
     }
@@ -63,11 +67,12 @@ public final class Crew {
         int member = members.nextClearBit(1);
         try {
             EngineThreads.start(() -> {
+                control.roster().enter(new Roster.Shift());
                 perform(member);
                 leave(member);
             });
         } catch (RuntimeException | Error e) {
-            control.adjustWorkers(-1);
+            control.freePlace();
             throw e;
         }
         members.set(member);
@@ -90,9 +95,13 @@ public final class Crew {
     }
 
     private synchronized void leave(int member) {
-        control.adjustWorkers(-1);
+        control.roster().leave();
         members.clear(member);
         helpers = members.cardinality();
+        // The last one hands its place to a waiting leader. Were it free for a moment, another crew could take it too.
+        if (helpers > 0 || !leaderWaits) {
+            control.freePlace();
+        }
         notifyAll();
     }
 

@@ -16,6 +16,7 @@ public class WorkControl {
     private final AtomicInteger workerLimit;
     private final AtomicInteger active;
     private final AtomicInteger wanted;
+    private final Roster roster;
     private final Set<RelFileLocator> inDoubt = ConcurrentHashMap.newKeySet();
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private volatile Consumer<String> listener = _ -> {};
@@ -25,14 +26,16 @@ public class WorkControl {
     private volatile Runnable writeGuard = () -> {};
 
     public WorkControl() {
-        this(new IoCounters(), new AtomicInteger(), new AtomicInteger(), new AtomicInteger());
+        this(new IoCounters(), new AtomicInteger(), new AtomicInteger(), new AtomicInteger(), new Roster());
     }
 
-    private WorkControl(IoCounters io, AtomicInteger workerLimit, AtomicInteger active, AtomicInteger wanted) {
+    private WorkControl(
+            IoCounters io, AtomicInteger workerLimit, AtomicInteger active, AtomicInteger wanted, Roster roster) {
         this.io = io;
         this.workerLimit = workerLimit;
         this.active = active;
         this.wanted = wanted;
+        this.roster = roster;
     }
 
     /**
@@ -40,8 +43,8 @@ public class WorkControl {
      * write guard. A cancellation only ends its waits for the throttle.
      */
     public final WorkControl uncancellable() {
-        WorkControl part = new WorkControl(io, workerLimit, active, wanted);
-        part.setThrottle((read, dirtied, _) -> throttle.charge(read, dirtied, this::isCancelled));
+        WorkControl part = new WorkControl(io, workerLimit, active, wanted, roster);
+        part.setThrottle((read, dirtied, _) -> pace(read, dirtied));
         part.setWriteGuard(this::guardWrite);
         return part;
     }
@@ -157,7 +160,19 @@ public class WorkControl {
     }
 
     public final void charge(int pagesRead, int pagesDirtied) {
-        io.delayNanos.add(throttle.charge(pagesRead, pagesDirtied, this::isCancelled));
+        io.delayNanos.add(pace(pagesRead, pagesDirtied));
+    }
+
+    private long pace(int pagesRead, int pagesDirtied) {
+        betweenRuns();
+        return throttle.charge(pagesRead, pagesDirtied, this::isCancelled);
+    }
+
+    /** Each worker calls this once for each run of pages. */
+    protected void betweenRuns() {}
+
+    public final Roster roster() {
+        return roster;
     }
 
     final void want(int workers) {
@@ -177,8 +192,8 @@ public class WorkControl {
         return activeWorkers() > workerLimit();
     }
 
-    /** A worker ends, or a leader lends its place (-1) or takes it back (+1). */
-    final void adjustWorkers(int change) {
-        active.addAndGet(change);
+    /** A worker ends, or a leader lends its place. */
+    final void freePlace() {
+        active.decrementAndGet();
     }
 }

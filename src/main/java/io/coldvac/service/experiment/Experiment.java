@@ -1,5 +1,7 @@
 package io.coldvac.service.experiment;
 
+import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.options.ValueType;
 import io.coldvac.engine.options.ValueTypes;
 import java.util.Map;
@@ -27,6 +29,16 @@ public record Experiment(Variant base, Grid grid, int repeats) {
     /** Reads what {@link #toParameters} gave a job to store. */
     public static Experiment ofParameters(Map<String, Object> parameters) {
         return parse(object(parameters, OPTIONS), object(parameters, GRID), parameters.get(REPEATS));
+    }
+
+    /** Not a part of parsing, since a stored experiment may have an option in both places. */
+    public void requireEachOptionOnce() {
+        for (String name : grid.axes().keySet()) {
+            if (base.canonical().containsKey(name)) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_OPTION, name + " is given twice, in options and in the grid. Keep one.");
+            }
+        }
     }
 
     public Map<String, Object> toParameters() {

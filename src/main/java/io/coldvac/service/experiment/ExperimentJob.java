@@ -55,6 +55,11 @@ public final class ExperimentJob implements JobType {
     }
 
     @Override
+    public boolean isTunable() {
+        return false;
+    }
+
+    @Override
     public boolean isPublic() {
         return false;
     }

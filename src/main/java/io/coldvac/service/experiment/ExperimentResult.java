@@ -16,7 +16,7 @@ public record ExperimentResult(List<Cell> cells) {
     /**
      * One combination of the grid's values.
      *
-     * @param median the run with the middle total time
+     * @param median the median of each figure over the runs
      */
     public record Cell(Map<String, Object> options, Measurement median, List<Measurement> runs) {}
 
@@ -44,7 +44,7 @@ public record ExperimentResult(List<Cell> cells) {
         return text.toString();
     }
 
-    /** One line for each cell's median run. */
+    /** One line for each cell's medians. */
     String toReport() {
         return cells.stream()
                 .map(cell -> String.format(

@@ -4,10 +4,10 @@ import io.coldvac.engine.vacuum.Phase;
 import io.coldvac.engine.vacuum.RelationResult;
 import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The figures of one run, summed over the table and its TOAST table or partitions.
@@ -52,12 +52,40 @@ public record Measurement(
                 result.io());
     }
 
-    /** The run with the middle total, or the slower of the middle two. Being a real run, its figures add up. */
+    /** Each figure's own median, so the phases need not add up to the total. */
     public static Measurement median(List<Measurement> runs) {
-        return runs.stream()
-                .sorted(Comparator.comparingDouble(Measurement::totalMillis))
-                .toList()
-                .get(runs.size() / 2);
+        Map<String, Double> phases = new LinkedHashMap<>();
+        Phase.OF_VACUUM.forEach(phase -> phases.put(phase.label(), median(runs, run -> run.millisIn(phase))));
+        List<IoSummary> io = runs.stream().map(Measurement::io).toList();
+        return new Measurement(
+                median(runs, Measurement::totalMillis),
+                phases,
+                medianCount(runs, Measurement::tuplesRemoved),
+                medianCount(runs, Measurement::pagesChanged),
+                (int) medianCount(runs, Measurement::indexRounds),
+                medianCount(runs, Measurement::maxDeadTupleBytes),
+                (int) medianCount(runs, Measurement::workersLaunched),
+                median(runs, Measurement::lockWaitMillis),
+                new IoSummary(
+                        medianCount(io, IoSummary::reads),
+                        medianCount(io, IoSummary::bytesRead),
+                        medianCount(io, IoSummary::writes),
+                        medianCount(io, IoSummary::bytesWritten),
+                        medianCount(io, IoSummary::journalBytes),
+                        medianCount(io, IoSummary::walBytes),
+                        medianCount(io, IoSummary::syncs),
+                        median(io, IoSummary::readWaitMillis),
+                        median(io, IoSummary::writeWaitMillis),
+                        median(io, IoSummary::delayMillis)));
+    }
+
+    private static <T> double median(List<T> runs, ToDoubleFunction<T> figure) {
+        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    private static <T> long medianCount(List<T> runs, ToDoubleFunction<T> figure) {
+        return Math.round(median(runs, figure));
     }
 
     public double millisIn(Phase phase) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How far a job has come.
  *
  * @param etaSeconds null until there is enough to go by
- * @param phase that of the first of {@code tables}
+ * @param phase that of the first of {@code tables}, or {@code analyzing}
  * @param tables those that are being vacuumed now
  */
 public record JobProgress(
@@ -25,17 +25,29 @@ public record JobProgress(
         List<ProgressRow> rows = control.tables().stream()
                 .map(table -> ProgressRow.of(job, table))
                 .toList();
+        String withoutTables = control.isAnalyzing() ? "analyzing" : null;
         return new JobProgress(
                 control.percent(),
                 control.etaSeconds(),
                 control.tablesTotal(),
                 control.tablesDone(),
-                rows.isEmpty() ? null : rows.getFirst().phase(),
+                rows.isEmpty() ? withoutTables : rows.getFirst().phase(),
                 rows);
     }
 
-    /** What stays on record once the job has ended. */
-    public JobProgress ended(JobState state) {
+    /** This attempt's progress as a share of what the earlier attempts left to do. */
+    public JobProgress after(double earlierPercent) {
+        return new JobProgress(
+                earlierPercent + percent * (1 - earlierPercent / 100),
+                etaSeconds,
+                tablesTotal,
+                tablesDone,
+                phase,
+                tables);
+    }
+
+    /** What is shown of a job that has ended, or is queued again. */
+    public JobProgress atRest(JobState state) {
         return new JobProgress(
                 state == JobState.SUCCEEDED ? 100 : percent, null, tablesTotal, tablesDone, null, List.of());
     }

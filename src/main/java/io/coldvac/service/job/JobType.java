@@ -26,6 +26,11 @@ public interface JobType {
         return false;
     }
 
+    /** Whether a job's throttle and workers can be changed once it is submitted. */
+    default boolean isTunable() {
+        return true;
+    }
+
     /** False for a type that has a route of its own, and so is not offered by {@code POST /api/v1/jobs}. */
     default boolean isPublic() {
         return true;

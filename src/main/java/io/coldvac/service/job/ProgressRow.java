@@ -43,7 +43,7 @@ public record ProgressRow(
             @JsonProperty("blocks_total") long blocksTotal,
             @JsonProperty("blocks_done") long blocksDone) {}
 
-    /** One thread in the current phase. Worker 0 is the leader. */
+    /** One thread that is at work on the table now. */
     public record WorkerBlocks(
             int worker,
             String relation,

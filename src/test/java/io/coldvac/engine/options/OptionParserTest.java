@@ -10,6 +10,7 @@ import io.coldvac.engine.vacuum.IndexCleanup;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.work.ThrottleLimits;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -144,6 +145,21 @@ class OptionParserTest {
                 .isEqualTo(Map.of("dryRun", true));
         assertThatThrownBy(() -> OptionParser.parse(Map.of("dryRun", true, "dry_run", "off")))
                 .hasMessageContaining("dryRun is given twice");
+    }
+
+    @Test
+    void noValueIsDroppedInSilence() {
+        Map<String, Object> withNull = new HashMap<>(Map.of("dryRun", true));
+        withNull.put("dry_run", null);
+        assertThatThrownBy(() -> OptionParser.parse(withNull)).hasMessageContaining("dryRun is given twice");
+        assertThatThrownBy(() -> OptionParser.parse(Map.of("tableParallel", Map.of("t", 1, " t", 2))))
+                .hasMessageContaining("tableParallel is given twice");
+        for (Setting option : Options.ALL.all()) {
+            for (Object list : List.of("on,off", "1,2", "1 2", List.of(true, false), List.of(1))) {
+                assertThatThrownBy(() -> OptionParser.parse(Map.of(option.name(), list)), "%s=%s", option.name(), list)
+                        .hasMessageContaining(option.name());
+            }
+        }
     }
 
     @Test

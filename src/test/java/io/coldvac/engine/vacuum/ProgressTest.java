@@ -2,15 +2,22 @@ package io.coldvac.engine.vacuum;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.custody.WalMode;
 import io.coldvac.testing.BloatedCluster;
+import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;
+import io.coldvac.testing.FakeTicker;
 import io.coldvac.testing.TestCluster;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProgressTest {
     private static final VacuumOptions SERIAL =
@@ -54,6 +61,75 @@ class ProgressTest {
         assertThat(seen.getLast().heapBlksScanned()).isEqualTo(result.pagesBefore());
         assertThat(seen.getLast().indexesProcessed()).isEqualTo(3);
         assertThat(control.tables()).isEmpty();
+    }
+
+    @Test
+    void theEtaForgetsASlowStartThoughNobodyLookedMeanwhile() {
+        FakeTicker clock = new FakeTicker();
+        JobControl control = new JobControl(clock);
+        List<Double> etas = new ArrayList<>();
+        AtomicInteger runs = new AtomicInteger();
+        control.setThrottle((_, _, _) -> {
+            if (control.tablesTotal() > 0) {
+                int run = runs.incrementAndGet();
+                clock.run(List.of(() ->
+                        clock.sleep(Duration.ofSeconds(run <= 3 ? 100_000 : 1).toNanos())));
+                if (run == 25) {
+                    etas.add(control.etaSeconds());
+                    etas.add(control.tables().getFirst().etaSeconds());
+                }
+            }
+            return 0;
+        });
+        Engine.attempt(BLOATED, SERIAL.toBuilder().dryRun(true).build(), control, "postgres", "t");
+
+        assertThat(etas).hasSize(2).allSatisfy(eta -> assertThat(eta).isBetween(1.0, 5.0 * runs.get()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void tablesSideBySideOnlyRiseAndKeepToTheWorkers(boolean full) {
+        List<Double> percents = new ArrayList<>();
+        List<Integer> workers = new ArrayList<>();
+        JobControl control = new JobControl();
+        control.setThrottle((_, _, _) -> {
+            synchronized (percents) {
+                percents.add(control.percent());
+                workers.add(control.tables().stream()
+                        .mapToInt(row -> row.workers().size())
+                        .sum());
+                workers.add(control.activeWorkers());
+            }
+            return 0;
+        });
+        VacuumOptions options = VacuumOptions.builder()
+                .full(full)
+                .wal(WalMode.NONE)
+                .parallel(2)
+                .maintenanceWorkMemBytes(full ? 64 << 20 : 64 << 10)
+                .build();
+        try (TestCluster cluster = BLOATED.copy()) {
+            assertThat(Engine.attempt(cluster, options, control, "postgres", "t", "pg_proc")
+                            .failures())
+                    .isEmpty();
+        }
+
+        assertThat(percents).isSorted();
+        assertThat(control.percent()).isEqualTo(100);
+        assertThat(workers).contains(3).allMatch(threads -> threads <= 3);
+    }
+
+    @Test
+    void theVacuumAfterAnalyzeGoesOnFromTheFirst() {
+        JobControl control = new JobControl();
+        Table table = Clusters.table(Clusters.open(BLOATED), "t");
+        control.plan(1, 1000, true);
+        control.end(new TableTracker(table, 1000, control), true);
+        assertThat(control.percent()).isEqualTo(90);
+        control.plan(1, 5000, false);
+        assertThat(control.percent()).isEqualTo(90);
+        control.end(new TableTracker(table, 5000, control), true);
+        assertThat(control.percent()).isEqualTo(100);
     }
 
     @ParameterizedTest

@@ -18,16 +18,13 @@ import io.coldvac.service.job.StoredJson;
 import io.coldvac.service.job.store.JobRows;
 import io.coldvac.service.job.store.JobStore;
 import io.coldvac.service.job.store.JobStore.Idempotency;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Component;
@@ -72,7 +69,7 @@ final class JobIntake {
                 UUID.randomUUID().toString(),
                 type.name(),
                 image.name(),
-                hash(image.identity().toString()),
+                DigestUtils.sha256Hex(image.identity().toString()),
                 submission.spec(),
                 options.canonical(),
                 submission.priority(),
@@ -144,7 +141,7 @@ final class JobIntake {
                 new TreeMap<>(options.canonical()),
                 submission.priority(),
                 submission.deadline()));
-        return new Idempotency(hash(key), hash(meaning));
+        return new Idempotency(DigestUtils.sha256Hex(key), DigestUtils.sha256Hex(meaning));
     }
 
     private static @Nullable Instant deadline(JobSubmission submission, Instant now) {
@@ -180,14 +177,5 @@ final class JobIntake {
 
     private static ColdvacException invalid(String message) {
         return new ColdvacException(ErrorCode.INVALID_REQUEST, message);
-    }
-
-    private static String hash(String text) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-            return HexFormat.of().formatHex(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
     }
 }

@@ -69,10 +69,14 @@ public final class JobService {
 
     /** Live for a job on this replica, and otherwise as its replica last stored it. */
     public JobProgress progress(Job job) {
-        JobProgress stored = job.status().progress();
-        return job.state() == JobState.RUNNING
-                ? dispatcher.liveProgress(job.id()).orElse(stored)
-                : stored;
+        if (job.state() != JobState.RUNNING) {
+            return job.status().progress().atRest(job.state());
+        }
+        // The attempt may have ended since the job was read, and then the store has its last figures.
+        return dispatcher
+                .liveProgress(job.id())
+                .or(() -> jobs.find(job.id()).map(now -> now.status().progress()))
+                .orElse(job.status().progress());
     }
 
     /** The result as JSON text. A job has one if it has ended and got as far as its tables. */
@@ -117,6 +121,12 @@ public final class JobService {
             job = get(id);
             if (job.state().hasEnded()) {
                 throw hasEnded(job, "changed");
+            }
+            if (!change.options().isEmpty() && !types.named(job.type()).isTunable()) {
+                throw new ColdvacException(
+                        ErrorCode.INVALID_OPTION,
+                        "The options of this " + job.type()
+                                + " cannot change, since its runs could then not be compared. Change only its priority, or cancel it and start another.");
             }
         } while (!jobs.replace(job, change.applyTo(job.options()), change.priority()));
         dispatcher.steer(id);

@@ -39,6 +39,7 @@ final class Attempt {
 
     private final Lease lease;
     private final JobTransitions transitions;
+    private final double earlierPercent;
     private final JobControl control = new JobControl();
     private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
     private volatile Job job;
@@ -50,11 +51,13 @@ final class Attempt {
     private IoSummary accounted = control.io().summary();
     private boolean dryRun;
     private boolean guarded;
+    private int recordedPercent;
 
     Attempt(Job job, Lease lease, JobTransitions transitions) {
         this.job = job;
         this.lease = lease;
         this.transitions = transitions;
+        this.earlierPercent = job.status().progress().percent();
     }
 
     Job job() {
@@ -81,7 +84,16 @@ final class Attempt {
 
     JobProgress progress() {
         Supplier<JobProgress> source = progressSource;
-        return source == null ? JobProgress.of(job, control) : source.get();
+        return (source == null ? JobProgress.of(job, control) : source.get()).after(earlierPercent);
+    }
+
+    /** For a store in which leases are not renewed: keeps each whole percent, for the attempt after a crash. */
+    void recordProgress() {
+        JobProgress progress = progress();
+        if (claimed && (int) progress.percent() > recordedPercent) {
+            recordedPercent = (int) progress.percent();
+            transitions.renew(job, token(), progress);
+        }
     }
 
     void showProgress(Supplier<JobProgress> source) {
@@ -125,6 +137,7 @@ final class Attempt {
         if (share != null && !stored.options().equals(job.options())) {
             JobOptions options = OptionParser.parse(stored.options());
             share.retune(options.vacuum().parallel(), options.throttle());
+            control.forgetRate();
         }
         job = stored;
         if (stored.status().cancelRequested()) {

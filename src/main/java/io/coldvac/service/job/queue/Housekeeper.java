@@ -66,6 +66,8 @@ final class Housekeeper {
                 attempt.renew();
                 attempt.follow(jobs);
             }
+        } else {
+            replica.attempts().forEach(Attempt::recordProgress);
         }
     }
 

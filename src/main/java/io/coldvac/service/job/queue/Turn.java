@@ -137,7 +137,7 @@ final class Turn {
         }
         boolean stoppedEarly = outcome == null ? thrown == null : outcome.cancelled();
         if (stoppedEarly && attempt.stopReason() == Attempt.Stop.SHUTDOWN) {
-            if (attempt.insist(() -> transitions.release(job, attempt.token()))) {
+            if (attempt.insist(() -> transitions.release(job, attempt.token(), attempt.progress()))) {
                 LOG.info("Job {} stopped for the shutdown and is queued again", job.id());
             }
             return;
@@ -147,7 +147,7 @@ final class Turn {
             failures.add(thrown);
         }
         JobEnd end = end(attempt, stoppedEarly, failures).withWarnings(warnings(attempt, outcome, failures));
-        JobProgress progress = attempt.progress().ended(end.state());
+        JobProgress progress = attempt.progress().atRest(end.state());
         boolean published = attempt.insist(() -> (outcome == null || results.save(job, attempt.token(), outcome))
                 && transitions.finish(job, attempt.token(), end, progress));
         if (!published) {

@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 public final class JobTransitions {
     private static final String HELD = " where id = ? and lease = ? and state = 'running'";
     private static final String BACK_TO_QUEUE =
-            "update coldvac_job set state = 'queued', lease = null, replica = null, progress = null, ";
+            "update coldvac_job set state = 'queued', lease = null, replica = null, ";
     private static final String END =
             "update coldvac_job set state = ?, finished_at = ?, error = ?, warnings = ?, waiting_for = null";
 
@@ -59,8 +59,12 @@ public final class JobTransitions {
     }
 
     /** Running to queued, by an attempt that stopped cleanly. */
-    public boolean release(Job job, String lease) {
-        return change(BACK_TO_QUEUE + "needs_recovery = false" + HELD, job.id(), lease);
+    public boolean release(Job job, String lease, JobProgress progress) {
+        return change(
+                BACK_TO_QUEUE + "needs_recovery = false, progress = ?" + HELD,
+                StoredJson.write(progress),
+                job.id(),
+                lease);
     }
 
     /** Running to queued, as though the attempt had never been made. */

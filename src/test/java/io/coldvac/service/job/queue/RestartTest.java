@@ -39,10 +39,14 @@ class RestartTest {
         service.start();
         assertThat(api.awaitWork(interrupted).get("attempts").asInt()).isEqualTo(2);
 
+        Aftermath.awaitWrites(api, interrupted);
+        int reached = percent(api.job(interrupted));
+        assertThat(reached).isPositive();
         service.terminate();
         assertThat(service.log()).contains("stopped for the shutdown");
         Aftermath.assertSound(cluster);
         service.start();
+        assertThat(percent(api.job(interrupted))).isGreaterThanOrEqualTo(reached);
         Bloat.unthrottle(api, interrupted);
 
         JsonNode job = api.awaitSuccess(interrupted);
@@ -51,5 +55,9 @@ class RestartTest {
         api.awaitSuccess(waiting);
         assertThat(api.job(ended.get("id").asString())).isEqualTo(ended);
         Aftermath.assertVacuumed(api, image, cluster);
+    }
+
+    private static int percent(JsonNode job) {
+        return (int) job.at("/progress/percent").asDouble();
     }
 }

@@ -98,7 +98,7 @@ class ExperimentApiTest {
     }
 
     @Test
-    void aCancelledExperimentKeepsItsFinishedRuns() {
+    void anExperimentIsNotRetunedAndKeepsItsFinishedRunsWhenCancelled() {
         String id = start("", "\"repeats\": 1, \"grid\": {\"maxBytesPerSecond\": [0, \"8kB\"]}")
                 .expect(202)
                 .json()
@@ -108,6 +108,10 @@ class ExperimentApiTest {
                 .atMost(Duration.ofMinutes(2))
                 .until(() -> api.job(id).at("/progress/percent").asDouble() > 66);
         api.get(PATH + "/" + id + "/csv").problem(409, "job_not_ended");
+        assertThat(api.patch("/api/v1/jobs/" + id, "{'options': {'maxBytesPerSecond': null}}")
+                        .problem(400, "invalid_option"))
+                .contains("experiment cannot change");
+        api.patch("/api/v1/jobs/" + id, "{'priority': 1}").expect(200);
 
         api.post("/api/v1/jobs/" + id + "/cancel?wait=true", "").expect(200);
 
@@ -122,6 +126,12 @@ class ExperimentApiTest {
             "grid": {"tidStore": ["hash"]}               | invalid_option | bitmap or radix
             "grid": {"parallel": []}                     | invalid_option | one or more values
             "grid": {"dryRun": true, "dry_run": false}   | invalid_option | twice
+            "grid": {"dryRun": true, "dryRun": false}    | invalid_request | dryRun
+            "grid": {"dryRun": "on,off"}                 | invalid_option | dryRun must be
+            "grid": {"dryRun": [["on", "off"]]}          | invalid_option | dryRun must be
+            "grid": {}, "options": {"dryRun": ["on", "off"]}       | invalid_option | dryRun must be
+            "grid": {"parallel": [0], "PARALLEL_WORKERS": [1]}     | invalid_option | twice
+            "grid": {"dry_run": false}, "options": {"dryRun": true} | invalid_option | dryRun is given twice
             "grid": {}, "repeats": 26                    | invalid_option | from 1 to 25
             "grid": {"parallel": [0,1,2,3,4,5,6], "chunkBlocks": [0,1,2,3,4,5,6], "ioConcurrency": [0,1,2,3,4,5,6]} | invalid_option | more than 256 cells
             """)
