@@ -18,6 +18,8 @@
 
   <properties>
     <java.version>25</java.version>
+    <!-- scripts/check-dashboard reads it too. -->
+    <preact.version>10.27.2</preact.version>
     <start-class>io.coldvac.JavaCheck</start-class>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</jvm.flags>
     <!-- Much of a test's time is spent waiting for PostgreSQL and other programs. -->
@@ -54,6 +56,12 @@
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-ui</artifactId>
       <version>3.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>${preact.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>

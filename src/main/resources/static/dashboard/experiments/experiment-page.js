@@ -1,57 +1,57 @@
-import { call, path } from "../api.js";
-import { h, replace } from "../dom.js";
-import { messageOf } from "../form.js";
-import { bytes, count, counted, duration, settings } from "../format.js";
-import { cancelButton, hasEnded } from "../jobs/job-page.js";
-import { figure, Table } from "../table.js";
-import { watch } from "../watch.js";
-import { badge, button, card, heading, name, notice, progressBar } from "../widgets.js";
-import { chart } from "./chart.js";
-/** @import { Cell, Experiment } from "../types.js" */
+import { h } from "preact";
+import { path } from "../api/client.js";
+import { useResource } from "../api/resource.js";
+import { saveReply } from "../api/save.js";
+import { imageLink } from "../images/labels.js";
+import { cancelButton } from "../jobs/job-page.js";
+import { hasEnded } from "../jobs/labels.js";
+import { writeOptions } from "../jobs/option-text.js";
+import { button, operateButton, useAction } from "../ui/buttons.js";
+import { bytes, count, counted, duration } from "../ui/format.js";
+import { figure, table } from "../ui/table.js";
+import { badge, card, failure, heading, loaded, name, notice, progressBar, stack } from "../ui/widgets.js";
+import { Chart } from "./chart.js";
+import { openExperimentForm } from "./experiment-form.js";
+import { medianOf } from "./medians.js";
+/** @import { Resource } from "../api/resource.js" */
+/** @import { Cell, Experiment, Run } from "../api/types.js" */
 
-/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
-export async function showExperiment(page, signal, id) {
-  const failure = h("div", { class: "failure", role: "alert" });
-  const state = h("span", { role: "status" });
-  const cancel = cancelButton(id, failure);
-  const download = button("Download CSV", () => saveCsv(id).catch((error) => replace(failure, notice("bad", messageOf(error)))));
-  const body = h("div", { class: "stack" });
-  await watch(path`experiments/${id}`, 500, signal, (/** @type {Experiment} */ experiment) => {
-    const { image, table, repeats, cells, error } = experiment;
-    if (!body.isConnected) {
-      const about = `Image ${image} · ${counted(repeats, "run")} of each combination`;
-      replace(page, heading(`Experiment on ${table}`, about, state, cancel, download), failure, body);
-    }
-    if (state.textContent !== experiment.state) replace(state, badge(experiment.state));
-    cancel.hidden = hasEnded(experiment);
-    download.hidden = cells.length === 0;
-    replace(body,
+/** @param {{id: string}} props */
+export function ExperimentPage({ id }) {
+  /** @type {Resource<Experiment>} */
+  const resource = useResource(path`experiments/${id}`, { every: 500, until: hasEnded });
+  const action = useAction();
+  const saveCsv = () => action.run(() => saveReply(path`experiments/${id}/csv`, `experiment-${id}.csv`));
+  return loaded(resource, (experiment) => {
+    const { image, repeats, error } = experiment;
+    const cells = experiment.cells.filter((cell) => cell.runs.length > 0);
+    return stack(
+      heading(`Experiment on ${experiment.table}`, ["Image ", imageLink(image), ` · ${counted(repeats, "run")} of each combination`],
+        h("span", { role: "status" }, badge(experiment.state)),
+        hasEnded(experiment) ? operateButton("Run again…", () => openExperimentForm(experiment)) : cancelButton(id, action),
+        cells.length > 0 && button("Download CSV", saveCsv)),
+      failure(action.error),
       error && notice("bad", error.detail),
       !hasEnded(experiment) && card(progressBar("Experiment", experiment.percent / 100, "thick")),
-      cells.length > 0 && [card(chart(cells)), card(h("h2", {}, "Medians"), medians(cells))]);
-    return hasEnded(experiment);
+      cells.length > 0 && [h(Chart, { cells }), card(h("h2", null, "Medians"), medians(cells))]);
   });
 }
 
 /** @param {Cell[]} cells */
 function medians(cells) {
-  /** @type {Table<Cell>} */
-  const table = new Table("Medians", [
-    { title: "Options", cell: (it) => name(settings(it.options)) },
-    figure("Time", (it) => it.median.totalMillis, duration),
-    figure("Workers", (it) => it.median.workersLaunched),
-    figure("Index rounds", (it) => it.median.indexRounds),
-    figure("Reads", (it) => it.median.io.reads, count),
-    figure("Written", (it) => it.median.io.bytesWritten, bytes),
-    figure("Read wait", (it) => it.median.io.readWaitMillis, duration),
-    figure("Lock wait", (it) => it.median.lockWaitMillis, duration),
-  ]);
-  return table.show(cells);
-}
-
-/** Fetched rather than linked, because a link cannot carry the token. @param {string} id */
-async function saveCsv(id) {
-  const href = URL.createObjectURL(await (await call(path`experiments/${id}/csv`)).blob());
-  h("a", { href, download: `experiment-${id}.csv` }).click();
-  URL.revokeObjectURL(href);
+  /** @param {string} title @param {(run: Run) => number} measure */
+  const median = (title, measure, format = count) => figure(title, (/** @type {Cell} */ cell) => medianOf(cell, measure), format);
+  return table(cells, {
+    label: "Medians",
+    columns: [
+      { title: "Options", cell: (it) => name(writeOptions(it.options)) },
+      median("Time", (run) => run.totalMillis, duration),
+      median("Workers", (run) => run.workersLaunched),
+      median("Index rounds", (run) => run.indexRounds),
+      median("Reads", (run) => run.io.reads),
+      median("Written", (run) => run.io.bytesWritten, bytes),
+      median("Read wait", (run) => run.io.readWaitMillis, duration),
+      median("Lock wait", (run) => run.lockWaitMillis, duration),
+    ],
+  });
 }

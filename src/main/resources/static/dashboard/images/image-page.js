@@ -1,75 +1,65 @@
-import { get, path, send } from "../api.js";
-import { h, replace } from "../dom.js";
-import { messageOf } from "../form.js";
-import { count } from "../format.js";
-import { openJobForm } from "../jobs/job-form.js";
-import { hasEnded } from "../jobs/job-page.js";
-import { jobTable } from "../jobs/jobs-page.js";
-import { watch } from "../watch.js";
-import { button, card, facts, heading, notice } from "../widgets.js";
-import { deadSpace } from "./dead-space.js";
-import { kindOf, stateOf } from "./images-page.js";
-import { relationList } from "./relation-list.js";
-/** @import { Image, Job, JobList } from "../types.js" */
+import { h } from "preact";
+import { useEffect } from "preact/hooks";
+import { path } from "../api/client.js";
+import { useResource } from "../api/resource.js";
+import { jobTable } from "../jobs/job-table.js";
+import { useAction } from "../ui/buttons.js";
+import { count } from "../ui/format.js";
+import { caption, card, facts, failure, heading, link, loaded, notice, stack } from "../ui/widgets.js";
+import { imageActions } from "./image-actions.js";
+import { holdsOn, kindOf, stateOf } from "./labels.js";
+import { Measurement } from "./measurement.js";
+import { RelationList } from "./relation-list.js";
+/** @import { Resource } from "../api/resource.js" */
+/** @import { Image, Job, JobList } from "../api/types.js" */
 
-const RECENT_JOBS = 20;
+const RECENT_JOBS = 10;
 
-/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
-export async function showImage(page, signal, id) {
-  /** @type {Image} */
-  let image = await get(path`images/${id}`, signal);
-  const failure = h("div", { class: "failure", role: "alert" });
-  /** @param {unknown} error */
-  const fail = (error) => replace(failure, notice("bad", messageOf(error)));
-  /** @param {{database?: string, table?: string}} [preset] */
-  const start = (preset) => openJobForm(id, image.databases.map((database) => database.name), preset);
-  const measure = button("Measure dead space", () => send("POST", "jobs", { type: "inspect", image: id }).catch(fail));
-  const summary = h("div", { class: "stack" }, summaryOf(image));
-  const tables = relationList(start, measure);
-  const jobs = jobTable("None yet.");
-  replace(page,
-    heading(id, `${kindOf(image)} image${image.path ? ` at ${image.path}` : ""}`, button("Start a job…", () => start(), "primary")),
-    failure, summary, tables.element, card(h("h2", {}, "Recent jobs"), jobs.element));
+/** @param {{id: string}} props */
+export function ImagePage({ id }) {
+  /** @type {Resource<JobList>} */
+  const recent = useResource(path`jobs?image=${id}&size=${RECENT_JOBS}`, { every: 1000 });
+  const lastEnd = recent.value?.jobs.flatMap((job) => job.finishedAt ?? []).sort().at(-1);
+  /** @type {Resource<Image>} */
+  const resource = useResource(path`images/${id}`, { every: 2000, version: lastEnd });
+  const recovery = useAction();
+  useEffect(recovery.clear, [resource.value?.usable, resource.value?.createdAt]);
 
-  let refreshed = Promise.resolve();
-  /** @param {Job[]} ended */
-  const refresh = async (ended) => {
-    image = await get(path`images/${id}`, signal);
-    replace(summary, summaryOf(image));
-    if (image.databases.length === 0) return;
-    const [relations, dead] = await Promise.all([get(path`images/${id}/relations?system=true`, signal), deadSpace(ended, signal)]);
-    tables.show(relations, dead);
-  };
-
-  /** @type {string | undefined} */
-  let lastEnded;
-  await watch(path`jobs?image=${id}&size=${RECENT_JOBS}`, 1000, signal, (/** @type {JobList} */ list) => {
+  return loaded(resource, (image) => {
     // Older ones ran on another image that had this name.
-    const own = list.jobs.filter((job) => Date.parse(job.createdAt) >= Date.parse(image.createdAt));
-    jobs.show(own);
-    measure.textContent = own.some((job) => job.type === "inspect" && !hasEnded(job)) ? "Measuring…" : "Measure dead space";
-    // The files change only through jobs, and reading every catalog is too dear to do each second.
-    const ended = own.filter(hasEnded).sort((a, b) => Date.parse(b.finishedAt ?? "") - Date.parse(a.finishedAt ?? ""));
-    const ids = ended.map((job) => job.id).join();
-    if (ids !== lastEnded) refreshed = refreshed.then(() => refresh(ended)).catch(fail);
-    lastEnded = ids;
+    const isOwn = (/** @type {Job} */ job) => Date.parse(job.createdAt) >= Date.parse(image.createdAt);
+    // Reading every catalog is too dear to repeat while nothing has changed.
+    const version = [lastEnd, image.createdAt, image.state, image.xidAge].join();
+    return stack(
+      heading(id, `${kindOf(image)} image${image.path ? ` at ${image.path}` : ""}`, ...imageActions(image, recovery)),
+      failure(recovery.error),
+      summaryOf(image),
+      recovery.busy ? notice("busy", "PostgreSQL is recovering the image.") : remarksOn(image),
+      (image.usable || image.measurement) && h(Measurement, { image, isOwn }),
+      image.databases.length > 0 && h(RelationList, { image: id, version }),
+      card(
+        caption("Recent jobs", null, link(path`#/jobs?image=${id}`, "All its jobs")),
+        loaded(recent, ({ jobs }) => jobTable(jobs.filter(isOwn), "None yet."))));
   });
 }
 
 /** @param {Image} image */
 function summaryOf(image) {
-  const { version, checksums, xidAge, multiXactAge, horizon } = image;
-  return [
-    card(facts({
-      State: stateOf(image),
-      PostgreSQL: version ? String(version) : null,
-      Checksums: typeof checksums === "boolean" && (checksums ? "on" : "off"),
-      Databases: image.databases.length > 0 && count(image.databases.length),
-      "XID age": typeof xidAge === "number" && count(xidAge),
-      "Multixact age": typeof multiXactAge === "number" && count(multiXactAge),
-    })),
-    ...image.blockers.map((blocker) => notice(image.state === "fenced" ? "busy" : "bad", blocker.detail)),
-    ...(horizon?.heldBackBy ?? []).map((hold) => notice("warn", `Some dead rows have to stay: ${hold}.`)),
-    ...image.warnings.map((warning) => notice("warn", warning)),
-  ];
+  const { version, checksums, xidAge, multiXactAge } = image;
+  return card(facts({
+    State: stateOf(image),
+    PostgreSQL: version,
+    Checksums: typeof checksums === "boolean" && (checksums ? "on" : "off"),
+    Databases: image.databases.length > 0 && count(image.databases.length),
+    "XID age": typeof xidAge === "number" && count(xidAge),
+    "Multixact age": typeof multiXactAge === "number" && count(multiXactAge),
+  }));
+}
+
+/** @param {Image} image */
+function remarksOn({ state, blockers, horizon, warnings }) {
+  return stack(
+    blockers.map((blocker) => notice(state === "fenced" ? "busy" : "bad", blocker.detail)),
+    holdsOn(horizon),
+    warnings.map((warning) => notice("warn", warning)));
 }

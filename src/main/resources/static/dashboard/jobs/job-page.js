@@ -1,82 +1,80 @@
-import { call, path, send } from "../api.js";
-import { h, replace } from "../dom.js";
-import { messageOf } from "../form.js";
-import { settings } from "../format.js";
-import { watch } from "../watch.js";
-import { badge, button, card, heading, name, notice } from "../widgets.js";
-import { inspectResult, verifyResult } from "./check-result.js";
-import { openRetuneForm } from "./job-form.js";
-import { kindOf, scopeOf } from "./jobs-page.js";
+import { h } from "preact";
+import { useState } from "preact/hooks";
+import { call, path, send } from "../api/client.js";
+import { useResource } from "../api/resource.js";
+import { imageLink } from "../images/labels.js";
+import { inspectResult } from "../results/inspect-result.js";
+import { vacuumResult } from "../results/vacuum-result.js";
+import { verifyResult } from "../results/verify-result.js";
+import { go } from "../shell/address.js";
+import { operateButton, useAction } from "../ui/buttons.js";
+import { confirmFirst } from "../ui/dialog.js";
+import { time } from "../ui/format.js";
+import { badge, card, failure, heading, link, loaded, notice, stack } from "../ui/widgets.js";
+import { openJobForm, openRetuneForm } from "./job-form.js";
+import { hasEnded, kindOf, schemasOf, scopeOf } from "./labels.js";
+import { writeOptions } from "./option-text.js";
 import { progressOf } from "./progress.js";
-import { vacuumResult } from "./vacuum-result.js";
-/** @import { Job } from "../types.js" */
+/** @import { ComponentChildren as Content } from "preact" */
+/** @import { Resource } from "../api/resource.js" */
+/** @import { Job } from "../api/types.js" */
 
-/** @param {{state: string}} job */
-export const hasEnded = ({ state }) => state !== "queued" && state !== "running";
+/** @type {Record<string, ((job: Job) => Content) | undefined>} */
+const RESULTS = { vacuum: vacuumResult, autovacuum: vacuumResult, inspect: inspectResult, verify: verifyResult };
 
-/** @param {HTMLElement} page @param {AbortSignal} signal @param {string} id */
-export async function showJob(page, signal, id) {
-  /** @type {Job} */
-  let job;
-  // These stay in place while the rest is redrawn, so that a press is never lost between two frames.
-  const title = h("div", { class: "grow" });
-  const state = h("span", { role: "status" });
-  const failure = h("div", { class: "failure", role: "alert" });
-  const controls = h("span", { class: "row", hidden: true }, button("Retune…", () => openRetuneForm(job)), cancelButton(id, failure));
-  const body = h("div", { class: "stack" });
-  replace(page, h("div", { class: "row" }, title, state, controls), failure, body);
-
-  let shownTitle = "";
-  await watch(path`jobs/${id}`, 300, signal, (/** @type {Job} */ latest) => {
-    job = latest;
-    const label = job.cancelRequested && !hasEnded(job) ? "cancelling" : job.state;
-    if (state.textContent !== label) replace(state, badge(label));
-    if (shownTitle !== JSON.stringify(job.options)) replace(title, titleOf(job));
-    shownTitle = JSON.stringify(job.options);
-    controls.hidden = hasEnded(job);
-    replace(body, job.error && notice("bad", job.error.detail), warningsOf(job), hasEnded(job) ? resultOf(job) : progressOf(job));
-    return hasEnded(job);
-  });
+/** @param {{id: string}} props */
+export function JobPage({ id }) {
+  /** @type {Resource<Job>} */
+  const resource = useResource(path`jobs/${id}`, { every: 400, until: hasEnded });
+  const action = useAction();
+  return loaded(resource, (job) => stack(
+    heading(`${kindOf(job).replace(/^./, (first) => first.toUpperCase())} of ${scopeOf(job)}`, subtitleOf(job),
+      h("span", { role: "status" }, badge(job.cancelRequested && !hasEnded(job) ? "cancelling" : job.state)),
+      !hasEnded(job) && job.type !== "experiment" && operateButton("Retune…", () => openRetuneForm(job)),
+      hasEnded(job) ? repeatButtons(job) : cancelButton(id, action)),
+    failure(action.error),
+    job.error && !(job.state === "cancelled" && job.result) && notice("bad", job.error.detail),
+    warningsOf(job),
+    job.type === "experiment" && card(link(path`#/experiments/${id}`, "Charts of this experiment")),
+    !hasEnded(job) && progressOf(job),
+    job.result && RESULTS[job.type]?.(job),
+    job.result && h(Report, { id })));
 }
 
-/** @param {string} id @param {HTMLElement} failure where to say why it was refused */
-export function cancelButton(id, failure) {
-  return button("Cancel", () =>
-    send("POST", path`jobs/${id}/cancel`).catch((error) => replace(failure, notice("bad", messageOf(error)))));
+/** @param {string} id @param {ReturnType<typeof useAction>} action */
+export const cancelButton = (id, action) => operateButton("Cancel", () => action.run(() => send("POST", path`jobs/${id}/cancel`)));
+
+/** @param {Job} job */
+function repeatButtons(job) {
+  if (job.type === "experiment") return null;
+  if (job.type === "autovacuum") {
+    const runPolicy = async () => go(path`#/jobs/${(await send("POST", path`images/${job.image}/policy/run`)).id}`);
+    return operateButton("Run again…", () =>
+      confirmFirst(`Run the policy of ${job.image}?`, "It vacuums the tables that the image's present policy chooses.", "Run", runPolicy));
+  }
+  return [
+    operateButton("Run again…", () => openJobForm(job)),
+    Boolean(job.options.dryRun)
+      && operateButton("Vacuum now…", () => openJobForm({ ...job, options: { ...job.options, dryRun: false } }), { style: "primary" }),
+  ];
 }
 
 /** @param {Job} job */
-function titleOf(job) {
-  const kind = kindOf(job).replace(/^./, (first) => first.toUpperCase());
-  const options = settings(job.options);
-  const image = h("a", { href: path`#/images/${job.image}` }, name(job.image));
-  return heading(`${kind} of ${scopeOf(job)}`, h("span", {}, "Image ", image, options && ` · ${options}`));
+function subtitleOf(job) {
+  const details = [time(job.createdAt), schemasOf(job), writeOptions(job.options)].filter(Boolean);
+  return ["Image ", imageLink(job.image), ` · ${details.join(" · ")}`];
 }
 
 /** @param {Job} job */
 function warningsOf({ warnings }) {
-  const notices = warnings.map((warning) => notice("warn", warning));
-  if (warnings.length <= 3) return notices;
-  return h("details", { class: "card" }, h("summary", {}, `${warnings.length} warnings`), h("div", { class: "stack" }, notices));
+  const notices = stack(warnings.map((warning) => notice("warn", warning)));
+  return warnings.length <= 3 ? notices : h("details", { class: "card" }, h("summary", null, `${warnings.length} warnings`), notices);
 }
 
-/** @param {Job} job */
-function resultOf({ id, type, result }) {
-  if (!result) return [];
-  return [
-    type === "vacuum" && vacuumResult(result),
-    type === "verify" && verifyResult(result),
-    type === "inspect" && inspectResult(result),
-    type === "experiment" && card(h("a", { href: path`#/experiments/${id}` }, "Charts of this experiment")),
-    reportOf(id),
-  ];
-}
-
-/** Fetched when it is opened: that of a whole image is long. @param {string} id */
-function reportOf(id) {
-  const text = h("pre", { tabindex: 0 });
-  const toggle = async () => {
-    text.textContent ||= await call(path`jobs/${id}/report`).then((reply) => reply.text(), messageOf);
-  };
-  return h("details", { class: "card", toggle }, h("summary", {}, "Report"), text);
+/** Fetched when it is opened: that of a whole image is long. @param {{id: string}} props */
+function Report({ id }) {
+  const [text, setText] = useState("");
+  const { run, error } = useAction();
+  const onToggle = () => text || run(async () => setText(await (await call(path`jobs/${id}/report`)).text()));
+  return h("details", { class: "card", onToggle }, h("summary", null, "Report"), failure(error), h("pre", { tabIndex: 0 }, text));
 }

@@ -1,60 +1,57 @@
-import { path } from "../api.js";
-import { h, replace } from "../dom.js";
-import { select } from "../form.js";
-import { count, duration, percent, time } from "../format.js";
-import { Table } from "../table.js";
-import { watch } from "../watch.js";
-import { badge, card, gauge, heading, muted, name } from "../widgets.js";
-/** @import { Job, JobList } from "../types.js" */
+import { h } from "preact";
+import { useResource } from "../api/resource.js";
+import { go, useAddress } from "../shell/address.js";
+import { select } from "../ui/form.js";
+import { count, counted } from "../ui/format.js";
+import { card, heading, link, loaded, muted, stack } from "../ui/widgets.js";
+import { jobTable } from "./job-table.js";
+/** @import { Resource } from "../api/resource.js" */
+/** @import { ImageList, JobList } from "../api/types.js" */
 
+const PAGE_JOBS = 25;
 const STATES = ["queued", "running", "succeeded", "failed", "cancelled"];
-const NEWEST = 200;
+const KINDS = ["vacuum", "dry run", "inspect", "verify", "autovacuum", "experiment"];
+/** The kinds that are not simply a type. @type {Map<string, Record<string, string>>} */
+const VACUUMS = new Map([["vacuum", { type: "vacuum", dryRun: "false" }], ["dry run", { type: "vacuum", dryRun: "true" }]]);
 
-/** @param {HTMLElement} page @param {AbortSignal} signal */
-export async function showJobs(page, signal) {
-  const state = select("state", [["", "All states"], ...STATES.map((it) => /** @type {[string, string]} */ ([it, it]))]);
-  state.ariaLabel = "State";
-  const table = jobTable("No jobs. Start one from an image's page.");
-  const note = h("div", { class: "stack" });
-  replace(page, heading("Jobs", "Newest first.", state), card(table.element, note));
-  for (;;) {
-    const filter = new AbortController();
-    state.addEventListener("change", () => filter.abort(), { once: true });
-    const route = `jobs?size=${NEWEST}${state.value && `&state=${state.value}`}`;
-    await watch(route, 1000, AbortSignal.any([signal, filter.signal]), (/** @type {JobList} */ { jobs, total }) => {
-      table.show(jobs);
-      replace(note, total > jobs.length && muted(`These are the newest of ${count(total)}. The API lists them all.`));
-    }).catch((error) => {
-      if (signal.aborted || !filter.signal.aborted) throw error;
-    });
-  }
+export function JobsPage() {
+  const { query } = useAddress();
+  const [image, kind, state] = ["image", "kind", "state"].map((name) => query.get(name) ?? "");
+  const page = Math.max(1, Number.parseInt(query.get("page") ?? "") || 1);
+  /** @type {Resource<ImageList>} */
+  const images = useResource("images");
+  /** @type {Resource<JobList>} */
+  const list = useResource(
+    `jobs${queryOf({ image, state, ...(VACUUMS.get(kind) ?? { type: kind }), page: String(page - 1), size: String(PAGE_JOBS) })}`,
+    { every: 1000 });
+
+  /** @param {Record<string, string>} change */
+  const addressWith = (change) => `#/jobs${queryOf({ image, kind, state, ...change })}`;
+  /** The chosen one is offered even if it is gone, as an image can be. @param {string} name @param {string} chosen @param {string[]} choices */
+  const filter = (name, chosen, choices) => select(name, [["", `All ${name}s`], ...new Set([...choices, chosen].filter(Boolean))], {
+    chosen,
+    spoken: `Filter by ${name}`,
+    onChoice: (value) => go(addressWith({ [name]: value })),
+  });
+  return stack(
+    heading("Jobs", "Newest first.",
+      filter("image", image, images.value?.images.map((it) => it.name) ?? []), filter("kind", kind, KINDS), filter("state", state, STATES)),
+    card(
+      loaded(list, ({ jobs }) => jobTable(jobs, query.size > 0 ? "No such jobs." : "No jobs. Start one from an image's page.")),
+      pager(page, list.value?.total, (to) => addressWith({ page: String(to) }))));
 }
 
-/** @param {string} empty @returns {Table<Job>} */
-export function jobTable(empty) {
-  return new Table("Jobs", [
-    { title: "Job", cell: (job) => h("a", { href: path`#/jobs/${job.id}` }, kindOf(job)) },
-    { title: "Image", cell: (job) => name(job.image) },
-    { title: "Scope", cell: (job) => name(scopeOf(job)) },
-    { title: "State", cell: (job) => badge(job.state) },
-    { title: "Started by", cell: (job) => job.startedBy },
-    { title: "Submitted", cell: (job) => time(job.createdAt) },
-    { title: "Progress", cell: progressOf, numeric: true },
-  ], { empty });
+/** Its links stay while a page loads, and so keep the focus. @param {number} page @param {number | undefined} total @param {(page: number) => string} addressOf */
+function pager(page, total, addressOf) {
+  const pages = total === undefined ? page + 1 : Math.max(1, Math.ceil(total / PAGE_JOBS));
+  return h("nav", { class: "row end", "aria-label": "Pages" },
+    total !== undefined && muted(`${counted(total, "job")} · page ${count(page)} of ${count(pages)}`),
+    page > 1 && link(addressOf(Math.min(page - 1, pages)), "Newer"),
+    page < pages && link(addressOf(page + 1), "Older"));
 }
 
-/** @param {Job} job */
-export const kindOf = (job) => (job.options.dryRun ? "dry run" : job.type);
-
-/** @param {Job} job */
-export function scopeOf({ database, tables }) {
-  const named = tables.length > 3 ? `${count(tables.length)} tables` : tables.join(", ");
-  if (!named) return database === null ? "all databases" : `database ${database}`;
-  return database === null ? named : `${named} in ${database}`;
-}
-
-/** @param {Job} job */
-function progressOf({ state, progress, startedAt, finishedAt }) {
-  if (state === "running") return gauge(percent(progress.percent), progress.percent / 100, "var(--accent)");
-  return startedAt && finishedAt && `took ${duration(Date.parse(finishedAt) - Date.parse(startedAt))}`;
+/** @param {Record<string, string>} values those that are empty are left out */
+function queryOf(values) {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+  return query.size > 0 ? `?${query}` : "";
 }

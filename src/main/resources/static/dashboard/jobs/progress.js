@@ -1,26 +1,27 @@
-import { h } from "../dom.js";
-import { bytes, count, counted, duration, percent } from "../format.js";
-import { phasesOf } from "../phases.js";
-import { card, facts, muted, name, notice, progressBar, tableTitle } from "../widgets.js";
-/** @import { Job, ProgressRow } from "../types.js" */
+import { h } from "preact";
+import { bytes, count, counted, duration, percent } from "../ui/format.js";
+import { card, facts, muted, name, notice, progressBar, stack, tableTitle } from "../ui/widgets.js";
+import { phasesOf } from "./phases.js";
+/** @import { ComponentChildren as Content } from "preact" */
+/** @import { Job, ProgressRow } from "../api/types.js" */
 
-/** A job that has not ended: the whole, then each table that is being vacuumed. @param {Job} job */
+/** @param {Job} job */
 export function progressOf({ state, waitingFor, attempts, progress }) {
-  if (state === "queued") return [notice("busy", waitingFor ? `Waiting: ${waitingFor}` : "Waiting in the queue.")];
+  if (state === "queued") return notice("busy", waitingFor ? `Waiting: ${waitingFor}` : "Waiting in the queue.");
   const whole = facts({
     Done: percent(progress.percent),
     "Time left": progress.etaSeconds === null ? "unknown" : `about ${duration(1000 * Math.ceil(progress.etaSeconds))}`,
     Tables: progress.tablesTotal > 0 && `${count(progress.tablesDone)} of ${count(progress.tablesTotal)}`,
     Attempt: attempts > 1 && count(attempts),
   });
-  return [card(whole, progressBar("Job", progress.percent / 100, "thick")), ...progress.tables.map(tableProgress)];
+  return stack(card(whole, progressBar("Job", progress.percent / 100, "thick")), progress.tables.map(tableProgress));
 }
 
 /** @param {ProgressRow} row */
 function tableProgress(row) {
-  const phases = phasesOf(row.mode).map((phase) => h("li", { "aria-current": phase === row.phase && "step" }, phase));
+  const phases = phasesOf(row.mode).map((phase) => h("li", { "aria-current": phase === row.phase ? "step" : undefined }, phase));
   const busiest = Math.max(...row.workers.map((worker) => worker.blocks_done));
-  return card(
+  return h("section", { key: JSON.stringify([row.datname, row.relname]), class: "card stack" },
     tableTitle(row.relname, row.datname, row.mode),
     h("ol", { class: "phases", "aria-label": "Phases" }, phases),
     h("div", { class: "columns" },
@@ -31,7 +32,7 @@ function tableProgress(row) {
           `${bytes(row.dead_tuple_bytes)} of ${bytes(row.max_dead_tuple_bytes)}`),
       ]),
       meters("Indexes", row.indexes.map((index) => blocks(index.name, index.blocks_done, index.blocks_total))),
-      meters("Workers", row.workers.map(({ worker, relation, blocks_done }) =>
+      meters("Leader and workers", row.workers.map(({ worker, relation, blocks_done }) =>
         meter(`${worker === 0 ? "Leader" : `Worker ${worker}`} · ${relation}`, blocks_done / busiest, counted(blocks_done, "block"))))),
     facts({
       "Dead items": count(row.num_dead_item_ids),
@@ -40,10 +41,10 @@ function tableProgress(row) {
     }));
 }
 
-/** @param {string} title @param {HTMLElement[][]} rows */
+/** @param {string} title @param {Content[][]} rows */
 function meters(title, rows) {
   const content = rows.length ? h("div", { class: "meters" }, rows.flat()) : muted("None at work.");
-  return h("div", { role: "group", "aria-label": title }, h("h3", {}, title), content);
+  return h("div", { role: "group", "aria-label": title }, h("h3", null, title), content);
 }
 
 /** @param {string} label @param {number} done @param {number} total */

@@ -16,6 +16,7 @@ final class Routes {
             "/index.html",
             "/favicon.ico",
             "/dashboard/**",
+            "/webjars/preact/**",
             "/swagger-ui.html",
             "/swagger-ui/**",
             "/v3/api-docs/**",

@@ -21,8 +21,12 @@ import org.springframework.security.web.header.writers.CrossOriginResourcePolicy
 
 @Configuration(proxyBeanMethods = false)
 class SecurityConfiguration {
-    /** Swagger UI needs the inline styles. No inline script runs, whatever a table is called. */
+    /** Of the import map in index.html, which browsers take only inline. */
+    private static final String IMPORT_MAP_HASH = "sha256-HHB32p9hSlXXtXAY9YufdWlK0QHXju1E/MjWmtR/1mI=";
+
+    /** Swagger UI needs the inline styles. No other inline script runs, whatever a table is called. */
     private static final String CONTENT_SECURITY_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline';"
+            + " script-src 'self' '" + IMPORT_MAP_HASH + "';"
             + " img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
     private final Refusals refusals = new Refusals();

@@ -34,7 +34,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium that can reach 127.0.0.1 and nothing else. Each step waits until the page allows it. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("coldvac.browser-seconds", 120));
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
     private static final int MAX_TAB_STOPS = 100;
 
@@ -58,6 +58,48 @@ final class Browser implements AutoCloseable {
         driver = new ChromeDriver(service, options);
         Leftovers.register(this);
         resize(1280, 860);
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior",
+                Map.of("behavior", "allow", "downloadPath", downloads().toString()));
+    }
+
+    Path downloads() {
+        return files.resolve("downloads");
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    /** Cuts the network off, or slows uploads to this many bytes a second; -1 is no limit. */
+    void network(boolean online, int uploadRate) {
+        driver.executeCdpCommand("Network.enable", Map.of());
+        driver.executeCdpCommand(
+                "Network.emulateNetworkConditions",
+                Map.of("offline", !online, "latency", 0, "downloadThroughput", -1, "uploadThroughput", uploadRate));
+    }
+
+    void doubleClick(String selector) {
+        new Actions(driver)
+                .doubleClick(driver.findElement(By.cssSelector(selector)))
+                .perform();
+    }
+
+    /** Neither the page nor a table or dialog in it scrolls sideways on a phone. */
+    void expectToFitAPhone(String screenshot) {
+        resize(390, 844);
+        try {
+            screenshot(screenshot);
+            String overflowing = "return [...document.querySelectorAll('html, .scroll, dialog')]"
+                    + ".filter(it => it.scrollWidth > it.clientWidth).map(it => it.innerText).join()";
+            assertThat(run(overflowing)).isEqualTo("");
+        } finally {
+            resize(1280, 860);
+        }
     }
 
     /** Loads the page anew, even if only its fragment differs from the last. */
@@ -139,6 +181,7 @@ final class Browser implements AutoCloseable {
                 .filter(entry -> entry.getLevel().equals(Level.SEVERE))
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.matches(".*/api/v1/.* responded with a status of 4.*"))
+                .filter(message -> !message.endsWith("ERR_INTERNET_DISCONNECTED"))
                 .toList();
     }
 

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
+import io.coldvac.testing.Postgres;
+import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -16,28 +19,75 @@ import org.openqa.selenium.Keys;
 /** The rules of access as a real browser meets them. */
 class BrowserAccessTest {
     @AutoClose
-    private static final TestService GUARDED =
-            TestService.start("coldvac.access.operate-token=operate", "coldvac.access.read-token=look");
+    private static final TestService GUARDED = TestService.start(
+            "coldvac.access.operate-token=operate",
+            "coldvac.access.read-token=look",
+            "coldvac.recovery.binaries=" + Postgres.newest().binDirectory());
 
     @AutoClose
     private static final Browser BROWSER = new Browser();
 
     @Test
-    void theDashboardAsksForATokenAndTheReadTokenStartsNothing() {
+    void theReadTokenIsSaidToBeOneAndSigningOutForgetsIt() {
         BROWSER.open(GUARDED.api().uri("/#/images/sample"));
         useToken("wrong");
-        BROWSER.expect("dialog", "not one of this service's");
-        BROWSER.screenshot("token");
-        useToken("look");
-        BROWSER.expect("main", "public.orders");
-        BROWSER.click("Measure dead space");
-        BROWSER.expect("main [role=alert]", "Use the operate token");
+        BROWSER.expect("form", "not one of this service's");
+        useToken(" look ");
+        BROWSER.expect("body", "read-only", "public.orders");
+        assertThat(BROWSER.run(
+                        "return [...document.querySelectorAll('main button:disabled')].map(it => it.innerText).join()"))
+                .asString()
+                .contains("Delete", "Download", "Start a job", "Measure bloat", "Vacuum");
 
-        BROWSER.click("Change token");
+        BROWSER.click("Sign out");
+        assertThat(BROWSER.expect("main", "Sign in")).doesNotContain("public.orders");
+        assertThat(BROWSER.run("return sessionStorage.length")).isEqualTo(0L);
+        assertThat(BROWSER.errors()).isEmpty();
+    }
+
+    @Test
+    void aBaseBackupIsRecoveredMeasuredShrunkAndDownloaded() {
+        BROWSER.open(GUARDED.api().uri("/"));
         useToken("operate");
-        Browser.eventually(() -> assertThat(BROWSER.count("dialog")).isZero());
-        BROWSER.click("Measure dead space");
-        BROWSER.expect("[aria-label=Jobs]", "inspect", "succeeded");
+        try (TestCluster server = TestCluster.create(Postgres.newest()).start()) {
+            server.sql("create table t as select generate_series(1, 20000) n, repeat('x', 200) pad");
+            server.sql("delete from t where n % 10 > 0");
+            Path backup = server.directory().resolve("backup");
+            server.tool("pg_basebackup", "-D", backup, "-Ft", "-Z", "gzip:1", "-c", "fast", "--no-sync");
+            BROWSER.click("Upload…");
+            BROWSER.fill("[name=name]", "nightly");
+            BROWSER.fill("[name=archive]", backup.resolve("backup_manifest") + "\n" + backup.resolve("base.tar.gz"));
+            BROWSER.click("Upload");
+            BROWSER.click("Add files…");
+            BROWSER.fill("[name=archive]", backup.resolve("pg_wal.tar.gz").toString());
+            BROWSER.screenshot("backup");
+            BROWSER.click("Add");
+            BROWSER.click("Recover…");
+        }
+        BROWSER.click("Recover");
+        BROWSER.click("Measure bloat");
+        BROWSER.expect("[aria-label=Bloat] tbody tr", "public.t", "Shrink");
+
+        BROWSER.tabTo("Shrink public.t");
+        BROWSER.press(Keys.ENTER);
+        BROWSER.expect("dialog", "standbys");
+        assertThat(BROWSER.count("[name=wal]:invalid")).isOne();
+        BROWSER.screenshot("shrink");
+        BROWSER.tabTo("Write no WAL");
+        BROWSER.press(Keys.SPACE, Keys.ENTER);
+        BROWSER.expect("main", "Shrink of public.t", "succeeded", "moving rows");
+        BROWSER.screenshot("shrunk");
+
+        BROWSER.click("nightly");
+        BROWSER.expect("main", "outdated", "no longer hold");
+        BROWSER.click("Download…");
+        BROWSER.click("Download");
+        Browser.eventually(
+                () -> assertThat(BROWSER.downloads().resolve("nightly.tar.zst")).isNotEmptyFile());
+        BROWSER.click("Delete…");
+        BROWSER.click("Delete");
+        assertThat(BROWSER.expect("[aria-label=Images]", "sample")).doesNotContain("nightly");
+        BROWSER.click("Sign out");
         assertThat(BROWSER.errors()).isEmpty();
     }
 
@@ -90,6 +140,6 @@ class BrowserAccessTest {
 
     private static void useToken(String token) {
         BROWSER.fill("[name=token]", token);
-        BROWSER.click("Use token");
+        BROWSER.click("Sign in");
     }
 }

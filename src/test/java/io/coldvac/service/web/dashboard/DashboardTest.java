@@ -6,7 +6,12 @@ import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -27,6 +32,7 @@ class DashboardTest {
 
     @AfterEach
     void nothingWentWrongInThePage() {
+        BROWSER.network(true, -1);
         assertThat(BROWSER.errors()).isEmpty();
     }
 
@@ -37,19 +43,22 @@ class DashboardTest {
         BROWSER.fill("[name=name]", "backup-of-shop");
         BROWSER.fill("[name=archive]", SAMPLE.toString());
         BROWSER.click("Upload");
-        BROWSER.expect("main", "backup-of-shop", "ready", "public.orders", "not measured");
+        BROWSER.expect("main", "backup-of-shop", "ready", "public.orders", "Not measured yet");
 
-        BROWSER.click("Measure dead space");
-        Browser.eventually(() -> assertThat(BROWSER.expect("[aria-label=Tables] tbody tr", "public.orders"))
-                .doesNotContain("not measured"));
+        BROWSER.doubleClick("main .card .row > button");
+        BROWSER.expect("[aria-label=Bloat] tbody tr", "public.orders");
+        BROWSER.expect("[aria-label=Bloat]", "Dead line pointers", "Free space");
+        assertThat(jobCount("type=inspect&image=backup-of-shop")).isOne();
         BROWSER.screenshot("image");
+        BROWSER.expectToFitAPhone("image-phone");
 
         BROWSER.click("Start a job…");
         BROWSER.click("shop");
         BROWSER.fill("[name=tables]", "orders, customers, products, stores, events");
-        BROWSER.screenshot("form");
-        BROWSER.click("Start");
+        BROWSER.expectToFitAPhone("form-phone");
+        BROWSER.doubleClick("dialog .primary");
         BROWSER.expect("main", "succeeded", "Rows removed", "orders_by_customer", "scanning heap");
+        assertThat(jobCount("type=vacuum&image=backup-of-shop")).isOne();
         BROWSER.screenshot("result");
 
         // The sample's orders have a run of deleted rows in the middle, and a dead tail.
@@ -63,8 +72,9 @@ class DashboardTest {
         BROWSER.click("Report");
         BROWSER.expect("pre", "tuples:");
         BROWSER.click("backup-of-shop");
-        BROWSER.fill("[name=filter]", "ORDERS");
-        assertThat(BROWSER.expect("[aria-label=Tables]", "vacuumed")).doesNotContain("customers");
+        BROWSER.expect("main", "outdated");
+        BROWSER.fill("[aria-label='Filter tables']", "ORDERS");
+        assertThat(BROWSER.expect("[aria-label=Tables]", "orders")).doesNotContain("customers");
         BROWSER.click("Images");
         BROWSER.expect("[aria-label=Images]", "backup-of-shop");
         BROWSER.screenshot("images");
@@ -95,11 +105,21 @@ class DashboardTest {
             BROWSER.expect("h1", MARKUP);
             BROWSER.expect("[aria-current=step]", "vacuuming indexes");
             BROWSER.expect("[aria-label=Indexes]", "<i>wide</i>");
-            BROWSER.expect("[aria-label=Workers]", "Leader");
+            BROWSER.expect("[aria-label='Leader and workers']", "Leader");
             assertThat(BROWSER.count("[aria-label=Scanned][aria-valuenow=\"100\"]"))
                     .isOne();
             assertThat(BROWSER.count("main img, main b, main .name *")).isZero();
             BROWSER.screenshot("progress");
+
+            BROWSER.run("getSelection().selectAllChildren(document.querySelector('main h2'))");
+            String before = BROWSER.expect("main", "Time throttled");
+            Browser.eventually(
+                    () -> assertThat(BROWSER.expect("main", "Time throttled")).isNotEqualTo(before));
+            assertThat(BROWSER.run("return getSelection().toString()"))
+                    .asString()
+                    .contains(MARKUP);
+            BROWSER.reload();
+            BROWSER.expect("main", "Retune");
 
             BROWSER.tabTo("Retune");
             BROWSER.press(Keys.ENTER);
@@ -109,6 +129,7 @@ class DashboardTest {
             BROWSER.tabTo("Cancel");
             BROWSER.press(Keys.ENTER);
             BROWSER.expect("[role=status]", "cancelled");
+            BROWSER.expect("main", "the part that it got through");
 
             BROWSER.click("Jobs");
             BROWSER.click("cancelled");
@@ -124,12 +145,18 @@ class DashboardTest {
             open("");
             BROWSER.click("Attach…");
             BROWSER.fill("[name=name]", "after-a-crash");
-            BROWSER.fill("[name=path]", cluster.dataDirectory().toString());
+            BROWSER.fill("[name=path]", " " + cluster.dataDirectory() + " ");
             BROWSER.click("Attach");
 
             BROWSER.expect("main", "crashed", "/recover");
             BROWSER.screenshot("blocked");
-            api.delete("/api/v1/images/after-a-crash").expect(204);
+            cluster.start().stop();
+            assertThat(BROWSER.expect("main", "ready")).doesNotContain("/recover");
+
+            BROWSER.click("Detach…");
+            BROWSER.click("Detach");
+            BROWSER.expect("h1", "Images");
+            assertThat(cluster.dataDirectory()).isNotEmptyDirectory();
             open("#/images/after-a-crash");
             BROWSER.expect(".notice.bad", "after-a-crash");
         }
@@ -160,6 +187,12 @@ class DashboardTest {
         BROWSER.screenshot("experiment");
         BROWSER.click("Read calls");
         assertThat(BROWSER.count(".chart .bar > span")).isEqualTo(4);
+        BROWSER.click("Time scanning heap");
+        String halfWayBetweenItsTwoRuns = """
+            const [a, b] = [...document.querySelector('.chart .runs').children].map(it => parseFloat(it.style.left));
+            return Math.abs(parseFloat(document.querySelector('.chart .bar > span').style.width) - (a + b) / 2) < 0.01
+            """;
+        assertThat(BROWSER.run(halfWayBetweenItsTwoRuns)).isEqualTo(true);
         BROWSER.click("Experiments");
         BROWSER.expect("[aria-label=Experiments]", "parallel × batchLookup", "succeeded");
     }
@@ -181,13 +214,135 @@ class DashboardTest {
         assertThat(isDark()).isTrue();
         BROWSER.preferColours("light");
         assertThat(isDark()).isFalse();
-
-        BROWSER.resize(390, 844);
         BROWSER.expect("main", "Nothing was written");
-        assertThat(BROWSER.run("return document.documentElement.scrollWidth <= innerWidth"))
-                .isEqualTo(true);
-        BROWSER.screenshot("narrow");
-        BROWSER.resize(1280, 860);
+        BROWSER.expectToFitAPhone("result-phone");
+    }
+
+    @Test
+    void aDryRunSaysWouldAndHandsItsOptionsOn() {
+        open("#/images/sample");
+        BROWSER.click("Start a job…");
+        BROWSER.click("shop");
+        BROWSER.fill("[name=tables]", "stores");
+        for (String twice : List.of("dryRun=on,off", "dryRun=on, dryRun=no")) {
+            BROWSER.fill("[name=options]", twice);
+            BROWSER.click("Start");
+            BROWSER.expect("dialog [role=alert]", "dryRun is given twice", "as " + twice.replaceAll(".*[,=]", ""));
+        }
+        BROWSER.fill("[name=options]", "dryRun=on, tableParallel={\"stores\": 0, \"orders\": 1}");
+        BROWSER.click("Start");
+        assertThat(BROWSER.expect("main", "Would write", "\"stores\":0")).doesNotContain("Written");
+
+        BROWSER.click("Run again…");
+        assertThat(formValues()).contains("dryRun=on", "tables=stores", "tableParallel");
+        BROWSER.click("Close");
+        BROWSER.click("Vacuum now…");
+        assertThat(formValues())
+                .contains("database=shop", "tables=stores", "tableParallel")
+                .doesNotContain("dryRun");
+    }
+
+    @Test
+    void anUploadChecksItsNameFirstAndEndsWithItsDialog() {
+        open("");
+        BROWSER.click("Upload…");
+        BROWSER.fill("[name=archive]", SAMPLE.toString());
+        BROWSER.network(true, 20_000);
+        Map.of("a/b", "cannot be", "..", "cannot be", "sample", "is taken").forEach((name, objection) -> {
+            BROWSER.fill("[name=name]", name);
+            BROWSER.click("Upload");
+            BROWSER.expect("dialog [role=alert]", '"' + name + '"', objection);
+        });
+        BROWSER.fill("[name=name]", "given-up");
+        BROWSER.click("Upload");
+        BROWSER.expect("dialog", "Cancel upload", " sent");
+        BROWSER.press(Keys.ESCAPE);
+        Browser.eventually(() -> assertThat(BROWSER.count("dialog")).isZero());
+        BROWSER.network(true, -1);
+
+        // The browser lists a request once it has ended, and one that was broken off has no status.
+        String statuses = "return performance.getEntriesByType('resource')"
+                + ".filter(it => it.initiatorType === 'xmlhttprequest').map(it => it.responseStatus).join()";
+        Browser.eventually(() -> assertThat(BROWSER.run(statuses)).isEqualTo("0"));
+        api.get("/api/v1/images/given-up").expect(404);
+    }
+
+    @Test
+    void aLostConnectionIsExplainedAndForgottenOnceItIsBack() {
+        open("#/images/sample");
+        BROWSER.expect("main", "public.orders");
+        BROWSER.network(false, -1);
+        BROWSER.expect("#connection", "Reconnecting");
+        BROWSER.doubleClick("main .card .row > button");
+        BROWSER.expect("main", "did not answer", "public.orders");
+        BROWSER.network(true, -1);
+        Browser.eventually(
+                () -> assertThat(BROWSER.expect("body", "public.orders")).doesNotContain("not answer"));
+    }
+
+    @Test
+    void theJobsPageAndFiltersAreInTheAddress() throws IOException {
+        api.send("PUT", "/api/v1/images/paged", BodyPublishers.ofFile(SAMPLE)).expect(201);
+        api.awaitEnd(api.submit(Map.of("type", "inspect", "image", "paged")));
+        String last = "";
+        for (int i = 0; i < 26; i++) {
+            last = api.submit(
+                    Map.of("type", "verify", "image", "paged", "database", "shop", "tables", List.of("stores")));
+        }
+        open("#/jobs");
+        BROWSER.click("paged");
+        BROWSER.click("verify");
+        BROWSER.expect("[aria-label=Pages]", "26 jobs", "page 1 of 2");
+        BROWSER.screenshot("jobs");
+        BROWSER.click("Older");
+        BROWSER.expect("[aria-label=Pages]", "page 2 of 2");
+        BROWSER.reload();
+        BROWSER.expect("[aria-label=Pages]", "26 jobs", "page 2 of 2");
+        assertThat(BROWSER.count("tbody tr")).isOne();
+        BROWSER.back();
+        BROWSER.expect("[aria-label=Pages]", "page 1 of 2");
+        BROWSER.back();
+        BROWSER.expect("[aria-label=Pages]", "27 jobs");
+        assertThat(BROWSER.run("return document.querySelector('[name=kind]').value"))
+                .isEqualTo("");
+
+        api.awaitEnd(last);
+        open("#/images/paged");
+        BROWSER.expect("main", "Measured", "reclaimable");
+    }
+
+    @Test
+    void damageFailsAMeasurementAndIsListedWithItsDatabase() throws IOException {
+        try (TestCluster cluster = TestCluster.create(Postgres.newest()).start()) {
+            cluster.sql("create table t as select generate_series(1, 100000) n");
+            Path file = cluster.dataDirectory()
+                    .resolve(cluster.sql("select pg_relation_filepath('t')").strip());
+            cluster.stop();
+            byte[] noise = Files.readAllBytes(file);
+            Arrays.fill(noise, (byte) 1);
+            Files.write(file, noise);
+            String image = api.attach(cluster.dataDirectory());
+
+            open("#/images/" + image);
+            BROWSER.click("Measure bloat");
+            BROWSER.expect("main", "The last measurement failed");
+
+            open("#/jobs/"
+                    + api.submit(
+                            Map.of("type", "verify", "image", image, "database", "postgres", "tables", List.of("t"))));
+            BROWSER.expect("[aria-label=Findings] tbody tr", "postgres", "public.t");
+            BROWSER.expect("main", "The list is cut", "Findings not listed");
+            api.delete("/api/v1/images/" + image).expect(204);
+        }
+    }
+
+    private long jobCount(String query) {
+        return api.get("/api/v1/jobs?" + query).json().get("total").asLong();
+    }
+
+    private static String formValues() {
+        return (String) BROWSER.run(
+                "return new URLSearchParams(new FormData(document.querySelector('dialog form'))).toString()");
     }
 
     private void open(String fragment) {

@@ -4,6 +4,11 @@ export interface Problem {
   detail: string;
 }
 
+export interface Access {
+  tokens: boolean;
+  permission: "read" | "operate";
+}
+
 export interface Image {
   name: string;
   kind: string;
@@ -20,6 +25,7 @@ export interface Image {
   databases: { name: string }[];
   blockers: Problem[];
   warnings: string[];
+  measurement?: { jobId: string; measuredAt: string; outdated: boolean } | null;
 }
 
 export interface ImageList {
@@ -48,7 +54,11 @@ export interface Job {
   image: string;
   database: string | null;
   tables: string[];
+  schemas: string[];
+  excludeSchemas: string[];
   options: Record<string, unknown>;
+  priority: number;
+  recover: boolean;
   startedBy: string;
   createdAt: string;
   startedAt: string | null;
@@ -98,7 +108,16 @@ export interface VacuumResult {
   relations: RelationResult[];
   dryRun: boolean;
   io: Io;
-  elapsedMillis: number;
+  elapsedMillis?: number;
+  analyze?: { tables: number } | null;
+  todo?: Todo[];
+}
+
+export interface Todo {
+  database: string;
+  relation: string;
+  reason: string;
+  sql: string;
 }
 
 export interface RelationResult {
@@ -113,6 +132,8 @@ export interface RelationResult {
   tuplesNotRemovable: number;
   tuplesFrozen: number;
   bytesFreed: number;
+  unfinished: boolean;
+  shrinkSkipReason?: string | null;
   indexSkipReason?: string | null;
   workersPlanned: number;
   workersLaunched: number;
@@ -131,6 +152,7 @@ export interface IndexResult {
 export interface VerifyResult {
   findings: Finding[];
   findingCount: number;
+  unlisted?: { database?: string | null; relation?: string | null; count: number }[];
   tables: number;
   indexes: number;
   pages: number;
@@ -139,13 +161,30 @@ export interface VerifyResult {
 
 export interface Finding {
   type: string;
+  database?: string | null;
+  relation?: string | null;
   message: string;
 }
 
 export interface InspectResult {
   horizon: { xidAge: number; heldBackBy: string[] };
   relations: TableFigures[];
+  /** Results that version 0.1.0 stored have none. */
+  bloat?: Bloat[];
   elapsedMillis: number;
+}
+
+export interface Bloat {
+  database: string;
+  name: string;
+  bytes: number;
+  reclaimableBytes: number;
+  advice: string;
+  sql: string[];
+  vacuumFlags?: string[] | null;
+  deadTuples: number;
+  deadItems: number;
+  freeBytes: number;
 }
 
 export interface TableFigures {
@@ -155,7 +194,7 @@ export interface TableFigures {
   tupleCount: number;
   deadTupleCount: number;
   deadTupleLen: number;
-  deadTuplePercent: number;
+  deadItems: number;
   freeSpace: number;
   xidAge: number;
 }
@@ -164,7 +203,9 @@ export interface Experiment {
   id: string;
   state: string;
   image: string;
+  database?: string | null;
   table: string;
+  options: Record<string, unknown>;
   repeats: number;
   grid: Record<string, unknown[]>;
   createdAt: string;
@@ -175,7 +216,6 @@ export interface Experiment {
 
 export interface Cell {
   options: Record<string, unknown>;
-  median: Run;
   runs: Run[];
 }
 

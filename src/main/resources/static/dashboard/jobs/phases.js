@@ -1,4 +1,4 @@
-import { duration } from "./format.js";
+import { duration } from "../ui/format.js";
 
 /** Those of pg_stat_progress_vacuum, in order. */
 export const PHASES = [
@@ -11,21 +11,14 @@ export const PHASES = [
   "performing final cleanup",
 ];
 
-/**
- * The phases that only a shrink has, each with the phase of a vacuum whose colour it takes.
- * @type {Record<string, string>}
- */
-const SHRINK_PHASES = {
-  "measuring indexes": "cleaning up indexes",
-  "moving rows": "vacuuming heap",
-  "rewriting indexes": "vacuuming indexes",
-};
+/** Those of a shrink, in order. Each has the colour of the vacuum's phase in its place. */
+const SHRINK_PHASES = ["initializing", "scanning heap", "measuring indexes", "moving rows", "rewriting indexes"];
 
 /** @param {string} mode */
-export const phasesOf = (mode) => (mode === "full" ? [...PHASES.slice(0, 2), ...Object.keys(SHRINK_PHASES)] : PHASES);
+export const phasesOf = (mode) => (mode === "full" ? SHRINK_PHASES : PHASES);
 
 /** @param {string} phase */
-export const colourOf = (phase) => `var(--phase-${Math.max(0, PHASES.indexOf(SHRINK_PHASES[phase] ?? phase))})`;
+export const colourOf = (phase) => `var(--phase-${Math.max(0, PHASES.indexOf(phase), SHRINK_PHASES.indexOf(phase))})`;
 
 /**
  * The phases that took any time, as the parts of a bar.

@@ -20,7 +20,7 @@ export const time = (instant) => clock.format(new Date(instant));
 export function bytes(value) {
   const units = ["B", "kB", "MB", "GB", "TB"];
   const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
-  return `${short.format(value / 1024 ** power)} ${units[power]}`;
+  return `${(value >= 1000 * 1024 ** power ? whole : short).format(value / 1024 ** power)} ${units[power]}`;
 }
 
 /** @param {number} millis */
@@ -32,9 +32,5 @@ export function duration(millis) {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** Options as `name=value`. @param {Record<string, unknown>} options */
-export function settings(options) {
-  return Object.entries(options)
-    .map(([name, value]) => `${name}=${typeof value === "object" ? JSON.stringify(value) : value}`)
-    .join(", ");
-}
+/** @template Row @param {Row[]} rows @param {(row: Row) => number} value */
+export const sum = (rows, value) => rows.reduce((total, row) => total + value(row), 0);
