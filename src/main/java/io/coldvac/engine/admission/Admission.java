@@ -141,7 +141,7 @@ public final class Admission {
                         || PgVersion.ofMajor(Integer.parseInt(major)).isEmpty())) {
             throw new ColdvacException(
                     ErrorCode.UNSUPPORTED_VERSION,
-                    "This cluster is from PostgreSQL " + major + ", and coldvac supports versions 14 to 18. Use that"
+                    "This cluster is from PostgreSQL " + major + ", and coldvac supports versions " + PgVersion.range() + ". Use that"
                             + " server's own VACUUM.");
         }
         return major;

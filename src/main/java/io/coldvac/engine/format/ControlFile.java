@@ -4,6 +4,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -16,7 +17,8 @@ public final class ControlFile {
     /** All fields lie in the first sector, so writing just that is atomic. */
     public static final int SECTOR_BYTES = 512;
 
-    public static final int CHECKPOINT_BYTES = 88;
+    /** The pages in one file of pg_xact or pg_multixact. */
+    public static final int SLRU_SEGMENT_PAGES = 32;
 
     public static final int STATE_SHUT_DOWN = 1;
     public static final int STATE_SHUT_DOWN_IN_RECOVERY = 2;
@@ -30,38 +32,50 @@ public final class ControlFile {
     private static final int CHECKPOINT = 32;
     private static final int CHECKPOINT_COPY = 40;
     private static final int TIMELINE = CHECKPOINT_COPY + 8;
-    private static final int NEXT_XID = CHECKPOINT_COPY + 24;
-    private static final int NEXT_MULTI = CHECKPOINT_COPY + 36;
-    private static final int NEXT_MULTI_OFFSET = CHECKPOINT_COPY + 40;
-    private static final int OLDEST_XID = CHECKPOINT_COPY + 44;
-    private static final int OLDEST_XID_DATABASE = CHECKPOINT_COPY + 48;
-    private static final int OLDEST_MULTI = CHECKPOINT_COPY + 52;
-    private static final int OLDEST_MULTI_DATABASE = CHECKPOINT_COPY + 56;
-    private static final int CHECKPOINT_TIME = CHECKPOINT_COPY + 64;
-    private static final int MIN_RECOVERY_POINT = 136;
-    private static final int BACKUP_START_POINT = 152;
-    private static final int WAL_LEVEL = 172;
-    private static final int WAL_LOG_HINTS = 176;
-    private static final int MAX_CONNECTIONS = 180;
-    private static final int MAX_WORKER_PROCESSES = 184;
-    private static final int MAX_WAL_SENDERS = 188;
-    private static final int MAX_PREPARED_TRANSACTIONS = 192;
-    private static final int MAX_LOCKS_PER_TRANSACTION = 196;
-    private static final int TRACK_COMMIT_TIMESTAMP = 200;
-    private static final int MAX_ALIGN = 204;
-    private static final int BLOCK_SIZE = 216;
-    private static final int SEGMENT_BLOCKS = 220;
-    private static final int WAL_BLOCK_SIZE = 224;
-    private static final int WAL_SEGMENT_SIZE = 228;
-    private static final int NAME_LENGTH = 232;
-    private static final int CHECKSUM_VERSION = 252;
+    private static final int PREVIOUS_TIMELINE = CHECKPOINT_COPY + 12;
+
+    // From the checkpoint's next transaction id.
+    private static final int NEXT_MULTI = 12;
+    private static final int NEXT_MULTI_OFFSET = 16;
+
+    // From the checkpoint's oldest transaction id.
+    private static final int OLDEST_XID_DATABASE = 4;
+    private static final int OLDEST_MULTI = 8;
+    private static final int OLDEST_MULTI_DATABASE = 12;
+
+    // From the end of the checkpoint.
+    private static final int MIN_RECOVERY_POINT = 8;
+    private static final int BACKUP_START_POINT = 24;
+    private static final int WAL_LEVEL = 44;
+    private static final int WAL_LOG_HINTS = 48;
+    private static final int MAX_CONNECTIONS = 52;
+    private static final int MAX_WORKER_PROCESSES = 56;
+    private static final int MAX_WAL_SENDERS = 60;
+    private static final int MAX_PREPARED_TRANSACTIONS = 64;
+    private static final int MAX_LOCKS_PER_TRANSACTION = 68;
+    private static final int TRACK_COMMIT_TIMESTAMP = 72;
+    private static final int MAX_ALIGN = 76;
+    private static final int BLOCK_SIZE = 88;
+    private static final int SEGMENT_BLOCKS = 92;
+
+    // From the WAL block size.
+    private static final int WAL_SEGMENT_SIZE = 4;
+    private static final int NAME_LENGTH = 8;
 
     private final ByteBuffer bytes;
     private final PgVersion version;
+    private final ControlLayout layout;
+    private final int nextXidAt;
+    private final int oldestXidAt;
+    private final int checkpointEnd;
 
     private ControlFile(byte[] sector, PgVersion version) {
         this.bytes = ByteBuffer.wrap(sector).order(ByteOrder.LITTLE_ENDIAN);
         this.version = version;
+        layout = ControlLayout.of(version);
+        nextXidAt = CHECKPOINT_COPY + layout.nextXid();
+        oldestXidAt = CHECKPOINT_COPY + layout.oldestXid();
+        checkpointEnd = CHECKPOINT_COPY + layout.checkpointBytes();
     }
 
     /** Refuses a damaged file, and names an unsupported version, block size or byte order. */
@@ -71,7 +85,7 @@ public final class ControlFile {
         }
         byte[] sector = Arrays.copyOf(file, SECTOR_BYTES);
         ControlFile control = new ControlFile(sector, versionOf(sector));
-        if (control.bytes.getInt(control.crcOffset()) != control.computeCrc()) {
+        if (control.bytes.getInt(control.layout.crc()) != control.computeCrc()) {
             throw damaged("fails its CRC check (it is damaged, or comes from a 32-bit server)");
         }
         control.requireSupportedBuild();
@@ -90,16 +104,19 @@ public final class ControlFile {
                 .orElseThrow(() -> new ColdvacException(
                         ErrorCode.UNSUPPORTED_VERSION,
                         PATH + " has control version " + controlVersion + " and catalog version " + catalogVersion
-                                + ", which is no release of PostgreSQL 14 to 18. Use that server's own VACUUM."));
+                                + ", which is no release of PostgreSQL " + PgVersion.range() + ". Use that server's own VACUUM."));
     }
 
     private void requireSupportedBuild() {
-        requireField(BLOCK_SIZE, Page.BYTES, "block size");
-        requireField(WAL_BLOCK_SIZE, Page.BYTES, "WAL block size");
-        requireField(MAX_ALIGN, 8, "data alignment");
-        requireField(NAME_LENGTH, 64, "NAMEDATALEN");
-        if (Integer.compareUnsigned(bytes.getInt(CHECKSUM_VERSION), 1) > 0) {
-            throw unsupported("data checksum version " + bytes.getInt(CHECKSUM_VERSION), "0 or 1");
+        requireField(checkpointEnd + BLOCK_SIZE, Page.BYTES, "block size");
+        requireField(layout.walBlockSize(), Page.BYTES, "WAL block size");
+        requireField(checkpointEnd + MAX_ALIGN, 8, "data alignment");
+        requireField(layout.walBlockSize() + NAME_LENGTH, 64, "NAMEDATALEN");
+        if (layout.slruSegmentPages() != 0) {
+            requireField(layout.slruSegmentPages(), SLRU_SEGMENT_PAGES, "SLRU_PAGES_PER_SEGMENT");
+        }
+        if (Integer.compareUnsigned(bytes.getInt(layout.checksumVersion()), 1) > 0) {
+            throw unsupported("data checksum version " + bytes.getInt(layout.checksumVersion()), "0 or 1");
         }
         int walSegment = walSegmentBytes();
         if (segmentBlocks() < 1 || Integer.bitCount(walSegment) != 1 || walSegment < 1 << 20) {
@@ -128,20 +145,16 @@ public final class ControlFile {
         return new ColdvacException(ErrorCode.CORRUPT_FILE, message, null, null, PATH, null);
     }
 
-    private int crcOffset() {
-        return version.atLeast(18) ? 292 : 288;
-    }
-
     private int computeCrc() {
         CRC32C crc = new CRC32C();
-        crc.update(bytes.array(), 0, crcOffset());
+        crc.update(bytes.array(), 0, layout.crc());
         return (int) crc.getValue();
     }
 
     private ControlFile with(Consumer<ByteBuffer> change) {
         ControlFile copy = new ControlFile(toSector(), version);
         change.accept(copy.bytes);
-        copy.bytes.putInt(crcOffset(), copy.computeCrc());
+        copy.bytes.putInt(layout.crc(), copy.computeCrc());
         return copy;
     }
 
@@ -150,19 +163,27 @@ public final class ControlFile {
     }
 
     public ControlFile withNextFullXid(long nextFullXid) {
-        return with(copy -> copy.putLong(NEXT_XID, nextFullXid));
+        return with(copy -> copy.putLong(nextXidAt, nextFullXid));
     }
 
     public ControlFile withLimits(FrozenLimits limits) {
-        return with(copy -> copy.putInt(OLDEST_XID, limits.oldestXid())
-                .putInt(OLDEST_XID_DATABASE, limits.oldestXidDatabase())
-                .putInt(OLDEST_MULTI, limits.oldestMultiXact())
-                .putInt(OLDEST_MULTI_DATABASE, limits.oldestMultiXactDatabase()));
+        return with(copy -> copy.putInt(oldestXidAt, limits.oldestXid())
+                .putInt(oldestXidAt + OLDEST_XID_DATABASE, limits.oldestXidDatabase())
+                .putInt(oldestXidAt + OLDEST_MULTI, limits.oldestMultiXact())
+                .putInt(oldestXidAt + OLDEST_MULTI_DATABASE, limits.oldestMultiXactDatabase()));
     }
 
-    /** Points at the checkpoint record at {@code lsn}, whose {@link #CHECKPOINT_BYTES} of data are given. */
+    /** Points at the checkpoint record at {@code lsn}, whose {@link #checkpointBytes} of data are given. */
     public ControlFile withCheckpoint(long lsn, byte[] checkpoint) {
-        return with(copy -> copy.putLong(CHECKPOINT, lsn).put(CHECKPOINT_COPY, checkpoint, 0, CHECKPOINT_BYTES));
+        return with(copy -> copy.putLong(CHECKPOINT, lsn).put(CHECKPOINT_COPY, checkpoint, 0, checkpointBytes()));
+    }
+
+    /** Points at a shutdown checkpoint at {@code lsn} that repeats the latest one, on its timeline. */
+    public ControlFile withRepeatedCheckpoint(long lsn, Instant time) {
+        return with(copy -> copy.putLong(CHECKPOINT, lsn)
+                .putLong(CHECKPOINT_COPY, lsn)
+                .putInt(PREVIOUS_TIMELINE, timeline())
+                .putLong(CHECKPOINT_COPY + layout.time(), time.getEpochSecond()));
     }
 
     /** The first {@link #SECTOR_BYTES} of the file; the rest is zero. */
@@ -172,7 +193,11 @@ public final class ControlFile {
 
     /** The data of the latest checkpoint record, as WAL holds it. */
     public byte[] checkpointCopy() {
-        return Arrays.copyOfRange(bytes.array(), CHECKPOINT_COPY, CHECKPOINT_COPY + CHECKPOINT_BYTES);
+        return Arrays.copyOfRange(bytes.array(), CHECKPOINT_COPY, checkpointEnd);
+    }
+
+    public int checkpointBytes() {
+        return layout.checkpointBytes();
     }
 
     public PgVersion version() {
@@ -181,10 +206,10 @@ public final class ControlFile {
 
     public FrozenLimits limits() {
         return new FrozenLimits(
-                bytes.getInt(OLDEST_XID),
-                bytes.getInt(OLDEST_XID_DATABASE),
-                bytes.getInt(OLDEST_MULTI),
-                bytes.getInt(OLDEST_MULTI_DATABASE));
+                bytes.getInt(oldestXidAt),
+                bytes.getInt(oldestXidAt + OLDEST_XID_DATABASE),
+                bytes.getInt(oldestXidAt + OLDEST_MULTI),
+                bytes.getInt(oldestXidAt + OLDEST_MULTI_DATABASE));
     }
 
     public long systemIdentifier() {
@@ -201,7 +226,7 @@ public final class ControlFile {
 
     /** When the checkpoint began, in seconds since 1970. */
     public long checkpointSeconds() {
-        return bytes.getLong(CHECKPOINT_TIME);
+        return bytes.getLong(CHECKPOINT_COPY + layout.time());
     }
 
     public long redoLsn() {
@@ -214,72 +239,73 @@ public final class ControlFile {
 
     /** The next transaction id with its epoch in the upper half. */
     public long nextFullXid() {
-        return bytes.getLong(NEXT_XID);
+        return bytes.getLong(nextXidAt);
     }
 
     public int nextXid() {
-        return bytes.getInt(NEXT_XID);
+        return bytes.getInt(nextXidAt);
     }
 
     public int nextMultiXact() {
-        return bytes.getInt(NEXT_MULTI);
+        return bytes.getInt(nextXidAt + NEXT_MULTI);
     }
 
-    public int nextMultiXactOffset() {
-        return bytes.getInt(NEXT_MULTI_OFFSET);
+    public long nextMultiXactOffset() {
+        int at = nextXidAt + NEXT_MULTI_OFFSET;
+        return version.has(Feature.WIDE_MULTIXACT_OFFSETS) ? bytes.getLong(at) : Integer.toUnsignedLong(bytes.getInt(at));
     }
 
     public long minRecoveryPoint() {
-        return bytes.getLong(MIN_RECOVERY_POINT);
+        return bytes.getLong(checkpointEnd + MIN_RECOVERY_POINT);
     }
 
     public long backupStartPoint() {
-        return bytes.getLong(BACKUP_START_POINT);
+        return bytes.getLong(checkpointEnd + BACKUP_START_POINT);
     }
 
     /** 0 is minimal, 1 replica, 2 logical. */
     public int walLevel() {
-        return bytes.getInt(WAL_LEVEL);
+        return bytes.getInt(checkpointEnd + WAL_LEVEL);
     }
 
     public boolean logsHints() {
-        return bytes.get(WAL_LOG_HINTS) != 0;
+        return bytes.get(checkpointEnd + WAL_LOG_HINTS) != 0;
     }
 
     public int maxConnections() {
-        return bytes.getInt(MAX_CONNECTIONS);
+        return bytes.getInt(checkpointEnd + MAX_CONNECTIONS);
     }
 
     public int maxWorkerProcesses() {
-        return bytes.getInt(MAX_WORKER_PROCESSES);
+        return bytes.getInt(checkpointEnd + MAX_WORKER_PROCESSES);
     }
 
     public int maxWalSenders() {
-        return bytes.getInt(MAX_WAL_SENDERS);
+        return bytes.getInt(checkpointEnd + MAX_WAL_SENDERS);
     }
 
     public int maxPreparedTransactions() {
-        return bytes.getInt(MAX_PREPARED_TRANSACTIONS);
+        return bytes.getInt(checkpointEnd + MAX_PREPARED_TRANSACTIONS);
     }
 
     public int maxLocksPerTransaction() {
-        return bytes.getInt(MAX_LOCKS_PER_TRANSACTION);
+        return bytes.getInt(checkpointEnd + MAX_LOCKS_PER_TRANSACTION);
     }
 
     public boolean tracksCommitTimestamps() {
-        return bytes.get(TRACK_COMMIT_TIMESTAMP) != 0;
+        return bytes.get(checkpointEnd + TRACK_COMMIT_TIMESTAMP) != 0;
     }
 
     public int segmentBlocks() {
-        return bytes.getInt(SEGMENT_BLOCKS);
+        return bytes.getInt(checkpointEnd + SEGMENT_BLOCKS);
     }
 
     public int walSegmentBytes() {
-        return bytes.getInt(WAL_SEGMENT_SIZE);
+        return bytes.getInt(layout.walBlockSize() + WAL_SEGMENT_SIZE);
     }
 
     public boolean hasChecksums() {
-        return bytes.getInt(CHECKSUM_VERSION) != 0;
+        return bytes.getInt(layout.checksumVersion()) != 0;
     }
 
     @Override

@@ -9,7 +9,8 @@ public enum PgVersion {
     V15(15, 1300, 202209061, 0xD110),
     V16(16, 1300, 202307071, 0xD113),
     V17(17, 1700, 202406281, 0xD116),
-    V18(18, 1800, 202506291, 0xD118);
+    V18(18, 1800, 202506291, 0xD118),
+    V19(19, 1905, 202610061, 0xD122);
 
     private final int major;
     private final int controlVersion;
@@ -33,6 +34,12 @@ public enum PgVersion {
         return Arrays.stream(values()).filter(v -> v.major == major).findFirst();
     }
 
+    /** The supported versions, for messages. */
+    public static String range() {
+        PgVersion[] all = values();
+        return all[0].major + " to " + all[all.length - 1].major;
+    }
+
     public int major() {
         return major;
     }
@@ -43,6 +50,10 @@ public enum PgVersion {
 
     public int walMagic() {
         return walMagic;
+    }
+
+    public boolean has(Feature feature) {
+        return major >= feature.since().major;
     }
 
     public boolean atLeast(int otherMajor) {

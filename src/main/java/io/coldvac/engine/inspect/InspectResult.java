@@ -45,7 +45,7 @@ public record InspectResult(
                 elapsedMillis);
     }
 
-    /** The members that multixacts still hold, of 2^32. From half of those on, autovacuum freezes early. */
+    /** The members that multixacts still hold, of 2^32, or of 2^64 from PostgreSQL 19 on. */
     public record MemberSpace(long used, double percent) {}
 
     /**

@@ -118,7 +118,7 @@ public final class Inspector {
     private static InspectResult.@Nullable MemberSpace memberSpace(CheckRun run) {
         try {
             long members = run.cluster.transactions().multiXactMembers();
-            return new InspectResult.MemberSpace(members, 100.0 * members / (1L << Integer.SIZE));
+            return new InspectResult.MemberSpace(members, 100.0 * members / run.cluster.transactions().multiXactMemberSpace());
         } catch (ColdvacException e) {
             run.warn("The multixact members cannot be counted. " + e.getMessage());
             return null;

@@ -104,6 +104,20 @@ record StatsLayout(int formatId, List<Fixed> fixed, int keyBytes, Map<Integer, I
                         16,
                         Map.of(DATABASE, 264, RELATION, 216, FUNCTION, 24, SLOT, 72, SUBSCRIPTION, 80),
                         new Counters(72, 80, 96, 120, 128));
+            case V19 ->
+                new StatsLayout(
+                        0x01A5BCBC,
+                        List.of(
+                                new Fixed(7, 1, 136, 128), // archiver
+                                new Fixed(8, 1, 32, 24), // background writer
+                                new Fixed(9, 1, 88, 80), // checkpointer
+                                new Fixed(10, 1, 51848, 0), // I/O
+                                new Fixed(11, 1, 296, 0), // locks
+                                new Fixed(12, SLRU_CACHES, 64, 56),
+                                new Fixed(13, 1, 48, 40)), // WAL
+                        16,
+                        Map.of(DATABASE, 264, RELATION, 224, FUNCTION, 32, SLOT, 96, SUBSCRIPTION, 96),
+                        new Counters(72, 80, 96, 120, 128));
         };
     }
 }

@@ -18,6 +18,9 @@ import java.util.Optional;
  * the map's page but sets no bit: the map follows as images, after every heap page that it vouches for. Nor has it a
  * horizon, since {@link StandbyGuard} has raised the conflict before.
  *
+ * <p>PostgreSQL 19 has no such record. Its prune record cannot set the flag without the bit in the map, and a job that
+ * ended early would leave a standby with a bit that its primary lacks. There the page is logged as an image.
+ *
  * <pre>block 0: the map's page | block 1: the heap page | main data: horizon (none), bits for the map (none)</pre>
  */
 final class AllVisible {

@@ -51,7 +51,7 @@ public final class PageRecords {
         int[] whole = new int[batch.count()];
         int count = 0;
         for (int i = 0; i < batch.count(); i++) {
-            if (hintsNeedImages || !batch.hasHintsOnly(i) || wasNeverLogged(batch.page(i))) {
+            if (!batch.hasHintsOnly(i) || needsImageForHints(batch.page(i))) {
                 whole[count++] = i;
             } else if (batch.page(i).hasFlag(Page.ALL_VISIBLE)) {
                 records.add(new PageRecord(AllVisible.encode(batch.relation().locator(), batch.block(i)), NO_IMAGES));
@@ -61,6 +61,10 @@ public final class PageRecords {
             addImages(batch, Arrays.copyOf(whole, count), records);
         }
         return records;
+    }
+
+    private boolean needsImageForHints(Page page) {
+        return hintsNeedImages || wasNeverLogged(page) || (page.hasFlag(Page.ALL_VISIBLE) && !dialect.marksVisible());
     }
 
     /** The server may extend a table by a page that it then has no row for. A standby lacks that page. */

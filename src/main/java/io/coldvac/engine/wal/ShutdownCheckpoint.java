@@ -18,8 +18,6 @@ import java.util.Optional;
  * @param segment the name of the file in which the record starts
  */
 public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
-    static final int RECORD_BYTES = WalRecord.HEADER_BYTES + 2 + ControlFile.CHECKPOINT_BYTES;
-
     /** What lies at the place that the control file names. */
     public enum Status {
         VALID,
@@ -37,7 +35,7 @@ public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
         long start = control.checkpointLsn();
         try {
             return new ShutdownCheckpoint(
-                    statusAt(storage, layout, start),
+                    statusAt(storage, layout, control),
                     WalPosition.afterCheckpoint(layout, control).end(),
                     layout.segmentName(start));
         } catch (IOException e) {
@@ -45,12 +43,17 @@ public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
         }
     }
 
+    static int recordBytes(ControlFile control) {
+        return WalRecord.HEADER_BYTES + 2 + control.checkpointBytes();
+    }
+
     /** Whether WAL can be appended. */
     public boolean isIntact() {
         return status == Status.VALID || status == Status.RESET;
     }
 
-    private static Status statusAt(Storage storage, WalLayout layout, long start) throws IOException {
+    private static Status statusAt(Storage storage, WalLayout layout, ControlFile control) throws IOException {
+        long start = control.checkpointLsn();
         Optional<FileStatus> segment = storage.status(layout.segmentPath(start));
         if (segment.isEmpty()) {
             return Status.ABSENT;
@@ -62,14 +65,14 @@ public record ShutdownCheckpoint(Status status, long endLsn, String segment) {
         }
         return new WalReader(storage, layout, WalLayout.PAGE_BYTES)
                 .read(start)
-                .filter(record -> contentOf(record).isPresent())
+                .filter(record -> contentOf(record, control).isPresent())
                 .map(record -> record.previous() == 0 ? Status.RESET : Status.VALID)
                 .orElse(Status.INVALID);
     }
 
     /** The checkpoint's fields, if the record is a shutdown checkpoint: its redo point is then its own start. */
-    static Optional<ByteBuffer> contentOf(WalRecord record) {
-        return record.mainData(RecordType.SHUTDOWN_CHECKPOINT, ControlFile.CHECKPOINT_BYTES)
+    static Optional<ByteBuffer> contentOf(WalRecord record, ControlFile control) {
+        return record.mainData(RecordType.SHUTDOWN_CHECKPOINT, control.checkpointBytes())
                 .filter(content -> content.getLong(0) == record.start());
     }
 }

@@ -5,18 +5,11 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.time.Instant;
 
 /** The last steps of a job's WAL, which the job itself or its recovery takes. */
 final class WalEnding {
-    private static final int REDO = 0;
-    private static final int TIMELINE = 8;
-    private static final int PREVIOUS_TIMELINE = 12;
-    private static final int TIME = 64;
-
     private WalEnding() {}
 
     /**
@@ -27,14 +20,10 @@ final class WalEnding {
         ControlFile next = stream.position().usedXid()
                 ? control.withNextFullXid(LockTransaction.successor(control.nextFullXid()))
                 : control;
-        long start = stream.nextRecordStart();
-        ByteBuffer content = ByteBuffer.wrap(next.checkpointCopy()).order(ByteOrder.LITTLE_ENDIAN);
-        content.putLong(REDO, start)
-                .putInt(PREVIOUS_TIMELINE, content.getInt(TIMELINE))
-                .putLong(TIME, Instant.now().getEpochSecond());
-        stream.append(RecordType.SHUTDOWN_CHECKPOINT, data -> data.put(content.array()));
+        ControlFile ended = next.withRepeatedCheckpoint(stream.nextRecordStart(), Instant.now());
+        stream.append(RecordType.SHUTDOWN_CHECKPOINT, data -> data.put(ended.checkpointCopy()));
         stream.seal();
-        return next.withCheckpoint(start, content.array());
+        return ended;
     }
 
     /** Leaves the directory ready for the server, whose WAL has grown from one LSN to the other. */

@@ -14,7 +14,7 @@ record WalPosition(long lastRecord, long end, boolean usedXid) {
     /** The place after the checkpoint that the control file names. */
     static WalPosition afterCheckpoint(WalLayout layout, ControlFile control) {
         long start = control.checkpointLsn();
-        return new WalPosition(start, layout.recordEnd(start, ShutdownCheckpoint.RECORD_BYTES), false);
+        return new WalPosition(start, layout.recordEnd(start, ShutdownCheckpoint.recordBytes(control)), false);
     }
 
     WalPosition after(long recordStart, long recordEnd, int xid) {

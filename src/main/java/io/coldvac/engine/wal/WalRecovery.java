@@ -90,7 +90,7 @@ public final class WalRecovery {
                 throw damaged(record.start(), "was not written by coldvac");
             }
             position = position.after(record.start(), record.end(), record.xid());
-            if (ShutdownCheckpoint.contentOf(record).isPresent()) {
+            if (ShutdownCheckpoint.contentOf(record, saved).isPresent()) {
                 // Our bookmark reaches no further. In a copy of a fenced directory, the original may have gone on.
                 LaterWal.refuse(storage, layout, position.end());
                 break;
@@ -129,9 +129,9 @@ public final class WalRecovery {
         for (WalPosition position = progress.inPlace(); position.end() < end.end(); ) {
             long lsn = layout.recordStart(position.end());
             WalRecord record = reader.next(position).orElseThrow(() -> damaged(lsn, "changed while it was read"));
-            Optional<ByteBuffer> checkpoint = ShutdownCheckpoint.contentOf(record);
+            Optional<ByteBuffer> checkpoint = ShutdownCheckpoint.contentOf(record, saved);
             if (checkpoint.isPresent()) {
-                byte[] content = new byte[ControlFile.CHECKPOINT_BYTES];
+                byte[] content = new byte[saved.checkpointBytes()];
                 checkpoint.get().get(content);
                 return Optional.of(saved.withCheckpoint(lsn, content));
             }

@@ -4,6 +4,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.SmallFiles;
@@ -13,10 +14,10 @@ import java.nio.ByteBuffer;
 
 /**
  * Reads pg_multixact. The offsets files say where each multixact's members start; they end where the next one's start.
- * Members come in groups of four: four status bytes, then four transaction ids. Both counters wrap at 2^32.
+ * Members come in groups of four: four status bytes, then four transaction ids. Multixact ids wrap at 2^32,
+ * and so do offsets unless they are wide.
  */
 final class MultiXacts {
-    private static final int OFFSETS_PER_PAGE = Page.BYTES / Integer.BYTES;
     private static final int GROUP_BYTES = 20;
     private static final int MEMBERS_PER_PAGE = Page.BYTES / GROUP_BYTES * 4;
     private static final int NO_KEY_UPDATE = 4;
@@ -27,14 +28,20 @@ final class MultiXacts {
 
     private final ControlFile control;
     private final int oldest;
+    private final int offsetBytes;
+    private final int offsetsPerPage;
     private final StatusPages offsets;
     private final StatusPages members;
 
     MultiXacts(Storage storage, ClusterLayout layout, ControlFile control, int cacheSlots) {
         this.control = control;
         oldest = control.limits().oldestMultiXact();
-        offsets = new StatusPages(storage, layout, "pg_multixact/offsets", cacheSlots);
-        members = new StatusPages(storage, layout, "pg_multixact/members", cacheSlots);
+        boolean wide = control.version().has(Feature.WIDE_MULTIXACT_OFFSETS);
+        offsetBytes = wide ? Long.BYTES : Integer.BYTES;
+        offsetsPerPage = Page.BYTES / offsetBytes;
+        int memberNames = wide ? StatusPages.LONG_NAMES : StatusPages.SHORT_NAMES;
+        offsets = new StatusPages(storage, layout, "pg_multixact/offsets", StatusPages.SHORT_NAMES, cacheSlots);
+        members = new StatusPages(storage, layout, "pg_multixact/members", memberNames, cacheSlots);
     }
 
     int updater(int multiXact) {
@@ -45,18 +52,20 @@ final class MultiXacts {
                     + Xids.toString(next));
         }
         int following = multiXact == -1 && next != 0 ? 1 : multiXact + 1;
-        int start = start(multiXact);
-        int count = (following == next ? control.nextMultiXactOffset() : start(following)) - start;
+        long start = start(multiXact);
+        long count = wrap((following == next ? control.nextMultiXactOffset() : start(following)) - start);
         if (count < 1 || count > MAX_MEMBERS) {
             throw damaged(offsets, offsetPage(multiXact), multiXact, "an impossible number of members");
         }
         int updater = Xids.INVALID;
-        for (int member = start; member != start + count; member++) {
-            int pageNumber = Integer.divideUnsigned(member, MEMBERS_PER_PAGE);
+        for (int i = 0; i < count; i++) {
+            long member = wrap(start + i);
+            long pageNumber = Long.divideUnsigned(member, MEMBERS_PER_PAGE);
             ByteBuffer page = members.page(pageNumber);
-            int group = Integer.remainderUnsigned(member, MEMBERS_PER_PAGE) / 4 * GROUP_BYTES;
-            int status = Byte.toUnsignedInt(page.get(group + (member & 3)));
-            int xid = page.getInt(group + 4 + 4 * (member & 3));
+            int place = (int) Long.remainderUnsigned(member, MEMBERS_PER_PAGE);
+            int group = place / 4 * GROUP_BYTES;
+            int status = Byte.toUnsignedInt(page.get(group + (place & 3)));
+            int xid = page.getInt(group + 4 + 4 * (place & 3));
             // The server never starts a multixact at offset 0, so that slot can be a gap at the end of the one before.
             if (member == 0 && xid == Xids.INVALID) {
                 continue;
@@ -75,23 +84,33 @@ final class MultiXacts {
     long membersInUse() {
         return oldest == control.nextMultiXact() || control.nextMultiXactOffset() == 0
                 ? 0
-                : Integer.toUnsignedLong(control.nextMultiXactOffset() - start(oldest));
+                : wrap(control.nextMultiXactOffset() - start(oldest));
     }
 
-    private int start(int multiXact) {
+    double memberSpace() {
+        return Math.pow(2, offsetBytes * Byte.SIZE);
+    }
+
+    private long wrap(long offset) {
+        return offsetBytes == Long.BYTES ? offset : Integer.toUnsignedLong((int) offset);
+    }
+
+    private long start(int multiXact) {
         int page = offsetPage(multiXact);
-        int offset = offsets.page(page).getInt((multiXact & (OFFSETS_PER_PAGE - 1)) * Integer.BYTES);
+        ByteBuffer bytes = offsets.page(page);
+        int at = (multiXact & (offsetsPerPage - 1)) * offsetBytes;
+        long offset = offsetBytes == Long.BYTES ? bytes.getLong(at) : Integer.toUnsignedLong(bytes.getInt(at));
         if (offset == 0) {
             throw damaged(offsets, page, multiXact, "no offset");
         }
         return offset;
     }
 
-    private static int offsetPage(int multiXact) {
-        return Integer.divideUnsigned(multiXact, OFFSETS_PER_PAGE);
+    private int offsetPage(int multiXact) {
+        return Integer.divideUnsigned(multiXact, offsetsPerPage);
     }
 
-    private static ColdvacException damaged(StatusPages pages, int page, int multiXact, String what) {
+    private static ColdvacException damaged(StatusPages pages, long page, int multiXact, String what) {
         return SmallFiles.damaged(
                 ErrorCode.CORRUPT_FILE, pages.file(page), "gives multixact " + Xids.toString(multiXact) + " " + what);
     }

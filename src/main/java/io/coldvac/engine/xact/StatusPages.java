@@ -2,6 +2,7 @@ package io.coldvac.engine.xact;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
@@ -23,34 +24,37 @@ import org.jspecify.annotations.Nullable;
  * slot, given by its number; two threads that miss at once both read it, which is harmless.
  */
 final class StatusPages {
-    private static final int PAGES_PER_SEGMENT = 32;
+    static final int SHORT_NAMES = 4;
+    static final int LONG_NAMES = 15;
 
     private final Storage storage;
     private final ClusterLayout layout;
     private final String name;
+    private final int nameDigits;
     private final AtomicReferenceArray<@Nullable Cached> slots;
     private volatile @Nullable Path directory;
 
     private static final class Cached {
-        final int number;
+        final long number;
         final ByteBuffer bytes = ByteBuffer.allocate(Page.BYTES).order(ByteOrder.LITTLE_ENDIAN);
 
-        Cached(int number) {
+        Cached(long number) {
             this.number = number;
         }
     }
 
     /** {@code slots} is a power of two. */
-    StatusPages(Storage storage, ClusterLayout layout, String name, int slots) {
+    StatusPages(Storage storage, ClusterLayout layout, String name, int nameDigits, int slots) {
         this.storage = storage;
         this.layout = layout;
         this.name = name;
+        this.nameDigits = nameDigits;
         this.slots = new AtomicReferenceArray<>(slots);
     }
 
     /** The page, which all threads share: read it at absolute positions only. */
-    ByteBuffer page(int number) {
-        int slot = number & (slots.length() - 1);
+    ByteBuffer page(long number) {
+        int slot = (int) number & (slots.length() - 1);
         Cached cached = slots.get(slot);
         if (cached == null || cached.number != number) {
             cached = read(number);
@@ -60,23 +64,23 @@ final class StatusPages {
     }
 
     /** The file that holds a page, relative to the data directory. */
-    String file(int page) {
+    String file(long page) {
         return name + "/" + segmentName(page);
     }
 
-    private static String segmentName(int page) {
-        String digits = Integer.toHexString(page / PAGES_PER_SEGMENT).toUpperCase(Locale.ROOT);
-        return "0".repeat(Math.max(0, 4 - digits.length())) + digits;
+    private String segmentName(long page) {
+        String digits = Long.toHexString(page / ControlFile.SLRU_SEGMENT_PAGES).toUpperCase(Locale.ROOT);
+        return "0".repeat(Math.max(0, nameDigits - digits.length())) + digits;
     }
 
-    private Cached read(int number) {
+    private Cached read(long number) {
         Path found = directory;
         if (found == null) {
             found = layout.inside(name);
             directory = found;
         }
         Cached page = new Cached(number);
-        int block = number % PAGES_PER_SEGMENT;
+        int block = Math.floorMod(number, ControlFile.SLRU_SEGMENT_PAGES);
         try (StorageFile segment = storage.open(found.resolve(segmentName(number)), false)) {
             segment.read(MemorySegment.ofArray(page.bytes.array()), (long) block * Page.BYTES);
             return page;
@@ -89,7 +93,7 @@ final class StatusPages {
         }
     }
 
-    private ColdvacException missing(int page, String what) {
+    private ColdvacException missing(long page, String what) {
         return SmallFiles.damaged(
                 ErrorCode.TRANSACTION_STATUS_MISSING, file(page), what + ", so how its transactions ended is unknown");
     }

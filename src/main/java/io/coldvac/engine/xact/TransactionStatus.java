@@ -20,7 +20,7 @@ public final class TransactionStatus {
         long pagesInUse = Integer.toUnsignedLong(nextXid - control.limits().oldestXid()) / XIDS_PER_PAGE + 2;
         long affordable = Runtime.getRuntime().maxMemory() / 12 / Page.BYTES;
         int slots = Integer.highestOneBit(Math.clamp(Math.min(2 * pagesInUse, affordable), 64, 1 << 16));
-        commits = new StatusPages(storage, layout, "pg_xact", slots);
+        commits = new StatusPages(storage, layout, "pg_xact", StatusPages.SHORT_NAMES, slots);
         multiXacts =
                 new MultiXacts(storage, layout, control, Integer.highestOneBit(Math.clamp(affordable / 4, 64, 1024)));
     }
@@ -28,6 +28,11 @@ public final class TransactionStatus {
     /** The members from the oldest multixact that any database may hold to the newest. */
     public long multiXactMembers() {
         return multiXacts.membersInUse();
+    }
+
+    /** How many members the offsets can tell apart. */
+    public double multiXactMemberSpace() {
+        return multiXacts.memberSpace();
     }
 
     public Reader reader() {
