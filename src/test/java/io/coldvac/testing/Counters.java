@@ -11,7 +11,6 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Counters {
     private static final long CIRCLE = 1L << 32;
     private static final int SEGMENT_BYTES = 32 * 8192;
-    private static final long OFFSETS_PER_SEGMENT = 32 * 2048;
     private static final long MEMBERS_PER_SEGMENT = 32 * 1636;
 
     /** Getting there takes several starts of the server, so each cluster is made once. */
@@ -37,12 +36,22 @@ public final class Counters {
 
         for (long next : new long[] {CIRCLE / 3, CIRCLE / 3 * 2, CIRCLE - left}) {
             freeze(cluster).stop();
-            cluster.tool("pg_resetwal", "-m", next + "," + next, "-O", next, "-D", cluster.dataDirectory());
-            createSegment(cluster, "offsets", next / OFFSETS_PER_SEGMENT);
-            createSegment(cluster, "members", next / MEMBERS_PER_SEGMENT);
+            CounterReset.multiXacts(cluster, next);
+            long offsetsPerSegment = SEGMENT_BYTES / (hasWideOffsets(postgres) ? Long.BYTES : Integer.BYTES);
+            createSegment(cluster, "pg_multixact/offsets/%04X".formatted(next / offsetsPerSegment));
+            createSegment(cluster, membersFile(postgres, next));
             cluster.setNextXid(next).start();
         }
         return freeze(cluster).stop();
+    }
+
+    public static String membersFile(Postgres postgres, long offset) {
+        long segment = offset / MEMBERS_PER_SEGMENT;
+        return "pg_multixact/members/" + (hasWideOffsets(postgres) ? "%015X".formatted(segment) : "%04X".formatted(segment));
+    }
+
+    private static boolean hasWideOffsets(Postgres postgres) {
+        return postgres.major() >= 19;
     }
 
     private static TestCluster freeze(TestCluster cluster) {
@@ -50,8 +59,8 @@ public final class Counters {
         return cluster;
     }
 
-    private static void createSegment(TestCluster cluster, String directory, long number) {
-        Path segment = cluster.dataDirectory().resolve("pg_multixact/%s/%04X".formatted(directory, number));
+    private static void createSegment(TestCluster cluster, String file) {
+        Path segment = cluster.dataDirectory().resolve(file);
         try {
             ServerAccount.give(Files.write(segment, new byte[SEGMENT_BYTES]));
         } catch (IOException e) {

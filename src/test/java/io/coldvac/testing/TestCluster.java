@@ -220,7 +220,7 @@ public final class TestCluster implements AutoCloseable {
     public TestCluster setNextXid(long xid) {
         boolean wasRunning = isRunning();
         stop();
-        tool("pg_resetwal", "-x", xid, "-D", dataDirectory());
+        CounterReset.nextXid(this, xid);
         // The server reads the status page of the next XID at its start, and pg_resetwal does not make it.
         Path segment = dataDirectory().resolve("pg_xact/%04X".formatted(xid / XIDS_PER_SEGMENT));
         try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {

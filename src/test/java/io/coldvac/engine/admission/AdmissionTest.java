@@ -109,7 +109,7 @@ class AdmissionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"9.6", "13", "19"})
+    @ValueSource(strings = {"9.6", "13", "20"})
     void namesAnUnsupportedVersion(String major) throws IOException {
         try (TestCluster cluster = TestCluster.create(Postgres.newest())) {
             Files.writeString(cluster.dataDirectory().resolve("PG_VERSION"), major + "\n");

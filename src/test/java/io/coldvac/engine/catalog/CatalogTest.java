@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The catalogs as we read them from the files, against what the server says of the same cluster. */
 @ParameterizedClass
-@MethodSource("io.coldvac.testing.Postgres#tested")
+@MethodSource("io.coldvac.testing.Postgres#formats")
 class CatalogTest {
     private static final String SCHEMA = """
             create extension bloom;

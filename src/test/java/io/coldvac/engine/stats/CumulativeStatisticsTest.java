@@ -96,7 +96,7 @@ class CumulativeStatisticsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void tablesToastAndSharedCatalogs(Postgres postgres) throws IOException {
         try (TestCluster ours = cluster(postgres);
                 TestCluster theirs = cluster(postgres)) {
@@ -116,7 +116,7 @@ class CumulativeStatisticsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void aClusterWithoutStatisticsGetsThem(Postgres postgres) throws IOException {
         try (TestCluster cluster = cluster(postgres)) {
             Path directory = cluster.dataDirectory().resolve("pg_stat");
@@ -142,7 +142,7 @@ class CumulativeStatisticsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void aFileThatIsNotUnderstoodIsLeftAlone(Postgres postgres) throws IOException {
         try (TestCluster cluster = cluster(postgres)) {
             Path file = tableFile(cluster);
@@ -196,7 +196,7 @@ class CumulativeStatisticsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void aSliceBringsItsVacuumsBack(Postgres postgres) {
         try (TestCluster ours = cluster(postgres);
                 TestCluster theirs = cluster(postgres)) {

@@ -314,7 +314,7 @@ class VerifierTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void acceptsWhatPostgresLeavesBehindAndWritesNothing(Postgres postgres) {
         try (TestCluster cluster = Specimen.of(postgres).cluster()) {
             requireSound(cluster);

@@ -16,7 +16,7 @@ class LogicalDecodingTest {
             "select data from pg_logical_slot_get_changes('changes', null, null) where data like 'table%'";
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void aSlotDecodesAcrossAJobWithTheCatalogsOfItsTime(Postgres postgres) {
         try (TestCluster primary =
                 Replicas.primary(postgres, "wal_level = logical").start()) {

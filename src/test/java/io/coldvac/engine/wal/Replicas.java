@@ -5,6 +5,9 @@ import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.Awaitility;
@@ -34,11 +37,23 @@ final class Replicas {
 
     /** A running standby that cancels a conflicting reader at once. */
     static TestCluster standby(TestCluster primary, String... settings) {
-        return backup(primary, "--write-recovery-conf")
+        return (primary.postgres().has("pg_basebackup") ? backup(primary, "--write-recovery-conf") : coldCopy(primary))
                 .configure("max_standby_streaming_delay = 0", "max_standby_archive_delay = 0")
                 .configure("wal_retrieve_retry_interval = 50ms")
                 .configure(settings)
                 .start();
+    }
+
+    /** Restarts the primary. */
+    private static TestCluster coldCopy(TestCluster primary) {
+        TestCluster copy = primary.stop().copy().configure("primary_conninfo = '" + primary.connectionString() + "'");
+        try {
+            Files.createFile(copy.dataDirectory().resolve("standby.signal"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        primary.start();
+        return copy;
     }
 
     static void catchUp(TestCluster standby, TestCluster primary) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class StandbyTest {
-    private static final String VERSIONS = "io.coldvac.testing.Postgres#tested";
+    private static final String VERSIONS = "io.coldvac.testing.Postgres#formats";
     private static final String TABLES = """
             create table t as select generate_series(1, 5000) id;
             create table other as select 1 id;

@@ -30,14 +30,27 @@ final class WalDump {
         String start = WalLayout.format(before.checkpointLsn());
         String end = WalLayout.format(
                 ShutdownCheckpoint.read(WalRig.STORAGE, wal, after).endLsn());
-        List<Entry> entries = cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
-                .lines()
+        String dump = cluster.postgres().has("pg_waldump")
+                ? cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
+                : inspect(cluster, start, end);
+        List<Entry> entries = dump.lines()
                 .skip(1)
                 .map(WalDump::parse)
                 .toList();
         assertThat(entries.getLast().kind()).isEqualTo("XLOG/CHECKPOINT_SHUTDOWN");
         assertThat(entries.getLast().lsn()).isEqualTo(after.checkpointLsn());
         return entries;
+    }
+
+    /** The lines of pg_waldump, from pg_walinspect on a copy. */
+    private static String inspect(TestCluster cluster, String start, String end) {
+        try (TestCluster copy = cluster.copy().configure("archive_mode = off").start()) {
+            return copy.sql("""
+                    create extension pg_walinspect;
+                    select concat('rmgr: ', resource_manager, ' tx: ', xid, ', lsn: ', start_lsn, ', prev ', prev_lsn,
+                        ' desc: ', record_type, ' ', description, ' ', block_ref)
+                    from pg_get_wal_records_info('%s', '%s')""".formatted(start, end));
+        }
     }
 
     private static Entry parse(String line) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class HorizonTest {
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void aLogicalSlotHoldsOnlyWhatDecodingReads(Postgres postgres) {
         try (TestCluster server =
                 TestCluster.create(postgres, true, "wal_level = logical").start()) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class TransactionStatusTest {
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void agreesWithTheServerAcrossEveryWraparound(Postgres postgres) throws IOException {
         try (TestCluster server = Counters.nearWraparound(postgres, 40).start()) {
             StringBuilder history = new StringBuilder(
@@ -53,13 +53,14 @@ class TransactionStatusTest {
             assertThatThrownBy(() -> reader.updater(5000)).isInstanceOf(CorruptPageException.class);
 
             Files.delete(server.dataDirectory().resolve("pg_xact/0FFF"));
-            Files.write(server.dataDirectory().resolve("pg_multixact/members/14078"), new byte[0]);
+            String members = Counters.membersFile(postgres, (1L << 32) - 40);
+            Files.write(server.dataDirectory().resolve(members), new byte[0]);
             TransactionStatus.Reader bereft =
                     Clusters.open(server).transactions().reader();
             assertRefused(ErrorCode.TRANSACTION_STATUS_MISSING, () -> bereft.isCommitted(-5))
                     .contains("pg_xact/0FFF");
             assertRefused(ErrorCode.TRANSACTION_STATUS_MISSING, () -> bereft.updater(-40))
-                    .contains("members/14078");
+                    .contains(members);
         }
     }
 
