@@ -55,7 +55,8 @@ final class CounterReset {
             ControlFile control = ControlFile.parse(Files.readAllBytes(path));
             byte[] checkpoint = control.checkpointCopy();
             change.accept(ByteBuffer.wrap(checkpoint).order(ByteOrder.LITTLE_ENDIAN));
-            file.write(control.withCheckpoint(control.checkpointLsn(), checkpoint).toSector());
+            file.write(
+                    control.withCheckpoint(control.checkpointLsn(), checkpoint).toSector());
 
             ByteBuffer record = ByteBuffer.allocate(RECORD_HEADER_BYTES + 2 + checkpoint.length)
                     .order(ByteOrder.LITTLE_ENDIAN);
@@ -64,7 +65,11 @@ final class CounterReset {
             CRC32C crc = new CRC32C();
             crc.update(record.array(), RECORD_HEADER_BYTES, record.capacity() - RECORD_HEADER_BYTES);
             crc.update(record.array(), 0, RECORD_CRC);
-            transfer(cluster, control, record.putInt(RECORD_CRC, (int) crc.getValue()).array(), RandomAccessFile::write);
+            transfer(
+                    cluster,
+                    control,
+                    record.putInt(RECORD_CRC, (int) crc.getValue()).array(),
+                    RandomAccessFile::write);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

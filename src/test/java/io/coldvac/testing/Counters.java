@@ -47,7 +47,8 @@ public final class Counters {
 
     public static String membersFile(Postgres postgres, long offset) {
         long segment = offset / MEMBERS_PER_SEGMENT;
-        return "pg_multixact/members/" + (hasWideOffsets(postgres) ? "%015X".formatted(segment) : "%04X".formatted(segment));
+        return "pg_multixact/members/"
+                + (hasWideOffsets(postgres) ? "%015X".formatted(segment) : "%04X".formatted(segment));
     }
 
     private static boolean hasWideOffsets(Postgres postgres) {

@@ -141,8 +141,8 @@ public final class Admission {
                         || PgVersion.ofMajor(Integer.parseInt(major)).isEmpty())) {
             throw new ColdvacException(
                     ErrorCode.UNSUPPORTED_VERSION,
-                    "This cluster is from PostgreSQL " + major + ", and coldvac supports versions " + PgVersion.range() + ". Use that"
-                            + " server's own VACUUM.");
+                    "This cluster is from PostgreSQL " + major + ", and coldvac supports versions " + PgVersion.range()
+                            + ". Use that" + " server's own VACUUM.");
         }
         return major;
     }

@@ -9,6 +9,7 @@ import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Parent;
 import io.coldvac.engine.catalog.PlannerStatistics;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.server.Sql;
 import io.coldvac.engine.server.SqlRun;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ public final class AnalyzePlan {
                 parents.stream().filter(parent -> isWhole(parent, chosen)).toList();
         // Before 18 there is no ONLY, and a statement goes on to all below its table.
         Set<Integer> reached = new HashSet<>();
-        if (!cluster.control().version().atLeast(18)) {
+        if (!cluster.control().version().has(Feature.MAINTENANCE_DESCENDS)) {
             whole.stream()
                     .filter(parent -> !parent.reachesForeignTable())
                     .forEach(parent -> reached.addAll(parent.descendants()));

@@ -3,6 +3,7 @@ package io.coldvac.engine.analyze;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.server.Sql;
@@ -81,9 +82,10 @@ public record Chore(Kind kind, Database database, int oid, String schema, String
         return new Sql(
                 database,
                 kind == Kind.STATISTICS
-                        ? (version.atLeast(18) ? "ANALYZE ONLY " : "ANALYZE ") + Sql.name(schema, name)
+                        ? (version.has(Feature.MAINTENANCE_DESCENDS) ? "ANALYZE ONLY " : "ANALYZE ")
+                                + Sql.name(schema, name)
                         : GUARDED_CALL.formatted(
-                                version.atLeast(15) ? DEFAULT_COLLATION_DIFFERS : "false",
+                                version.has(Feature.DATABASE_COLLATION_VERSION) ? DEFAULT_COLLATION_DIFFERS : "false",
                                 Integer.toUnsignedString(oid),
                                 function()));
     }

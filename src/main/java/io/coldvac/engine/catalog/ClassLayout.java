@@ -3,6 +3,7 @@ package io.coldvac.engine.catalog;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.name.NameEncoding;
 import java.util.HashMap;
@@ -26,7 +27,8 @@ record ClassLayout(int shift, int aclAlignment) {
     static final int ALL_FROZEN = 108;
 
     static ClassLayout of(PgVersion version) {
-        return new ClassLayout(version.atLeast(18) ? 4 : 0, version.atLeast(16) ? 8 : 4);
+        return new ClassLayout(
+                version.has(Feature.ALL_FROZEN_COUNT) ? 4 : 0, version.has(Feature.WIDE_ACL_ITEMS) ? 8 : 4);
     }
 
     boolean hasAllFrozen() {

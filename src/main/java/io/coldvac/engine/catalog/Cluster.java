@@ -5,6 +5,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.error.Remedies;
 import io.coldvac.engine.error.Suggestions;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
@@ -87,7 +88,9 @@ public final class Cluster {
 
     public synchronized Horizon horizon() {
         if (horizon == null) {
-            long deferred = control.version().atLeast(16) ? 0 : settings().integer(Settings.DEFER_CLEANUP_AGE, 0);
+            long deferred = control.version().has(Feature.NO_DEFERRED_CLEANUP)
+                    ? 0
+                    : settings().integer(Settings.DEFER_CLEANUP_AGE, 0);
             horizon = new Horizon(control, ReplicationSlot.readAll(storage, layout, control.version()), deferred);
         }
         return horizon;

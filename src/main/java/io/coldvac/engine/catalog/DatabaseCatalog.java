@@ -2,6 +2,7 @@ package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.name.NameEncoding;
@@ -41,7 +42,7 @@ final class DatabaseCatalog {
     /** {@code takesInserts} is indislive and indisready together. */
     private record IndexRow(int block, int table, int keyColumns, boolean valid, boolean takesInserts) {
         static IndexRow parse(CatalogRow row, PgVersion version) {
-            int valid = version.atLeast(15) ? 18 : 17;
+            int valid = version.has(Feature.NULLS_NOT_DISTINCT) ? 18 : 17;
             return new IndexRow(
                     row.block(),
                     row.i32(4),

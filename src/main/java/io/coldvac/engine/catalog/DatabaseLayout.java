@@ -1,5 +1,6 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.name.NameEncoding;
 import io.coldvac.engine.name.SqlName;
@@ -13,7 +14,9 @@ record DatabaseLayout(int allowsConnections, int connectionLimit, int frozenXid)
     private static final int HALF_DROPPED = -2;
 
     static DatabaseLayout of(PgVersion version) {
-        return version.atLeast(15) ? new DatabaseLayout(78, 80, 84) : new DatabaseLayout(205, 208, 216);
+        return version.has(Feature.DATABASE_LOCALES_AS_TEXT)
+                ? new DatabaseLayout(78, 80, 84)
+                : new DatabaseLayout(205, 208, 216);
     }
 
     int minMultiXact() {

@@ -1,6 +1,7 @@
 package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.format.CorruptPageException;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -60,7 +61,7 @@ final class DistanceFunctions {
     }
 
     private static int firstClass(CatalogRow index, PgVersion version) {
-        Varlena columns = new Varlena(index, version.atLeast(15) ? 16 : 15, INDEX_KEY);
+        Varlena columns = new Varlena(index, version.has(Feature.NULLS_NOT_DISTINCT) ? 16 : 15, INDEX_KEY);
         columns.skip(Integer.BYTES);
         columns.skip(Integer.BYTES);
         byte[] classes = columns.next();

@@ -1,6 +1,7 @@
 package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.SmallFiles;
@@ -21,7 +22,7 @@ final class RelationMap {
     RelationMap(Storage storage, ClusterLayout layout, PgVersion version, int tablespace, int database) {
         String relation = new RelFileLocator(tablespace, database, 0).relativePath(version);
         file = relation.substring(0, relation.lastIndexOf('/') + 1) + FILE;
-        int capacity = version.atLeast(16) ? 64 : 62;
+        int capacity = version.has(Feature.LONGER_RELATION_MAP) ? 64 : 62;
         int crcAt = 8 + 8 * capacity;
         ByteBuffer bytes =
                 SmallFiles.bytes(storage, layout.directory(tablespace, database).resolve(FILE), crcAt + 4);

@@ -2,6 +2,7 @@ package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.name.SqlName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -140,7 +141,7 @@ final class TableSelector {
                     catalog.qualifiedName(named) + " is not part of this slice. Make a slice of that table.");
         }
         // From PostgreSQL 18 on, VACUUM takes inheritance children as well as partitions.
-        boolean descend = named.kind() == 'p' || cluster.control().version().atLeast(18);
+        boolean descend = named.kind() == 'p' || cluster.control().version().has(Feature.MAINTENANCE_DESCENDS);
         Set<Integer> reached = new HashSet<>(Set.of(named.oid()));
         Deque<ClassRow> pending = new ArrayDeque<>(List.of(named));
         while (!pending.isEmpty()) {

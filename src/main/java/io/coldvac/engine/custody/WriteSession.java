@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.FrozenLimits;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
@@ -149,7 +150,7 @@ public final class WriteSession implements AutoCloseable {
         // PostgreSQL 14 reads the limits from the checkpoint record, which only WAL can replace. A slice's control
         // file is what ties it to its origin.
         ControlFile saved = fence.saved();
-        return saved.version().atLeast(15) && !slice ? saved.withLimits(limits) : saved;
+        return saved.version().has(Feature.LIMITS_FROM_CONTROL_FILE) && !slice ? saved.withLimits(limits) : saved;
     }
 
     private void stopWriting() {

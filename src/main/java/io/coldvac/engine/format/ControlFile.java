@@ -104,7 +104,8 @@ public final class ControlFile {
                 .orElseThrow(() -> new ColdvacException(
                         ErrorCode.UNSUPPORTED_VERSION,
                         PATH + " has control version " + controlVersion + " and catalog version " + catalogVersion
-                                + ", which is no release of PostgreSQL " + PgVersion.range() + ". Use that server's own VACUUM."));
+                                + ", which is no release of PostgreSQL " + PgVersion.range()
+                                + ". Use that server's own VACUUM."));
     }
 
     private void requireSupportedBuild() {
@@ -252,7 +253,9 @@ public final class ControlFile {
 
     public long nextMultiXactOffset() {
         int at = nextXidAt + NEXT_MULTI_OFFSET;
-        return version.has(Feature.WIDE_MULTIXACT_OFFSETS) ? bytes.getLong(at) : Integer.toUnsignedLong(bytes.getInt(at));
+        return version.has(Feature.WIDE_MULTIXACT_OFFSETS)
+                ? bytes.getLong(at)
+                : Integer.toUnsignedLong(bytes.getInt(at));
     }
 
     public long minRecoveryPoint() {

@@ -7,6 +7,10 @@ package io.coldvac.engine.format;
 public enum Feature {
     /** pg_database records the version of its collation. */
     DATABASE_COLLATION_VERSION(PgVersion.V15),
+    /** pg_database keeps its locales as text, behind the fixed columns. */
+    DATABASE_LOCALES_AS_TEXT(PgVersion.V15),
+    /** A starting server takes the frozen limits from the control file, and not from the checkpoint record. */
+    LIMITS_FROM_CONTROL_FILE(PgVersion.V15),
     /** The cumulative statistics are one file, and no longer the collector's file for each database. */
     SHARED_STATISTICS(PgVersion.V15),
     /** pg_index has indnullsnotdistinct. */
@@ -16,16 +20,24 @@ public enum Feature {
     NO_DEFERRED_CLEANUP(PgVersion.V16),
     /** A standby can decode: conflicts say whether they concern a catalog, and a slot says why it is invalid. */
     DECODING_ON_STANDBY(PgVersion.V16),
+    /** An aclitem has 16 bytes. */
+    WIDE_ACL_ITEMS(PgVersion.V16),
     /** The relation map holds 64 entries, and not 62. */
     LONGER_RELATION_MAP(PgVersion.V16),
 
     /** Records name a page of pg_xact or pg_commit_ts with 8 bytes. */
     WIDE_STATUS_PAGE_NUMBERS(PgVersion.V17),
+    /** A session can be stopped by these, and has the settings that switch them off. */
+    LOGIN_TRIGGERS_AND_TRANSACTION_TIMEOUT(PgVersion.V17),
     /** WAL is summarized for incremental backups, from each record of a redo point on. */
     WAL_SUMMARIES(PgVersion.V17),
 
     /** VACUUM and ANALYZE descend to inheritance children unless they are told ONLY. */
     MAINTENANCE_DESCENDS(PgVersion.V18),
+    /** pg_class has relallfrozen. */
+    ALL_FROZEN_COUNT(PgVersion.V18),
+    /** pgstattuple counts all of a page's free space. */
+    EXACT_FREE_SPACE(PgVersion.V18),
     /** Replication origins have a limit of their own. */
     ORIGIN_LIMIT(PgVersion.V18),
 

@@ -3,6 +3,7 @@ package io.coldvac.engine.inspect;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.check.RowStatus;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -30,7 +31,7 @@ final class HeapTally {
     HeapTally(Cluster cluster, Table table) {
         this.rows = new RowStatus(cluster);
         this.horizonXid = cluster.horizon().xidFor(table.file().table());
-        this.exactFreeSpace = cluster.control().version().atLeast(18);
+        this.exactFreeSpace = cluster.control().version().has(Feature.EXACT_FREE_SPACE);
     }
 
     void count(Page page) {

@@ -118,7 +118,8 @@ public final class Inspector {
     private static InspectResult.@Nullable MemberSpace memberSpace(CheckRun run) {
         try {
             long members = run.cluster.transactions().multiXactMembers();
-            return new InspectResult.MemberSpace(members, 100.0 * members / run.cluster.transactions().multiXactMemberSpace());
+            return new InspectResult.MemberSpace(
+                    members, 100.0 * members / run.cluster.transactions().multiXactMemberSpace());
         } catch (ColdvacException e) {
             run.warn("The multixact members cannot be counted. " + e.getMessage());
             return null;

@@ -1,5 +1,6 @@
 package io.coldvac.engine.server;
 
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class SessionSettings {
         settings.put("synchronous_commit", "off");
         settings.put("client_encoding", "SQL_ASCII");
         settings.put("lc_messages", "C");
-        if (version.atLeast(17)) {
+        if (version.has(Feature.LOGIN_TRIGGERS_AND_TRANSACTION_TIMEOUT)) {
             settings.put("event_triggers", "off");
             settings.put("transaction_timeout", "0");
         }

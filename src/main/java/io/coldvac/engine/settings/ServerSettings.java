@@ -1,6 +1,7 @@
 package io.coldvac.engine.settings;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,7 +24,7 @@ public final class ServerSettings {
         set("shared_preload_libraries", "");
         set("log_line_prefix", "");
         set("max_replication_slots", ROOM_FOR_SLOTS);
-        if (control.version().atLeast(18)) {
+        if (control.version().has(Feature.ORIGIN_LIMIT)) {
             set("max_active_replication_origins", ROOM_FOR_SLOTS);
         }
         // An upload's tablespaces are directories in pg_tblspc.

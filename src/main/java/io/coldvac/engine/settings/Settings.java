@@ -2,6 +2,7 @@ package io.coldvac.engine.settings;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.Remedies;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
@@ -39,7 +40,7 @@ public final class Settings {
     private boolean hasMainFile = true;
 
     private Settings(PgVersion version) {
-        defers = !version.atLeast(16);
+        defers = !version.has(Feature.NO_DEFERRED_CLEANUP);
     }
 
     /** A file that cannot be read is no error: see {@link #isKnown}. */

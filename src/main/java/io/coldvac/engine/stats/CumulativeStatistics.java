@@ -4,6 +4,7 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import java.io.IOException;
@@ -106,7 +107,7 @@ public final class CumulativeStatistics {
     }
 
     private TableEntries read(Path directory) {
-        return cluster.control().version().atLeast(15)
+        return cluster.control().version().has(Feature.SHARED_STATISTICS)
                 ? new KeyedEntries(storage, directory, layout)
                 : new CollectorEntries(storage, directory, layout);
     }

@@ -2,6 +2,7 @@ package io.coldvac.engine.wal;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
@@ -95,7 +96,7 @@ final class LockTransaction {
 
     private void logZeroPage(RecordType type, int page) {
         stream.append(type, data -> {
-            if (control.version().atLeast(17)) {
+            if (control.version().has(Feature.WIDE_STATUS_PAGE_NUMBERS)) {
                 data.putLong(page);
             } else {
                 data.putInt(page);

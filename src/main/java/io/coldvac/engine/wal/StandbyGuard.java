@@ -1,6 +1,7 @@
 package io.coldvac.engine.wal;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.format.Xids;
@@ -108,7 +109,7 @@ final class StandbyGuard {
         }
         stream.append(RecordType.BTREE_REUSE_PAGE, data -> {
             EncodedRecord.putLocator(data, locator).putInt(0).putLong(newestRemoved);
-            if (control.version().atLeast(16)) {
+            if (control.version().has(Feature.DECODING_ON_STANDBY)) {
                 // This also invalidates a standby's logical slots that still need the rows.
                 data.put((byte) (conflict.decoded() ? 1 : 0));
             }

@@ -1,6 +1,7 @@
 package io.coldvac.engine.wal;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,7 +38,7 @@ public enum UnloggedMarker {
      * @param decoded whether a logical slot is going to read the marker
      */
     public static UnloggedMarker of(PgVersion version, boolean decoded) {
-        return decoded && version.atLeast(16) ? IMPOSSIBLE_TABLESPACE : MINIMAL_WAL_LEVEL;
+        return decoded && version.has(Feature.DECODING_ON_STANDBY) ? IMPOSSIBLE_TABLESPACE : MINIMAL_WAL_LEVEL;
     }
 
     /** Where the marker ends at the start of a job's WAL. Changed pages get this LSN, for backups that pick by it. */
@@ -62,7 +63,9 @@ public enum UnloggedMarker {
         return switch (this) {
             case MINIMAL_WAL_LEVEL -> List.of(parameterChange(control));
             case IMPOSSIBLE_TABLESPACE ->
-                control.version().atLeast(17) ? List.of(tablespace(), redoPoint()) : List.of(tablespace());
+                control.version().has(Feature.WAL_SUMMARIES)
+                        ? List.of(tablespace(), redoPoint())
+                        : List.of(tablespace());
         };
     }
 

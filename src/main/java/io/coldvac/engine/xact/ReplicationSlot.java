@@ -1,6 +1,7 @@
 package io.coldvac.engine.xact;
 
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.SmallFiles;
@@ -45,7 +46,7 @@ public record ReplicationSlot(String name, boolean logical, int xmin, int catalo
                         ErrorCode.CORRUPT_FILE, file, "is damaged, so the rows that this slot needs are unknown");
             }
             if (state.getInt(PERSISTENCY) == 0) {
-                boolean invalidated = version.atLeast(16)
+                boolean invalidated = version.has(Feature.DECODING_ON_STANDBY)
                         ? state.getInt(INVALIDATION) != 0
                         : state.getLong(INVALIDATION) != 0 && state.getLong(RESTART_LSN) == 0;
                 slots.add(new ReplicationSlot(

@@ -33,10 +33,7 @@ final class WalDump {
         String dump = cluster.postgres().has("pg_waldump")
                 ? cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
                 : inspect(cluster, start, end);
-        List<Entry> entries = dump.lines()
-                .skip(1)
-                .map(WalDump::parse)
-                .toList();
+        List<Entry> entries = dump.lines().skip(1).map(WalDump::parse).toList();
         assertThat(entries.getLast().kind()).isEqualTo("XLOG/CHECKPOINT_SHUTDOWN");
         assertThat(entries.getLast().lsn()).isEqualTo(after.checkpointLsn());
         return entries;

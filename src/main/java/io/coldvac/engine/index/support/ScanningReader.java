@@ -1,6 +1,7 @@
 package io.coldvac.engine.index.support;
 
 import io.coldvac.engine.edit.PageCompactor;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
@@ -67,7 +68,7 @@ public abstract class ScanningReader implements IndexReader {
 
     protected ScanningReader(IndexContext context, int maxTidsPerPage) {
         this.blocks = context.fork().blocks();
-        this.reservedBytes = context.version().atLeast(18) ? 0 : 4;
+        this.reservedBytes = context.version().has(Feature.EXACT_FREE_SPACE) ? 0 : 4;
         this.maxTidsPerPage = maxTidsPerPage;
     }
 

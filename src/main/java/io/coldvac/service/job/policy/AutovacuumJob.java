@@ -105,7 +105,7 @@ final class AutovacuumJob implements JobType {
     }
 
     private VacuumResult vacuum(JobContext job, Plan plan) {
-        VacuumOptions options = job.options().vacuum();
+        VacuumOptions options = plan.workers().fillIn(job.options().vacuum());
         // The policy's age limit may be below vacuum_freeze_min_age. Without freezing, the table would be due forever.
         if (plan.chosen().getFirst().reason().isAge()) {
             options = options.toBuilder().freeze(true).build();

@@ -62,16 +62,20 @@ final class Judge {
     private Plan judge(Selection selection, WorkControl control) {
         failures.addAll(selection.failures());
         List<Decision> decisions = new ArrayList<>();
+        List<Table> chosen = new ArrayList<>();
         Table owner = null;
         for (Table table : selection.tables()) {
             control.checkCancelled();
             // A TOAST table follows its owner in a selection, and takes the owner's reloptions if it has none.
             boolean inherits = table.options().isEmpty() && owner != null && owner.oid() == table.ownerOid();
             decisions.add(decide(table, defaults.overriddenBy(inherits ? requireNonNull(owner) : table)));
+            if (decisions.getLast().chosen()) {
+                chosen.add(table);
+            }
             owner = table;
         }
         decisions.sort(Decision.BY_URGENCY);
-        return new Plan(decisions, selection.warnings(), failures);
+        return new Plan(decisions, selection.warnings(), failures, Workers.of(cluster, chosen));
     }
 
     private Decision decide(Table table, Thresholds limits) {

@@ -12,8 +12,9 @@ import java.util.stream.Stream;
  *
  * @param tables every table and TOAST table, in the order of urgency
  * @param failures one for each table or database that could not be judged
+ * @param workers the cluster's limits for the chosen tables
  */
-public record Plan(List<Decision> tables, List<String> warnings, List<ColdvacException> failures) {
+public record Plan(List<Decision> tables, List<String> warnings, List<ColdvacException> failures, Workers workers) {
     public List<Decision> chosen() {
         return tables.stream().filter(Decision::chosen).toList();
     }
