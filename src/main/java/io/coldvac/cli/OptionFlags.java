@@ -82,7 +82,15 @@ final class OptionFlags {
 
     private static @Nullable Object typed(CommandSpec command, String flag) {
         OptionSpec matched = command.commandLine().getParseResult().matchedOption(flag);
-        return matched == null ? null : matched.getValue();
+        if (matched == null) {
+            return null;
+        }
+        Object value = matched.getValue();
+        // Picocli refuses any other flag that is repeated, but lets a map's last entry win.
+        if (value instanceof Map<?, ?> tables && tables.size() < matched.originalStringValues().size()) {
+            throw new ColdvacException(ErrorCode.INVALID_OPTION, flag + " is given twice for one table. Keep one.");
+        }
+        return value;
     }
 
     private static OptionSpec flagFor(Setting option) {

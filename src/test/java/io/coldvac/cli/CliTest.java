@@ -174,6 +174,10 @@ class CliTest {
             vacuum DIR --freeze=perhaps             | --freeze must be true, false, on or off
             vacuum DIR --maintenance-work-mem 1     | --maintenance-work-mem must be from 64kB
             vacuum DIR --truncate --no-truncate     | contradicts
+            vacuum DIR --dry-run=on,off             | --dry-run must be
+            vacuum DIR --dry-run --dry-run=off      | --dry-run
+            vacuum DIR -P 1 --parallel 2            | --parallel
+            vacuum DIR --table-parallel t=1 --table-parallel t=2 | --table-parallel is given twice
             vacuum DIR --all -d postgres            | exclude each other
             vacuum DIR -d postgres -t oders         | orders?
             --json vacuum DIR                       | A command comes before its flags

@@ -1,5 +1,6 @@
 package io.coldvac.service.web.security;
 
+import io.coldvac.service.web.ImageNames;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.service.web.Problems;
@@ -48,8 +49,8 @@ final class Refusals implements AuthenticationEntryPoint, AccessDeniedHandler, R
             throws IOException {
         Problems.write(
                 response,
-                new ColdvacException(
+                ImageNames.objectionTo(request).orElseGet(() -> new ColdvacException(
                         ErrorCode.INVALID_REQUEST,
-                        cause.getMessage() + ". Check the method, the URL and the headers."));
+                        cause.getMessage() + ". Check the method, the URL and the headers.")));
     }
 }

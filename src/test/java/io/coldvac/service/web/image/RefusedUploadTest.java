@@ -2,6 +2,8 @@ package io.coldvac.service.web.image;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import java.net.URLDecoder;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.service.web.TestService;
 import io.coldvac.testing.Postgres;
@@ -174,9 +176,10 @@ class RefusedUploadTest {
         assertThat(reply.problem(400, "unknown_field")).contains("Did you mean recover?");
     }
 
-    @Test
-    void refusesANameThatCouldBeAPath() {
-        assertThat(terminal.curl("echo x > a; curl -T a $IMAGES/.hidden").problem(400, "invalid_name"))
-                .contains(".hidden");
+    @ParameterizedTest
+    @ValueSource(strings = {".hidden", "a/b", "a%2Fb", "a%5Cb", "..", "%2E%2E", "../x", "..%2Fx", "a;b"})
+    void refusesANameThatCouldBeAPath(String name) {
+        assertThat(terminal.curl("echo x | curl --path-as-is -X PUT --data-binary @- \"$IMAGES/" + name + '"').problem(400, "invalid_name"))
+                .contains(URLDecoder.decode(name, StandardCharsets.UTF_8), "cannot name an image");
     }
 }
