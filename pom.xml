@@ -24,6 +24,7 @@
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</jvm.flags>
     <!-- Much of a test's time is spent waiting for PostgreSQL and other programs. -->
     <test.forks>2</test.forks>
+    <excludedGroups>large</excludedGroups>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.common>
     <nullaway.options>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:JSpecifyJDKModels=true</nullaway.options>
     <!-- spring-boot:run would otherwise stop at the C1 compiler, which makes the engine several times slower. -->
@@ -378,6 +379,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- -Plarge runs the tests that move gigabytes, and no others. -->
+      <id>large</id>
+      <properties>
+        <groups>large</groups>
+        <excludedGroups/>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -87,7 +87,8 @@ final class OptionFlags {
         }
         Object value = matched.getValue();
         // Picocli refuses any other flag that is repeated, but lets a map's last entry win.
-        if (value instanceof Map<?, ?> tables && tables.size() < matched.originalStringValues().size()) {
+        if (value instanceof Map<?, ?> tables
+                && tables.size() < matched.originalStringValues().size()) {
             throw new ColdvacException(ErrorCode.INVALID_OPTION, flag + " is given twice for one table. Keep one.");
         }
         return value;

@@ -38,9 +38,9 @@ final class ContainerProblems implements WebServerFactoryCustomizer<Configurable
             }
             Problem problem = Problems.ofStatus(
                     status, detail(status, failure == null ? response.getMessage() : failure.getMessage()));
-if (status == 400) {
-problem = ImageNames.objectionTo(request).map(Problem::of).orElse(problem);
-}
+            if (status == 400) {
+                problem = ImageNames.objectionTo(request).map(Problem::of).orElse(problem);
+            }
             try {
                 response.setContentType("application/problem+json");
                 PrintWriter body = response.getReporter();

@@ -67,7 +67,10 @@ final class ProblemHandler implements HandlerExceptionResolver, Ordered {
         }
         return switch (failure) {
             case NoResourceFoundException _ ->
-                ImageNames.objectionTo(request).map(Problem::of).orElseGet(() -> Problems.ofStatus(404, "There is no route " + route + ". /swagger-ui.html lists the routes."));
+                ImageNames.objectionTo(request)
+                        .map(Problem::of)
+                        .orElse(Problems.ofStatus(
+                                404, "There is no route " + route + ". /swagger-ui.html lists the routes."));
             case HttpRequestMethodNotSupportedException e ->
                 Problems.ofStatus(
                         405, "There is no route " + route + ". Use one of " + e.getSupportedHttpMethods() + ".");

@@ -81,15 +81,19 @@ public final class ImageStore {
 
     /** Why nothing can have this name, if that is so. */
     public static Optional<ColdvacException> objectionTo(String name) {
-        return NAME.matcher(name).matches() ? Optional.empty() : Optional.of(new ColdvacException(
-                    ErrorCode.INVALID_NAME,
-                    quote(name) + " cannot name an image. Use up to 128 ASCII letters, digits, dots, hyphens and "
-                            + "underscores, and begin with a letter or a digit."));
+        return NAME.matcher(name).matches()
+                ? Optional.empty()
+                : Optional.of(new ColdvacException(
+                        ErrorCode.INVALID_NAME,
+                        quote(name) + " cannot name an image. Use up to 128 ASCII letters, digits, dots, hyphens and "
+                                + "underscores, and begin with a letter or a digit."));
     }
 
     /** Refuses a name that no new image can have. {@link #publish} has the last word. */
     public void checkFree(String name) {
-        objectionTo(name).ifPresent(objection -> { throw objection; });
+        objectionTo(name).ifPresent(objection -> {
+            throw objection;
+        });
         if (exists(name)) {
             throw new ColdvacException(
                     ErrorCode.IMAGE_EXISTS,

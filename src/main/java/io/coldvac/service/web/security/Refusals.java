@@ -1,8 +1,8 @@
 package io.coldvac.service.web.security;
 
-import io.coldvac.service.web.ImageNames;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.service.web.ImageNames;
 import io.coldvac.service.web.Problems;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -49,8 +49,9 @@ final class Refusals implements AuthenticationEntryPoint, AccessDeniedHandler, R
             throws IOException {
         Problems.write(
                 response,
-                ImageNames.objectionTo(request).orElseGet(() -> new ColdvacException(
-                        ErrorCode.INVALID_REQUEST,
-                        cause.getMessage() + ". Check the method, the URL and the headers.")));
+                ImageNames.objectionTo(request)
+                        .orElse(new ColdvacException(
+                                ErrorCode.INVALID_REQUEST,
+                                cause.getMessage() + ". Check the method, the URL and the headers.")));
     }
 }

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
 
 /** The service as a process of its own, which can be killed, paused and started again on the same home. */
-final class ServiceProcess implements AutoCloseable {
+public final class ServiceProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final String name;
@@ -30,7 +30,7 @@ final class ServiceProcess implements AutoCloseable {
     private Process process;
 
     /** Each setting is {@code name=value}. */
-    ServiceProcess(String name, Path home, String... settings) {
+    public ServiceProcess(String name, Path home, String... settings) {
         int port = Tools.freePort();
         this.name = name;
         this.api = new ApiClient(port);
@@ -53,7 +53,7 @@ final class ServiceProcess implements AutoCloseable {
         return this;
     }
 
-    long pid() {
+    public long pid() {
         return process.pid();
     }
 
@@ -61,7 +61,7 @@ final class ServiceProcess implements AutoCloseable {
         return name;
     }
 
-    ApiClient api() {
+    public ApiClient api() {
         return api;
     }
 
@@ -81,7 +81,7 @@ final class ServiceProcess implements AutoCloseable {
     }
 
     /** Returns once the service and its store answer. */
-    ServiceProcess start() {
+    public ServiceProcess start() {
         launch();
         Awaitility.await("the start of " + name)
                 .atMost(PATIENCE)

@@ -2,8 +2,6 @@ package io.coldvac.service.web.image;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.net.URLDecoder;
 import io.coldvac.engine.archive.Trees;
 import io.coldvac.service.web.TestService;
 import io.coldvac.testing.Postgres;
@@ -12,6 +10,7 @@ import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An upload that is refused says why, and leaves nothing behind. */
 class RefusedUploadTest {
@@ -179,7 +179,8 @@ class RefusedUploadTest {
     @ParameterizedTest
     @ValueSource(strings = {".hidden", "a/b", "a%2Fb", "a%5Cb", "..", "%2E%2E", "../x", "..%2Fx", "a;b"})
     void refusesANameThatCouldBeAPath(String name) {
-        assertThat(terminal.curl("echo x | curl --path-as-is -X PUT --data-binary @- \"$IMAGES/" + name + '"').problem(400, "invalid_name"))
+        assertThat(terminal.curl("echo x | curl --path-as-is -X PUT --data-binary @- \"$IMAGES/" + name + '"')
+                        .problem(400, "invalid_name"))
                 .contains(URLDecoder.decode(name, StandardCharsets.UTF_8), "cannot name an image");
     }
 }
