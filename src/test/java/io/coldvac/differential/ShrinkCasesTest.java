@@ -99,6 +99,28 @@ class ShrinkCasesTest {
             \\set ON_ERROR_STOP on
             delete from failed_builds where id % 2 = 0;
 
+            -- Scans have marked index entries as dead. Zero and minus zero are equal keys with other bytes.
+            create table hinted (id int, f float8, p point);
+            insert into hinted select g, (g % 2 * 2 - 1) * 0::float8, point(g, g) from generate_series(1, 4000) g;
+            create index on hinted (id);
+            create index on hinted (f, id);
+            create index on hinted using hash ((id / 100));
+            create index on hinted using gist (p);
+            delete from hinted where id % 3 = 0;
+            set enable_seqscan = off;
+            set enable_bitmapscan = off;
+            select count(p) from hinted where id > 0;
+            select count(p) from hinted where id / 100 = 7;
+            select count(id) from hinted where p <@ box '(0,0),(4000,4000)';
+            reset enable_seqscan;
+            reset enable_bitmapscan;
+
+            -- The heap has one page before and after, and its rows change places.
+            create table one_page as select g as id, repeat('o', 30) as word from generate_series(1, 100) g;
+            create index on one_page (word, id) with (fillfactor = 10);
+            alter index one_page_word_id_idx reset (fillfactor);
+            delete from one_page where id % 2 = 1;
+
             create table tight (id int);
             insert into tight select generate_series(1, 3000);
             create index on tight (id);
@@ -122,6 +144,10 @@ class ShrinkCasesTest {
                             "select * from dropped where id > 0",
                             "select * from parts where id > 0",
                             "select * from seen where id > 0",
+                            "select id from hinted where f = 0 and id > 100",
+                            "select id from hinted where id / 100 = 7",
+                            "select id from hinted where p <@ box '(0,0),(900,900)'",
+                            "select * from one_page where word > 'a'",
                             "select id from loose_index where id > 0")
                     .refill("""
                             insert into narrow select -g from generate_series(1, 3000) g;

@@ -25,10 +25,6 @@ final class ShrunkSizes {
     static void assertAsSmall(TestCluster ours, TestCluster theirs) {
         Map<String, Long> wanted = sizes(theirs);
         Map<String, Long> found = sizes(ours);
-        // Only the server can merge a pending list, which takes far more room than its entries will.
-        ours.sql("""
-                select 'index ' || oid::regclass from (select oid from pg_class where relam = 2742 and relkind = 'i' offset 0) gin
-                where (gin_metapage_info(get_raw_page(oid::regclass::text, 0))).n_pending_pages > 0""").lines().forEach(found::remove);
         found.forEach((name, pages) -> {
             // VACUUM FULL leaves out a TOAST table that no column needs any more.
             long reference = wanted.getOrDefault(name, 0L);

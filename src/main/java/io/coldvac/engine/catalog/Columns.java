@@ -40,7 +40,7 @@ public final class Columns {
         Map<Integer, SortedMap<Integer, Column>> found = new HashMap<>();
         files.read(scan -> {
             scan.forEachRow(pgAttribute, row -> {
-                int number = row.i32(layout.length()) >> Short.SIZE;
+                int number = number(row, files.version());
                 if (number > 0 && relations.contains(row.i32(0))) {
                     Map<Integer, Column> own = found.computeIfAbsent(row.i32(0), _ -> new TreeMap<>());
                     if (own.put(number, parse(row, layout)) != null) {
@@ -60,6 +60,11 @@ public final class Columns {
             columns.put(oid, List.copyOf(own.values()));
         }
         return columns;
+    }
+
+    /** attnum of a row of pg_attribute. */
+    static int number(CatalogRow row, PgVersion version) {
+        return row.i32(Layout.of(version).length()) >> Short.SIZE;
     }
 
     private static Column parse(CatalogRow row, Layout layout) {

@@ -2,6 +2,7 @@ package io.coldvac.engine.index;
 
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.KeyOrder;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.settings.SettingValues;
@@ -16,14 +17,16 @@ import java.util.List;
  *
  * @param fillfactor the percentage to which a B-tree's leaves are filled
  * @param deduplicate a B-tree's {@code deduplicate_items}
- * @param keyColumns the columns of a B-tree as its tuples store them, without those under INCLUDE
+ * @param keyColumns the columns as the tuples store them, without those under INCLUDE
+ * @param keyOrders how a GIN index sorts each of them
  */
-public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyColumns) {
+public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyColumns, List<KeyOrder> keyOrders) {
     private static final int DEFAULT_FILLFACTOR = 90;
     private static final int LEAST_FILLFACTOR = 10;
 
     public IndexShape {
         keyColumns = List.copyOf(keyColumns);
+        keyOrders = List.copyOf(keyOrders);
     }
 
     /** {@code columns} are all of the index's. */
@@ -39,7 +42,14 @@ public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyCo
         boolean deduplicate = SettingValues.bool(index.options().getOrDefault("deduplicate_items", ""))
                 .orElse(true);
         return new IndexShape(
-                Math.clamp(fillfactor, LEAST_FILLFACTOR, 100), deduplicate, columns.subList(0, index.keyColumns()));
+                Math.clamp(fillfactor, LEAST_FILLFACTOR, 100),
+                deduplicate,
+                columns.subList(0, index.keyColumns()),
+                List.of());
+    }
+
+    public IndexShape sortedBy(List<KeyOrder> orders) {
+        return new IndexShape(fillfactor, deduplicate, keyColumns, orders);
     }
 
     public void writeTo(DataOutput out) throws IOException {
@@ -50,6 +60,10 @@ public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyCo
             out.writeShort(column.length());
             out.writeByte(column.alignment());
         }
+        out.writeByte(keyOrders.size());
+        for (KeyOrder order : keyOrders) {
+            out.writeUTF(order.name());
+        }
     }
 
     public static IndexShape readFrom(DataInput in) throws IOException {
@@ -59,6 +73,10 @@ public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyCo
         for (int left = in.readUnsignedByte(); left > 0; left--) {
             columns.add(new Column(in.readShort(), in.readUnsignedByte(), false));
         }
-        return new IndexShape(fillfactor, deduplicate, columns);
+        List<KeyOrder> orders = new ArrayList<>();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            orders.add(KeyOrder.valueOf(in.readUTF()));
+        }
+        return new IndexShape(fillfactor, deduplicate, columns, orders);
     }
 }

@@ -6,7 +6,9 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Columns;
 import io.coldvac.engine.catalog.Database;
+import io.coldvac.engine.catalog.GinKeyOrders;
 import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.KeyOrder;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.heap.Cutoffs;
 import io.coldvac.engine.heap.LiveRows;
@@ -40,6 +42,8 @@ public final class Planner {
     /** By database, then by table or index. */
     private final Map<Integer, Map<Integer, List<Column>>> columns = new HashMap<>();
 
+    private final Map<Integer, Map<Integer, List<KeyOrder>>> keyOrders = new HashMap<>();
+
     /**
      * One table's open main forks, with the indexes in their order, and how it is to be judged.
      *
@@ -63,6 +67,12 @@ public final class Planner {
             table.indexes().forEach(index -> oids.add(index.oid()));
         }
         relations.forEach((database, oids) -> columns.put(database.oid(), Columns.read(cluster, database, oids)));
+        tables.stream()
+                .collect(Collectors.groupingBy(
+                        Table::database,
+                        Collectors.flatMapping(table -> table.indexes().stream(), Collectors.toList())))
+                .forEach((database, indexes) ->
+                        keyOrders.put(database.oid(), GinKeyOrders.read(cluster, database, indexes)));
     }
 
     /** A low OID alone does not tell, since single-user mode hands those out too. */
@@ -103,13 +113,18 @@ public final class Planner {
         return survey.run(store, fillfactor, subject.maxHelpers(), progress::scanned)
                 .map(map -> {
                     List<IndexPlan> indexes = table.indexes().stream()
-                            .map(index -> new IndexPlan(
-                                    index.file(), index.handler(), IndexShape.of(index, columnsOf(table, index.oid()))))
+                            .map(index -> new IndexPlan(index.file(), index.handler(), shapeOf(table, index)))
                             .toList();
                     progress.enter(ShrinkProgress.Step.MEASURING_INDEXES);
                     return new ShrinkPlan(
                             table, map, survey, toStrip, indexes, measure(control, subject, indexes, map, progress));
                 });
+    }
+
+    private IndexShape shapeOf(Table table, Index index) {
+        List<KeyOrder> orders =
+                requireNonNull(keyOrders.get(table.database().oid())).getOrDefault(index.oid(), List.of());
+        return IndexShape.of(index, columnsOf(table, index.oid())).sortedBy(orders);
     }
 
     private List<Column> columnsOf(Table table, int oid) {

@@ -64,15 +64,19 @@ class IndexRewriteTest {
             select fill_odd(4001, 6000);
             delete from odd where id % 3 = 0 or id between 1000 and 2500;
 
-            -- The list of key 0 just fits its entry, until the rows spread out. Key 9 is only in the pending list.
-            create table spread (id int, v int[]);
+            -- The list of key 0 just fits its entry, until the rows spread out. Key 9 is only in the pending list,
+            -- and only the server knows how OIDs sort.
+            create table spread (id int, v oid[]);
             insert into spread select g, array[g / 2650] from generate_series(1, 2700) g;
             create index spread_i on spread using gin (v);
             insert into spread select g, array[1, 1 + g % 2 * 8] from generate_series(3001, 3100) g;
             alter table spread set (fillfactor = 10);
             """;
 
-    /** The server itself puts a new bpchar in the posting list of one with other trailing blanks. */
+    /**
+     * The server puts a new bpchar in the posting list of one with other trailing blanks, in an index that it built
+     * itself too, and amcheck then misses that row.
+     */
     private static final String CHECK_ODD = """
             select count(bt_index_parent_check(c.oid, relname <> 'odd_padded', true))
             from pg_class c join pg_am a on a.oid = relam
@@ -82,10 +86,12 @@ class IndexRewriteTest {
     private static final String PROBE_ODD = """
             select count(*), sum(id) from odd where tags @> array[1, 11];
             select count(*), sum(id) from odd where tags = '{}';
-            select count(*), sum(id) from spread where v && array[0, 1];
-            select count(*), sum(id) from spread where v @> array[1, 9];
+            select count(*), sum(id) from spread where v && '{0, 1}';
+            select count(*), sum(id) from spread where v @> '{1, 9}';
             select count(*), sum(id) from odd where tags && array[2] and words @> array[left(noise(60), 1800) || 6];
             """;
+
+    /** A rebuild of odd_mixed is smaller, since it takes the heap's compressed values where inserts left plain ones. */
     private static final String SIZES = """
             select relname, pg_relation_size(c.oid) / 8192 from pg_class c join pg_am a on a.oid = relam
             where c.oid >= 16384 and amname in ('btree', 'gin') and relname not like 'pg_toast%' and relname <> 'odd_mixed'
@@ -178,7 +184,7 @@ class IndexRewriteTest {
     }
 
     @Test
-    void keepsPendingOnlyTheRowsWithAKeyThatTheTreeLacks() {
+    void keepsPendingOnlyTheRowsWithAKeyThatHasNoKnownPlace() {
         assertThat(new StoredIndex(shrunk, "spread_i").read().figure("pending_tuples"))
                 .isEqualTo(50);
     }

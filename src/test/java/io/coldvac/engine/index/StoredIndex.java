@@ -7,7 +7,9 @@ import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Columns;
+import io.coldvac.engine.catalog.GinKeyOrders;
 import io.coldvac.engine.catalog.Index;
+import io.coldvac.engine.catalog.KeyOrder;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
@@ -145,7 +147,9 @@ final class StoredIndex {
     private RewriteStats rewrite(TidMap map, NewFork target) {
         List<Column> columns = Columns.read(cluster, cluster.database("postgres"), Set.of(index.oid()))
                 .get(index.oid());
-        IndexShape shape = IndexShape.of(index, requireNonNull(columns));
+        List<KeyOrder> orders = GinKeyOrders.read(cluster, cluster.database("postgres"), List.of(index))
+                .getOrDefault(index.oid(), List.of());
+        IndexShape shape = IndexShape.of(index, requireNonNull(columns)).sortedBy(orders);
         try (PageStore store = PageStore.readOnly(STORAGE, control, ScanOptions.DEFAULT, workers(1));
                 Fork fork = store.open(index.file(), ForkType.MAIN)) {
             return requireNonNull(method.rewrite()).run(new RewriteSource(fork, shape, map), target);

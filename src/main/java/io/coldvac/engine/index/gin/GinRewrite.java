@@ -39,7 +39,7 @@ public final class GinRewrite {
         entryLeaf = new EntryLeaf(new PostingLists(inline.batch));
         dataLeaf = new DataLeaf(new PostingLists(inTrees.batch));
         entries = new EntryTreeWriter(target);
-        merge = new PendingMerge(entryPages, meta, source.tids());
+        merge = new PendingMerge(entryPages, meta, source.tids(), new SortKeys(source.shape()));
     }
 
     public static RewriteStats run(RewriteSource source, NewFork target) {
@@ -51,6 +51,7 @@ public final class GinRewrite {
             target.reserve();
         }
         GinChains.forEachEntryLeaf(entryPages, this::copyEntries);
+        merge.addRemainingKeys(entries);
         entries.finish();
         int dataPageCount = entries.dataPages();
         int entryPageCount = target.blocks() - GinPage.ROOT_BLOCK - dataPageCount;
@@ -73,6 +74,7 @@ public final class GinRewrite {
             int start = LinePointer.offset(page.linePointer(offset));
             long header = page.i64(start);
             int count = EntryLeaf.inlineCount(header);
+            merge.addKeysBefore(page, start, entries);
             entries.beginEntry(merge.tidsFor(page, start));
             if (EntryLeaf.hasTree(header)) {
                 GinChains.forEachDataLeaf(dataPages, IndexTuple.block(header), this::copyTids);

@@ -1,5 +1,7 @@
 package io.coldvac.engine.index.gin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -13,39 +15,64 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of the pending list that a rewrite can move into the entry tree without the operator class: those whose
- * every key is there already, byte for byte. A row moves whole or not at all, because a scan tests its keys in the list
- * and those in the tree apart. Rows that come after {@link #MAX_BYTES} of memory are used up stay in the list.
+ * The rows of the pending list that a rewrite can move into the entry tree: those whose every key is there already, byte
+ * for byte, or has a place by its {@link SortKeys sort key}. A row moves whole or not at all, because a scan tests its
+ * keys in the list and those in the tree apart. Rows that come after {@link #MAX_BYTES} of memory are used up stay.
  */
 final class PendingMerge {
     private static final long MAX_BYTES = 32 << 20;
-    private static final int BYTES_PER_KEY = 200;
+    private static final int BYTES_PER_KEY = 240;
     private static final int BYTES_PER_TID = 24;
     private static final long[] NONE = {};
 
     /** The new TIDs under one key. */
     private static final class Rows {
-        final LongStream.Builder collected = LongStream.builder();
+        final LongBuffer key;
         long[] tids = NONE;
-        boolean inTree;
+        int collected;
+        boolean hasPlace;
+
+        Rows(LongBuffer key) {
+            this.key = key;
+        }
+
+        void add(long tid) {
+            if (collected == tids.length) {
+                tids = Arrays.copyOf(tids, 2 * collected + 1);
+            }
+            tids[collected++] = tid;
+        }
     }
 
     private final Map<LongBuffer, Rows> byKey = new HashMap<>();
+
+    /** The keys that the tree lacks and is yet to get, by their sort keys. */
+    private final NavigableMap<byte[], Rows> newKeys = new TreeMap<>(Arrays::compareUnsigned);
+
+    private final SortKeys sortKeys;
+    private final Page newEntry = Page.allocate();
     private final LongBuffer probe = LongBuffer.allocate(Page.WORDS);
     private final TidRemap remap;
+    private byte[] lastInTree = {};
     private long bytes;
     private boolean full;
     private long[] moved = NONE;
 
-    PendingMerge(PageReader reader, GinMeta meta, TidMap map) {
+    PendingMerge(PageReader reader, GinMeta meta, TidMap map, SortKeys sortKeys) {
+        this.sortKeys = sortKeys;
         remap = new TidRemap(TidBatch.MAX_TUPLES, map);
         GinChains.forEachPendingPage(reader, meta, this::collect);
         if (!byKey.isEmpty()) {
+            if (sortKeys.knowsEveryColumn()) {
+                byKey.values().forEach(this::sort);
+            }
             GinChains.forEachEntryLeaf(reader, this::findKeys);
+            newKeys.values().forEach(rows -> rows.hasPlace = true);
             chooseRows();
         }
     }
@@ -60,7 +87,6 @@ final class PendingMerge {
             if (!remap.batch.isDead(i)) {
                 int start = LinePointer.offset(page.linePointer(i + 1));
                 rowsOf(key(page, start, IndexTuple.size(page.i64(start))))
-                        .collected
                         .add(remap.batch.tids()[i]);
                 bytes += BYTES_PER_TID;
             }
@@ -71,27 +97,49 @@ final class PendingMerge {
     private Rows rowsOf(LongBuffer key) {
         Rows rows = byKey.get(key);
         if (rows == null) {
-            rows = new Rows();
-            byKey.put(LongBuffer.wrap(Arrays.copyOf(key.array(), key.limit())), rows);
-            bytes += BYTES_PER_KEY + (long) Long.BYTES * key.limit();
+            rows = new Rows(LongBuffer.wrap(Arrays.copyOf(key.array(), key.limit())));
+            byKey.put(rows.key, rows);
+            bytes += BYTES_PER_KEY + 2L * Long.BYTES * key.limit();
         }
         return rows;
     }
 
+    private void sort(Rows rows) {
+        byte[] sortKey = sortKeys.of(rows.key);
+        if (sortKey != null) {
+            newKeys.putIfAbsent(sortKey, rows);
+        }
+    }
+
     private void findKeys(Page page) {
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
-            Rows rows = find(page, page.item(offset, IndexTuple.HEADER_BYTES));
+            LongBuffer key = entryKey(page, page.item(offset, IndexTuple.HEADER_BYTES));
+            Rows rows = byKey.get(key);
             if (rows != null) {
-                rows.inTree = true;
+                rows.hasPlace = true;
             }
+            if (!newKeys.isEmpty()) {
+                passTreeKey(sortKeys.of(key));
+            }
+        }
+    }
+
+    /** No key is added to a tree that has one whose place we cannot tell, or that is not in the order we expect. */
+    private void passTreeKey(byte @Nullable [] sortKey) {
+        if (sortKey == null || Arrays.compareUnsigned(lastInTree, sortKey) >= 0) {
+            newKeys.clear();
+        } else {
+            newKeys.remove(sortKey);
+            lastInTree = sortKey;
         }
     }
 
     private void chooseRows() {
         byKey.values()
-                .forEach(rows -> rows.tids = rows.collected.build().sorted().toArray());
+                .forEach(rows -> rows.tids =
+                        Arrays.stream(rows.tids, 0, rows.collected).sorted().toArray());
         long[] staying = tidsWhere(false);
-        byKey.values().removeIf(rows -> !rows.inTree);
+        byKey.values().removeIf(rows -> !rows.hasPlace);
         for (Rows rows : byKey.values()) {
             rows.tids = Arrays.stream(rows.tids)
                     .filter(tid -> Arrays.binarySearch(staying, tid) < 0)
@@ -100,17 +148,39 @@ final class PendingMerge {
         moved = tidsWhere(true);
     }
 
-    private long[] tidsWhere(boolean inTree) {
+    private long[] tidsWhere(boolean hasPlace) {
         return byKey.values().stream()
-                .filter(rows -> rows.inTree == inTree)
+                .filter(rows -> rows.hasPlace == hasPlace)
                 .flatMapToLong(rows -> Arrays.stream(rows.tids))
                 .sorted()
                 .toArray();
     }
 
+    /** Writes the new keys that come before the entry at {@code start} of a leaf. */
+    void addKeysBefore(Page page, int start, EntryTreeWriter entries) {
+        if (!newKeys.isEmpty()) {
+            addKeys(newKeys.headMap(requireNonNull(sortKeys.of(entryKey(page, start)))), entries);
+        }
+    }
+
+    void addRemainingKeys(EntryTreeWriter entries) {
+        addKeys(newKeys, entries);
+    }
+
+    private void addKeys(Map<byte[], Rows> keys, EntryTreeWriter entries) {
+        for (Rows rows : keys.values()) {
+            int words = rows.key.limit();
+            newEntry.putWords(0, rows.key.array(), 0, words);
+            EntryLeaf.setList(newEntry, 0, words * Long.BYTES, 0);
+            entries.beginEntry(rows.tids);
+            entries.endEntry(newEntry, 0);
+        }
+        keys.clear();
+    }
+
     /** The new TIDs, in order, that join the entry at {@code start} of a leaf. */
     long[] tidsFor(Page page, int start) {
-        Rows rows = byKey.isEmpty() ? null : find(page, start);
+        Rows rows = byKey.isEmpty() ? null : byKey.get(entryKey(page, start));
         return rows == null ? NONE : rows.tids;
     }
 
@@ -126,8 +196,8 @@ final class PendingMerge {
         return hidden;
     }
 
-    private @Nullable Rows find(Page page, int start) {
-        return byKey.get(key(page, start, EntryLeaf.keyBytes(page.i64(start))));
+    private LongBuffer entryKey(Page page, int start) {
+        return key(page, start, EntryLeaf.keyBytes(page.i64(start)));
     }
 
     /** A tuple's flags and its key, padded with zeros. It lasts until the next call. */
