@@ -66,7 +66,7 @@ export interface Job {
   attempts: number;
   waitingFor: string | null;
   cancelRequested: boolean;
-  progress: { percent: number; etaSeconds: number | null; tablesTotal: number; tablesDone: number; tables: ProgressRow[] };
+  progress: Progress;
   error: Problem | null;
   warnings: string[];
   /** Its shape follows from `type`. */
@@ -76,6 +76,15 @@ export interface Job {
 export interface JobList {
   jobs: Job[];
   total: number;
+}
+
+export interface Progress {
+  percent: number;
+  phase?: string | null;
+  etaSeconds: number | null;
+  tablesTotal: number;
+  tablesDone: number;
+  tables: ProgressRow[];
 }
 
 export interface ProgressRow {
@@ -97,6 +106,7 @@ export interface ProgressRow {
 
 export interface Io {
   reads: number;
+  bytesRead: number;
   bytesWritten: number;
   journalBytes: number;
   walBytes: number;

@@ -12,6 +12,7 @@ export function progressOf({ state, waitingFor, attempts, progress }) {
     Done: percent(progress.percent),
     "Time left": progress.etaSeconds === null ? "unknown" : `about ${duration(1000 * Math.ceil(progress.etaSeconds))}`,
     Tables: progress.tablesTotal > 0 && `${count(progress.tablesDone)} of ${count(progress.tablesTotal)}`,
+    Phase: progress.tables.length === 0 && progress.phase,
     Attempt: attempts > 1 && count(attempts),
   });
   return stack(card(whole, progressBar("Job", progress.percent / 100, "thick")), progress.tables.map(tableProgress));

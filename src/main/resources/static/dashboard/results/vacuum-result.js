@@ -20,6 +20,7 @@ export function vacuumResult({ state, result }) {
     state === "cancelled" && notice("warn", "The job was cancelled. These figures are of the part that it got through."),
     card(facts({
       Time: elapsedMillis !== undefined && duration(elapsedMillis),
+      Read: state !== "succeeded" && bytes(io.bytesRead),
       [words.removed]: rows(sum(relations, (it) => it.tuplesRemoved)),
       [words.frozen]: rows(sum(relations, (it) => it.tuplesFrozen)),
       [words.freed]: bytes(sum(relations, (it) => it.bytesFreed)),

@@ -34,7 +34,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium that can reach 127.0.0.1 and nothing else. Each step waits until the page allows it. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("coldvac.browser-seconds", 120));
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
     private static final int MAX_TAB_STOPS = 100;
 

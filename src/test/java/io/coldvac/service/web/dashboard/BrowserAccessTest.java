@@ -76,6 +76,7 @@ class BrowserAccessTest {
         BROWSER.tabTo("Write no WAL");
         BROWSER.press(Keys.SPACE, Keys.ENTER);
         BROWSER.expect("main", "Shrink of public.t", "succeeded", "moving rows");
+        BROWSER.expect("[aria-label='Left for the server']", "ANALYZE");
         BROWSER.screenshot("shrunk");
 
         BROWSER.click("nightly");

@@ -46,7 +46,7 @@ class DashboardTest {
         BROWSER.expect("main", "backup-of-shop", "ready", "public.orders", "Not measured yet");
 
         BROWSER.doubleClick("main .card .row > button");
-        BROWSER.expect("[aria-label=Bloat] tbody tr", "public.orders");
+        BROWSER.expect("[aria-label=Bloat] tbody tr", "public.orders", "16,001");
         BROWSER.expect("[aria-label=Bloat]", "Dead line pointers", "Free space");
         assertThat(jobCount("type=inspect&image=backup-of-shop")).isOne();
         BROWSER.screenshot("image");
@@ -185,6 +185,7 @@ class DashboardTest {
         assertThat(BROWSER.count(".chart .bar")).isEqualTo(4);
         assertThat(BROWSER.count(".chart .runs i")).isEqualTo(8);
         BROWSER.screenshot("experiment");
+        BROWSER.expectToFitAPhone("experiment-phone");
         BROWSER.click("Read calls");
         assertThat(BROWSER.count(".chart .bar > span")).isEqualTo(4);
         BROWSER.click("Time scanning heap");
@@ -290,10 +291,12 @@ class DashboardTest {
                     Map.of("type", "verify", "image", "paged", "database", "shop", "tables", List.of("stores")));
         }
         open("#/jobs");
+        BROWSER.expect("[name=image]", "paged");
         BROWSER.click("paged");
         BROWSER.click("verify");
         BROWSER.expect("[aria-label=Pages]", "26 jobs", "page 1 of 2");
         BROWSER.screenshot("jobs");
+        BROWSER.expectToFitAPhone("jobs-phone");
         BROWSER.click("Older");
         BROWSER.expect("[aria-label=Pages]", "page 2 of 2");
         BROWSER.reload();
@@ -309,6 +312,7 @@ class DashboardTest {
         api.awaitEnd(last);
         open("#/images/paged");
         BROWSER.expect("main", "Measured", "reclaimable");
+        api.delete("/api/v1/images/paged").expect(204);
     }
 
     @Test
