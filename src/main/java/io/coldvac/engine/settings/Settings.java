@@ -116,7 +116,9 @@ public final class Settings {
 
     /** A setting that has no unit. */
     public long integer(String name, long fallback) {
-        return SettingValues.integer(text(name).orElse("")).orElse(fallback);
+        return text(name)
+                .map(value -> SettingValues.integer(value).orElse(fallback))
+                .orElse(fallback);
     }
 
     public double real(String name, double fallback) {
