@@ -27,6 +27,12 @@ class PgvectorRecallTest {
         return new Case(VectorTable.hnsw(name, ROWS, "vector", "l2", "<->"), deleted);
     }
 
+    /** Separate clusters are easily cut off, and points without any are hard to search. */
+    private static Case spread(String name, String value) {
+        VectorTable like = l2(name, SOME).table();
+        return new Case(new VectorTable(name, ROWS, like.type(), value, like.index(), like.operator()), SOME);
+    }
+
     @Test
     void withRandomAndClusteredDeletesAndOverSeveralJobs() {
         compare(
@@ -34,6 +40,8 @@ class PgvectorRecallTest {
                 List.of(
                         l2("few", "hashint4(id) % 20 = 0"),
                         l2("many", SOME),
+                        spread("tight", "point(id, 21, 0.2)"),
+                        spread("even", "point(id, 21, 100)"),
                         l2("most", "hashint4(id) % 10 <> 0"),
                         l2("clusters", "id % 20 < 12"),
                         l2("stragglers", "id % 20 < 16 and id % 97 <> 0")));

@@ -19,15 +19,21 @@ import java.util.stream.Stream;
 final class Graph implements AutoCloseable {
     /** New links for all layers of an element. */
     @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
-    record Change(int item, long neighbourTid, int[][] links) {}
+    record Change(int item, long neighbourTid, int[][] links) {
+        static Change of(int item, Element element, int layer, int[] newLinks) {
+            int[][] links = element.links().clone();
+            links[layer] = newLinks;
+            return new Change(item, element.neighbourTid(), links);
+        }
+    }
 
     /** A worker's share of a step. */
     @FunctionalInterface
-    interface Part<T> {
-        void run(Reader reader, int first, int end, List<T> results);
+    interface Part {
+        void run(Reader reader, int first, int end, List<Change> results);
     }
 
-    private static final int PART_SIZE = 128;
+    private static final int PART_SIZE = 256;
 
     final HnswMeta meta;
     final Items items;
@@ -45,8 +51,8 @@ final class Graph implements AutoCloseable {
     }
 
     /** Divides the numbers from {@code first} to {@code end} among the workers, and gives their results in order. */
-    <T> List<T> inParts(int first, int end, Part<T> part) {
-        List<List<T>> results = Stream.<List<T>>generate(ArrayList::new)
+    List<Change> inParts(int first, int end, Part part) {
+        List<List<Change>> results = Stream.<List<Change>>generate(ArrayList::new)
                 .limit(Math.ceilDiv(end - first, PART_SIZE))
                 .toList();
         Workers.run(context.store().control(), context.maxHelpers(), results.size(), number -> {
@@ -58,6 +64,9 @@ final class Graph implements AutoCloseable {
     }
 
     void write(List<Change> changes) {
+        if (changes.isEmpty()) {
+            return;
+        }
         IndexEditor.run(context, editor -> {
             editor.prefetch(changes.stream()
                     .mapToInt(change -> Tid.block(change.neighbourTid()))
@@ -105,13 +114,31 @@ final class Graph implements AutoCloseable {
         }
 
         /**
-         * Whether one of the first {@code count} links is at most {@code direct} from an element. A search then gets
-         * there by way of that link, and one straight to it adds little.
+         * Chooses an element's links from candidates in the order of their {@link Nearest#key}s. First come those that are
+         * nearer to it than to any link so far, since no other link leads their way. The nearest of the rest fill up.
          */
-        boolean covers(int[] links, int count, int item, float direct) {
-            Value value = element(item).value();
+        int[] select(long[] candidates, int capacity) {
+            int[] links = new int[Math.min(capacity, candidates.length)];
+            Value[] chosen = new Value[links.length];
+            int[] passedOver = new int[candidates.length];
+            int count = 0;
+            for (int i = 0; i < candidates.length && count < links.length; i++) {
+                int item = Nearest.item(candidates[i]);
+                Value value = element(item).value();
+                if (isWithin(Nearest.distance(candidates[i]), value, chosen, count)) {
+                    passedOver[i - count] = item;
+                } else {
+                    chosen[count] = value;
+                    links[count++] = item;
+                }
+            }
+            System.arraycopy(passedOver, 0, links, count, links.length - count);
+            return links;
+        }
+
+        private boolean isWithin(float limit, Value value, Value[] others, int count) {
             for (int i = 0; i < count; i++) {
-                if (distance(value, links[i]) <= direct) {
+                if (distance.between(value, others[i]) <= limit) {
                     return true;
                 }
             }

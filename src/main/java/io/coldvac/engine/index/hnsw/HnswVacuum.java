@@ -17,13 +17,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The vacuum of one HNSW index. It takes about 15 bytes for each element and 30 for each page. Values and lists are kept
+ * The vacuum of one HNSW index. It takes about 10 bytes for each element and 30 for each page. Values and lists are kept
  * within the context's memory, and read again where they do not fit.
  */
 public final class HnswVacuum implements IndexVacuum {
-    /** The repair can use no more for offers of links back, which need no room of their own in most indexes. */
-    private static final long MOST_OFFER_BYTES = 64L << 20;
-
     private final IndexContext context;
     private final Distance distance;
     private final HnswMeta meta;
@@ -81,35 +78,29 @@ public final class HnswVacuum implements IndexVacuum {
         Items items = new Items(states);
         Arrays.fill(states, null);
         if (items.all().anyMatch(items::isDead)) {
-            if (tuples.remaining() > 0) {
-                repair(items);
+            int oldEntry = items.elementAt(meta.entry());
+            int highest = items.highest();
+            if (highest == Items.NONE) {
+                IndexEditor.updateMetapage(context, page -> HnswMeta.setEntry(page, HnswPage.NO_TID, -1));
+            } else {
+                int entry = oldEntry != Items.NONE && items.isLiveOn(oldEntry, 0) ? oldEntry : highest;
+                repair(items, items.level(highest), entry);
+                IndexEditor.updateMetapage(
+                        context, page -> HnswMeta.setEntry(page, items.tid(entry), items.level(entry)));
             }
-            replaceDeadEntry(items);
             deleteDead(items);
         }
         return new IndexStats(tuples.removed(), tuples.remaining(), 0, 0, null);
     }
 
-    private void repair(Items items) {
-        long offerBytes = Math.min(MOST_OFFER_BYTES, context.workMemBytes() / 4);
+    private void repair(Items items, int topLayer, int entry) {
+        long offerBytes =
+                Math.min(context.workMemBytes() / 4, Runtime.getRuntime().maxMemory() / 16);
         try (Graph graph = new Graph(context, meta, items, distance, context.workMemBytes() - offerBytes)) {
-            GraphRepair.run(graph, offerBytes);
-        }
-    }
-
-    private void replaceDeadEntry(Items items) {
-        int entry = items.elementAt(meta.entry());
-        if (entry != Items.NONE && items.isLiveOn(entry, 0)) {
-            return;
-        }
-        int highest = items.highest();
-        IndexEditor.updateMetapage(context, page -> {
-            if (highest == Items.NONE) {
-                HnswMeta.setEntry(page, HnswPage.NO_TID, -1);
-            } else {
-                HnswMeta.setEntry(page, items.tid(highest), items.level(highest));
+            for (int layer = topLayer; layer >= 0; layer--) {
+                new LayerRepair(graph, layer, entry).run(offerBytes);
             }
-        });
+        }
     }
 
     private void deleteDead(Items items) {

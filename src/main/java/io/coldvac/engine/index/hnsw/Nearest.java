@@ -43,6 +43,12 @@ final class Nearest {
         keys[at] = key;
     }
 
+    long[] sorted() {
+        long[] sorted = Arrays.copyOf(keys, size);
+        Arrays.sort(sorted);
+        return sorted;
+    }
+
     long first() {
         return keys[0];
     }
