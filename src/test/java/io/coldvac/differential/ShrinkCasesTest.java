@@ -128,7 +128,7 @@ class ShrinkCasesTest {
             """;
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void oddLayouts(Postgres postgres) {
         try (TestCluster cluster = TestCluster.create(postgres, !postgres.equals(Postgres.oldest()))) {
             cluster.start()

@@ -21,12 +21,12 @@ public final class Columns {
     /** Where attlen, attalign and attisdropped lie. attnum follows attlen, and atthasmissing is 3 before attisdropped. */
     private record Layout(int length, int alignment, int dropped, int fixedBytes, int missingColumn) {
         static Layout of(PgVersion version) {
-            if (version.atLeast(18)) {
-                return new Layout(72, 83, 91, 100, 25);
-            }
-            return version.atLeast(16)
-                    ? new Layout(72, 87, 95, version.atLeast(17) ? 104 : 108, 26)
-                    : new Layout(76, 93, 101, 112, 26);
+            return switch (version) {
+                case V14, V15 -> new Layout(76, 93, 101, 112, 26);
+                case V16 -> new Layout(72, 87, 95, 108, 26);
+                case V17 -> new Layout(72, 87, 95, 104, 26);
+                case V18, V19 -> new Layout(72, 83, 91, 100, 25);
+            };
         }
     }
 

@@ -1,6 +1,7 @@
 package io.coldvac.engine.catalog;
 
 import io.coldvac.engine.format.Bytes;
+import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.name.NameEncoding;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
@@ -108,7 +109,7 @@ public final class GinKeyOrders {
 
     /** A row of pg_index goes on with indkey, indcollation and indclass. */
     private List<KeyOrder> ordersOf(CatalogRow row) {
-        Varlena vectors = new Varlena(row, cluster.files().version().atLeast(15) ? 16 : 15, 24);
+        Varlena vectors = new Varlena(row, cluster.files().version().has(Feature.NULLS_NOT_DISTINCT) ? 16 : 15, 24);
         vectors.skip(Integer.BYTES);
         int[] collations = oids(vectors.next());
         int[] classes = oids(vectors.next());
@@ -138,11 +139,11 @@ public final class GinKeyOrders {
 
     /** For a row of pg_database. From 15 on it names a provider, and all the built-in one's locales sort by bytes. */
     private boolean sortsBytes(CatalogRow row) {
-        if (!cluster.files().version().atLeast(15)) {
+        if (!cluster.files().version().has(Feature.DATABASE_LOCALES_AS_TEXT)) {
             return isC(row.name(76, NameEncoding.UTF8));
         }
         int provider = row.u8(76);
-        byte[] collate = new Varlena(row, cluster.files().version().atLeast(17) ? 13 : 12, 96).next();
+        byte[] collate = new Varlena(row, cluster.files().version().has(Feature.LOGIN_TRIGGERS) ? 13 : 12, 96).next();
         return provider == 'b' || (provider == 'c' && isC(new String(collate, StandardCharsets.US_ASCII)));
     }
 

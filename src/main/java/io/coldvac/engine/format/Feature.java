@@ -27,8 +27,10 @@ public enum Feature {
 
     /** Records name a page of pg_xact or pg_commit_ts with 8 bytes. */
     WIDE_STATUS_PAGE_NUMBERS(PgVersion.V17),
-    /** A session can be stopped by these, and has the settings that switch them off. */
-    LOGIN_TRIGGERS_AND_TRANSACTION_TIMEOUT(PgVersion.V17),
+    /** pg_database has dathasloginevt, and the setting event_triggers exists. */
+    LOGIN_TRIGGERS(PgVersion.V17),
+    /** The setting transaction_timeout exists. */
+    TRANSACTION_TIMEOUT(PgVersion.V17),
     /** WAL is summarized for incremental backups, from each record of a redo point on. */
     WAL_SUMMARIES(PgVersion.V17),
 

@@ -56,10 +56,6 @@ public enum PgVersion {
         return major >= feature.since().major;
     }
 
-    public boolean atLeast(int otherMajor) {
-        return major >= otherMajor;
-    }
-
     /** This version's folder inside a tablespace. */
     public String tablespaceDirectory() {
         return "PG_" + major + "_" + catalogVersion;

@@ -36,8 +36,10 @@ final class SessionSettings {
         settings.put("synchronous_commit", "off");
         settings.put("client_encoding", "SQL_ASCII");
         settings.put("lc_messages", "C");
-        if (version.has(Feature.LOGIN_TRIGGERS_AND_TRANSACTION_TIMEOUT)) {
+        if (version.has(Feature.LOGIN_TRIGGERS)) {
             settings.put("event_triggers", "off");
+        }
+        if (version.has(Feature.TRANSACTION_TIMEOUT)) {
             settings.put("transaction_timeout", "0");
         }
         return settings;

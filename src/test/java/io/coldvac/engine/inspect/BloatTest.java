@@ -73,7 +73,7 @@ class BloatTest {
             """;
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void foretellsVacuumFull(Postgres postgres) {
         try (TestCluster cluster = TestCluster.create(postgres, true).start()) {
             cluster.sql(TABLES);

@@ -48,6 +48,21 @@ class RecoverFlagTest {
     }
 
     @Test
+    void aCrashedClusterOf19IsRecoveredVacuumedAndAnalyzed() {
+        try (TestCluster cluster = running(Postgres.version(19))) {
+            cluster.sql("insert into t values (2), (3); delete from t where id = 1");
+
+            assertThat(sh(
+                            cluster.crash(),
+                            "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin "
+                                    + cluster.postgres().binDirectory()))
+                    .contains("1 removed");
+            assertThat(cluster.start().sql("select histogram_bounds from pg_stats where tablename = 't'"))
+                    .isEqualTo("{2,3}");
+        }
+    }
+
+    @Test
     void aKillLeavesNoProcessLosesNoSettingAndTheSameCommandFinishes() throws Exception {
         try (TestCluster server = running(Postgres.newest());
                 TestCluster backup = backupOf(server, "-R")) {

@@ -162,7 +162,7 @@ class SliceTest {
     }
 
     @ParameterizedTest
-    @MethodSource("io.coldvac.testing.Postgres#tested")
+    @MethodSource("io.coldvac.testing.Postgres#formats")
     void twoJobsOnASliceReachTheOriginAndItsStandby(Postgres postgres) throws IOException {
         try (TestCluster origin = origin(postgres);
                 TestCluster inPlace = origin.copy();

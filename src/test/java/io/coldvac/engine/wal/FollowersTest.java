@@ -53,7 +53,7 @@ class FollowersTest {
     private static final String SLOT = "select pg_create_logical_replication_slot('feed', 'test_decoding');";
 
     static Stream<Arguments> versionsWithAndWithoutASlot() {
-        return Postgres.tested().stream()
+        return Postgres.formats().stream()
                 .flatMap(postgres -> Stream.of(Arguments.of(postgres, false), Arguments.of(postgres, true)));
     }
 
@@ -117,7 +117,8 @@ class FollowersTest {
 
     static Stream<Arguments> thoseWithIncrementalBackups() {
         return versionsWithAndWithoutASlot()
-                .filter(arguments -> ((Postgres) arguments.get()[0]).major() >= 17);
+                .filter(arguments -> ((Postgres) arguments.get()[0]).major() >= 17)
+                .filter(arguments -> ((Postgres) arguments.get()[0]).has("pg_basebackup"));
     }
 
     @ParameterizedTest

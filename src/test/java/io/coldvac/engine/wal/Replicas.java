@@ -1,9 +1,12 @@
 package io.coldvac.engine.wal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
+import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Replicas {
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    private static final String FOLLOW = "--write-recovery-conf";
+
     private Replicas() {}
 
     /** A cluster in small segments, so that a small job fills several. It keeps them for its standbys. */
@@ -27,6 +32,9 @@ final class Replicas {
     }
 
     static TestCluster backup(TestCluster primary, Object... options) {
+        if (!primary.postgres().has("pg_basebackup")) {
+            return coldCopy(primary, List.of(options));
+        }
         TestCluster backup = TestCluster.empty(primary.postgres());
         primary.command("pg_basebackup")
                 .with("-D", backup.dataDirectory(), "--checkpoint=fast", "--no-sync")
@@ -37,22 +45,26 @@ final class Replicas {
 
     /** A running standby that cancels a conflicting reader at once. */
     static TestCluster standby(TestCluster primary, String... settings) {
-        return (primary.postgres().has("pg_basebackup") ? backup(primary, "--write-recovery-conf") : coldCopy(primary))
+        return backup(primary, FOLLOW)
                 .configure("max_standby_streaming_delay = 0", "max_standby_archive_delay = 0")
                 .configure("wal_retrieve_retry_interval = 50ms")
                 .configure(settings)
                 .start();
     }
 
-    /** Restarts the primary. */
-    private static TestCluster coldCopy(TestCluster primary) {
-        TestCluster copy = primary.stop().copy().configure("primary_conninfo = '" + primary.connectionString() + "'");
-        try {
-            Files.createFile(copy.dataDirectory().resolve("standby.signal"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** For a version without pg_basebackup. It restarts the primary. */
+    private static TestCluster coldCopy(TestCluster primary, List<Object> options) {
+        assertThat(options).isSubsetOf(FOLLOW);
+        TestCluster copy = primary.stop().copy();
         primary.start();
+        if (options.contains(FOLLOW)) {
+            copy.configure("primary_conninfo = '" + primary.connectionString() + "'");
+            try {
+                ServerAccount.give(Files.createFile(copy.dataDirectory().resolve("standby.signal")));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
         return copy;
     }
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compressed images, and pages that only become all-visible, as each kind of follower replays them. */
 class SmallRecordsTest {
@@ -83,6 +84,21 @@ class SmallRecordsTest {
             assertThat(walEnd(primary) - start)
                     .isLessThan((walEnd(peer.stop()) - start) * 115 / 100)
                     .isCloseTo(foretold, withinPercentage(5));
+            Replicas.catchUp(standby, primary.start());
+            assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
+            assertThat(standby.sql(FAULTS + "select count(*) from pg_visibility('t') where not all_visible"))
+                    .isEqualTo("0\n0\n0\n0");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pglz", "lz4", "zstd"})
+    void aStandbyOf19GetsTheAllVisibleFlagInImages(String method) {
+        try (TestCluster primary = loaded(Postgres.version(19), "wal_keep_size = 1GB");
+                TestCluster standby = Replicas.standby(primary)) {
+            assertThat(vacuum(primary.stop().configure("wal_compression = " + method)))
+                    .anyMatch(record -> record.details().contains(method));
+
             Replicas.catchUp(standby, primary.start());
             assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
             assertThat(standby.sql(FAULTS + "select count(*) from pg_visibility('t') where not all_visible"))

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,7 +36,7 @@ final class WalDump {
                 ShutdownCheckpoint.read(WalRig.STORAGE, wal, after).endLsn());
         String dump = cluster.postgres().has("pg_waldump")
                 ? cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
-                : inspect(cluster, start, end);
+                : inspect(cluster, after, start, end);
         List<Entry> entries = dump.lines().skip(1).map(WalDump::parse).toList();
         assertThat(entries.getLast().kind()).isEqualTo("XLOG/CHECKPOINT_SHUTDOWN");
         assertThat(entries.getLast().lsn()).isEqualTo(after.checkpointLsn());
@@ -40,13 +44,16 @@ final class WalDump {
     }
 
     /** The lines of pg_waldump, from pg_walinspect on a copy. */
-    private static String inspect(TestCluster cluster, String start, String end) {
-        try (TestCluster copy = cluster.copy().configure("archive_mode = off").start()) {
-            return copy.sql("""
+    private static String inspect(TestCluster cluster, ControlFile control, String start, String end) {
+        try (TestCluster copy = cluster.copy().configure("archive_mode = off")) {
+            Files.write(copy.dataDirectory().resolve(ControlFile.PATH), control.toSector(), StandardOpenOption.WRITE);
+            return copy.start().sql("""
                     create extension pg_walinspect;
                     select concat('rmgr: ', resource_manager, ' tx: ', xid, ', lsn: ', start_lsn, ', prev ', prev_lsn,
                         ' desc: ', record_type, ' ', description, ' ', block_ref)
                     from pg_get_wal_records_info('%s', '%s')""".formatted(start, end));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -124,6 +124,17 @@ class WalRecoveryTest {
 
     @Test
     void recoveryCanBeRepeatedAndPostgresStartsAfterIt() throws IOException {
+        recoverTwiceAndStart(rig);
+    }
+
+    @Test
+    void theLongerCheckpointOf19IsRecoveredToo() throws IOException {
+        try (WalRig later = WalRig.create(Postgres.version(19))) {
+            recoverTwiceAndStart(later);
+        }
+    }
+
+    private static void recoverTwiceAndStart(WalRig rig) throws IOException {
         int blocks = rig.blocks();
         try (WalWriter writer = rig.writer()) {
             rig.appendTable(writer, 32, FIRST);

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class WalWriterTest {
     private static final String VERSIONS = "io.coldvac.testing.Postgres#tested";
+    private static final String FORMATS = "io.coldvac.testing.Postgres#formats";
     private static final int MARK = 77;
     private static final Map<Postgres, WalRig> BASES = new HashMap<>();
 
@@ -43,7 +44,7 @@ class WalWriterTest {
     }
 
     @ParameterizedTest
-    @MethodSource(VERSIONS)
+    @MethodSource(FORMATS)
     void postgresReadsEveryRecordAndGoesOnAfterThem(Postgres postgres) throws IOException {
         try (WalRig rig = rig(postgres);
                 WalWriter writer = rig.writer()) {
@@ -79,7 +80,7 @@ class WalWriterTest {
 
     /** A record may end anywhere on a page or in a segment, and the checkpoint may straddle either boundary. */
     @ParameterizedTest
-    @MethodSource(VERSIONS)
+    @MethodSource(FORMATS)
     void theCheckpointMayLieAcrossOrEndAtASegmentBoundary(Postgres postgres) throws IOException {
         for (int room : new int[] {0, 8, 64, 120}) {
             try (WalRig rig = rig(postgres)) {
