@@ -19,13 +19,13 @@ public final class Columns {
     private static final int ARRAY_HEADER_BYTES = 20;
 
     /** Where attlen, attalign and attisdropped lie. attnum follows attlen, and atthasmissing is 3 before attisdropped. */
-    private record Layout(int length, int alignment, int dropped, int fixedBytes, int missingColumn) {
+    private record Layout(int length, int alignment, int dropped, int fixedBytes, int missingColumn, int aclAlignment) {
         static Layout of(PgVersion version) {
             return switch (version) {
-                case V14, V15 -> new Layout(76, 93, 101, 112, 26);
-                case V16 -> new Layout(72, 87, 95, 108, 26);
-                case V17 -> new Layout(72, 87, 95, 104, 26);
-                case V18, V19 -> new Layout(72, 83, 91, 100, 25);
+                case V14, V15 -> new Layout(76, 93, 101, 112, 26, 4);
+                case V16 -> new Layout(72, 87, 95, 108, 26, 8);
+                case V17 -> new Layout(72, 87, 95, 104, 26, 8);
+                case V18, V19 -> new Layout(72, 83, 91, 100, 25, 8);
             };
         }
     }
@@ -81,18 +81,19 @@ public final class Columns {
     }
 
     /**
-     * attmissingval is an array of one element, whose header shrinks to one byte in a row if the value is short. Behind
-     * a column's own privileges or options it is not looked for, and taken to be empty.
+     * attmissingval is an array of one element, whose header shrinks to one byte in a row if the value is short. It lies
+     * behind the column's privileges and its two lists of options.
      */
     private static int missingVarlenaBytes(CatalogRow row, Layout layout) {
         int column = layout.missingColumn();
-        if (row.isNull(column) || !row.isNull(column - 1) || !row.isNull(column - 2) || !row.isNull(column - 3)) {
-            return 1;
-        }
         // From 17 on, attstattarget follows the fixed columns and may be null.
         boolean hasTarget = layout.fixedBytes() < 108 && !row.isNull(column - 4);
         int at = layout.fixedBytes() + (hasTarget ? Short.BYTES : 0);
-        byte[] array = new Varlena(row, column, row.u8(at) == 0 ? Bytes.align(at) : at).next();
+        Varlena columns = new Varlena(row, column - 3, at);
+        columns.skip(layout.aclAlignment());
+        columns.skip(Integer.BYTES);
+        columns.skip(Integer.BYTES);
+        byte[] array = columns.next(Long.BYTES);
         if (array.length < ARRAY_HEADER_BYTES + Integer.BYTES) {
             return 1;
         }

@@ -44,10 +44,14 @@ final class Varlena {
 
     /** The next column's content, for types aligned to four bytes. Empty if it is null or in a TOAST table. */
     byte[] next() {
+        return next(Integer.BYTES);
+    }
+
+    byte[] next(int alignment) {
         if (row.isNull(column++)) {
             return new byte[0];
         }
-        align(Integer.BYTES);
+        align(alignment);
         int first = row.u8(at);
         int stored = storedBytes();
         int start = at;

@@ -53,6 +53,8 @@ class BloatTest {
             create table altered as select g id, repeat('x', 60) gone, g::int8 big from generate_series(1, 10000) g;
             alter table altered drop column gone, add column n int8 default 7, add column s text default 'a default',
                 add column l text default repeat('long', 50);
+            alter table altered alter column l set (n_distinct = 1);
+            grant select (l) on altered to public;
             create table queue as select g id, repeat('q', 200) body from generate_series(1, 20000) g;
             alter table queue add primary key (id);
             delete from queue where id % 40 <> 0;

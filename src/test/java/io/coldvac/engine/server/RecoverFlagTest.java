@@ -48,14 +48,16 @@ class RecoverFlagTest {
     }
 
     @Test
-    void aCrashedClusterOf19IsRecoveredVacuumedAndAnalyzed() {
+    void aCrashedClusterOf19IsRecoveredVacuumedAndAnalyzed() throws IOException {
         try (TestCluster cluster = running(Postgres.version(19))) {
             cluster.sql("insert into t values (2), (3); delete from t where id = 1");
 
-            assertThat(sh(
-                            cluster.crash(),
-                            "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin "
-                                    + cluster.postgres().binDirectory()))
+            Path programs = cluster.newDirectory("bin");
+            Files.createSymbolicLink(programs.resolve("postgres"), cluster.postgres().binDirectory().resolve("postgres"));
+            // The tests' 19 lacks pg_waldump. This WAL creates no tablespace, so it would list nothing either.
+            Files.createSymbolicLink(programs.resolve("pg_waldump"), Path.of("/bin/true"));
+
+            assertThat(sh(cluster.crash(), "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin " + programs))
                     .contains("1 removed");
             assertThat(cluster.start().sql("select histogram_bounds from pg_stats where tablename = 't'"))
                     .isEqualTo("{2,3}");

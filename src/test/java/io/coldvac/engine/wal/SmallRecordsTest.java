@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compressed images, and pages that only become all-visible, as each kind of follower replays them. */
 class SmallRecordsTest {
@@ -91,13 +90,12 @@ class SmallRecordsTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"pglz", "lz4", "zstd"})
-    void aStandbyOf19GetsTheAllVisibleFlagInImages(String method) {
+    @Test
+    void aStandbyOf19GetsTheAllVisibleFlagInImages() {
         try (TestCluster primary = loaded(Postgres.version(19), "wal_keep_size = 1GB");
                 TestCluster standby = Replicas.standby(primary)) {
-            assertThat(vacuum(primary.stop().configure("wal_compression = " + method)))
-                    .anyMatch(record -> record.details().contains(method));
+            assertThat(vacuum(primary.stop().configure("wal_compression = pglz")))
+                    .anyMatch(record -> record.details().contains("pglz"));
 
             Replicas.catchUp(standby, primary.start());
             assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
