@@ -52,16 +52,30 @@ class RecoverFlagTest {
         try (TestCluster cluster = running(Postgres.version(19))) {
             cluster.sql("insert into t values (2), (3); delete from t where id = 1");
 
-            Path programs = cluster.newDirectory("bin");
-            Files.createSymbolicLink(programs.resolve("postgres"), cluster.postgres().binDirectory().resolve("postgres"));
-            // The tests' 19 lacks pg_waldump. This WAL creates no tablespace, so it would list nothing either.
-            Files.createSymbolicLink(programs.resolve("pg_waldump"), Path.of("/bin/true"));
+            Path programs = withWalDump(cluster);
 
-            assertThat(sh(cluster.crash(), "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin " + programs))
+            assertThat(sh(
+                            cluster.crash(),
+                            "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin " + programs))
                     .contains("1 removed");
             assertThat(cluster.start().sql("select histogram_bounds from pg_stats where tablename = 't'"))
                     .isEqualTo("{2,3}");
         }
+    }
+
+    /** Where the version lacks pg_waldump, a copy of it with a mock that lists no tablespace, as this WAL has none. */
+    private static Path withWalDump(TestCluster cluster) throws IOException {
+        Path installed = cluster.postgres().binDirectory();
+        if (cluster.postgres().has("pg_waldump")) {
+            return installed;
+        }
+        Path programs = cluster.newDirectory("bin");
+        Files.copy(installed.resolve("postgres"), programs.resolve("postgres"));
+        for (String directory : List.of("lib", "share")) {
+            Files.createSymbolicLink(programs.resolveSibling(directory), installed.resolveSibling(directory));
+        }
+        Files.createSymbolicLink(programs.resolve("pg_waldump"), Path.of("/bin/true"));
+        return programs;
     }
 
     @Test
