@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import io.coldvac.engine.check.ReportText;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Setting;
@@ -39,7 +40,7 @@ final class SliceCommand extends ClusterCommand {
                         output,
                         control);
         String text = "Wrote " + output + ": " + String.join(", ", slice.tables()) + " of database " + slice.database()
-                + ", " + slice.files() + " files, " + VacuumSummary.size(slice.bytes()) + ".";
+                + ", " + slice.files() + " files, " + ReportText.size(slice.bytes()) + ".";
         return new Outcome(slice, () -> text, List.of(), List.of());
     }
 }

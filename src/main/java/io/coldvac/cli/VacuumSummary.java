@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import static io.coldvac.engine.check.ReportText.size;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.vacuum.AnalyzeResult;
 import io.coldvac.engine.vacuum.RelationResult;
@@ -137,17 +138,6 @@ final class VacuumSummary {
                         "Next: %s.%s",
                         step, analyzeHelps ? " For statistics, GIN and BRIN you can add --analyze instead." : ""))
                 .toString();
-    }
-
-    /** In the manner of pg_size_pretty: the unit changes once there are ten of the next. */
-    static String size(long bytes) {
-        List<String> units = List.of("bytes", "kB", "MB", "GB", "TB");
-        double amount = (double) bytes;
-        int unit = 0;
-        for (; amount >= 10 * 1024 && unit < units.size() - 1; unit++) {
-            amount /= 1024;
-        }
-        return Math.round(amount) + " " + units.get(unit);
     }
 
     private static long sum(List<RelationResult> tables, ToLongFunction<RelationResult> figure) {
