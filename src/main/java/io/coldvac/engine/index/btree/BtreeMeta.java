@@ -29,7 +29,7 @@ record BtreeMeta(
     private static final int FAST_LEVEL = 44;
     private static final int WAITING_PAGES = 48;
     private static final int HEAP_TUPLES = 56;
-    private static final int ALL_EQUAL_IMAGE = 64;
+    static final int ALL_EQUAL_IMAGE = 64;
     private static final int END = 72;
 
     static BtreeMeta read(Fork fork) {

@@ -22,7 +22,6 @@ import java.util.function.LongPredicate;
  * leaves are filled by its rules with tuples drawn from those. It takes 32 bytes for each page if the index deduplicates.
  */
 public final class PackedBtree implements PackedIndex {
-    private static final int ALL_EQUAL_IMAGE = 64;
     private static final int MAX_POSTING_BYTES = 808;
     private static final int INTERNAL_FILLFACTOR = 70;
     private static final int SLOT_BYTES = 4;
@@ -52,7 +51,7 @@ public final class PackedBtree implements PackedIndex {
 
     public PackedBtree(Fork fork, Build build) {
         fillfactor = build.fillfactor(90);
-        deduplicates = build.deduplicates() && Pages.readMetapage(fork, page -> page.u8(ALL_EQUAL_IMAGE) == 1);
+        deduplicates = build.deduplicates() && Pages.readMetapage(fork, page -> page.u8(BtreeMeta.ALL_EQUAL_IMAGE) == 1);
         int blocks = deduplicates ? fork.blocks() : 0;
         edgeHashes = new long[2 * blocks];
         edgeBytes = new char[2 * blocks];
