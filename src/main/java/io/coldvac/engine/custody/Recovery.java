@@ -66,10 +66,10 @@ public final class Recovery {
         try (Redo redo = new Redo(storage, control, layout::path)) {
             // The WAL comes first: it frees a reserve of space, which the rest may need on a full disk.
             if (fence.usesWal()) {
-                control = WalRecovery.replay(storage, location.dataDirectory(), layout.walDirectory(), control, redo);
+                control = WalRecovery.redo(storage, location.dataDirectory(), layout.walDirectory(), control, redo);
             }
-            Journal.replay(storage, fence.directory(), redo);
-            SliceLog.replay(storage, location.dataDirectory(), redo);
+            Journal.redo(storage, fence.directory(), redo);
+            SliceLog.redo(storage, location.dataDirectory(), redo);
             redo.sync();
             return control;
         } catch (IOException e) {

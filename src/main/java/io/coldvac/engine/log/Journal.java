@@ -69,8 +69,8 @@ public final class Journal implements DeltaLog, Closeable {
     }
 
     /** Finishes all that the journal in {@code directory} describes, durably. It is safe to repeat. */
-    public static void replay(Storage storage, Path directory, Redo redo) throws IOException {
-        new JournalReplay(storage, directory).run(redo);
+    public static void redo(Storage storage, Path directory, Redo redo) throws IOException {
+        new JournalRedo(storage, directory).run(redo);
     }
 
     static Path file(Path directory, int index) {
@@ -149,7 +149,7 @@ public final class Journal implements DeltaLog, Closeable {
             files[current()] = storage.create(file(directory, current()), like);
             storage.syncDirectory(directory);
         } else {
-            // Under the old header, what new records left of the old ones would be replayed, and undo later changes.
+            // Under the old header, what new records left of the old ones would be redone, and undo later changes.
             sync();
         }
     }

@@ -89,7 +89,7 @@ public final class SliceLog implements RedoLog, Closeable {
     }
 
     /** After a crash, cuts off a torn tail and brings the slice's files up to the log. Does nothing outside a slice. */
-    public static void replay(Storage storage, Path dataDirectory, Redo redo) {
+    public static void redo(Storage storage, Path dataDirectory, Redo redo) {
         if (!isKeptIn(storage, dataDirectory)) {
             return;
         }

@@ -40,10 +40,10 @@ final class AllVisible {
     }
 
     /**
-     * The page may be torn, which leaves it sound, or of a later record, which is then replayed too. Returns false,
+     * The page may be torn, which leaves it sound, or of a later record, which is then redone too. Returns false,
      * having done nothing, if the record is malformed.
      */
-    static boolean replay(WalRecord record, Redo redo) {
+    static boolean redo(WalRecord record, Redo redo) {
         ByteBuffer body = record.body();
         if (body.remaining() != HEADER_BYTES + 2 + MAIN_DATA.length
                 || BlockReference.readStart(body, 0, false).isEmpty()) {

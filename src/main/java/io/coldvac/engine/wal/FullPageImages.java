@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes records of one batch's full-page images, on one thread. {@link ImageReplay} reads them back.
+ * Makes records of one batch's full-page images, on one thread. {@link ImageRedo} reads them back.
  *
  * <pre>
  * header: id | fork, flags | data length (0) | image length | hole start | image flags

@@ -24,7 +24,7 @@ final class Truncation {
     }
 
     /** Returns false, having done nothing, if the record is malformed. */
-    static boolean replay(WalRecord record, Redo redo) {
+    static boolean redo(WalRecord record, Redo redo) {
         Optional<ByteBuffer> data = record.mainData(RecordType.TRUNCATE, MAIN_DATA_BYTES);
         data.ifPresent(fields -> {
             int blocks = fields.getInt();

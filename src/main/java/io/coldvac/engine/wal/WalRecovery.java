@@ -36,7 +36,7 @@ public final class WalRecovery {
      *
      * @param saved the control file as the job found it
      */
-    public static ControlFile replay(
+    public static ControlFile redo(
             Storage storage, Path dataDirectory, Path walDirectory, ControlFile saved, Redo redo) {
         WalLayout layout = new WalLayout(walDirectory, saved);
         WalPosition start = WalPosition.afterCheckpoint(layout, saved);
@@ -122,10 +122,10 @@ public final class WalRecovery {
         }
     }
 
-    /** Replays up to {@code end}. If the job, or an earlier recovery, got as far as its checkpoint, returns that. */
+    /** Redoes up to {@code end}. If the job, or an earlier recovery, got as far as its checkpoint, returns that. */
     private Optional<ControlFile> apply(WalPosition end, Redo redo) throws IOException {
         WalReader reader = new WalReader(storage, layout, CHUNK_BYTES);
-        ImageReplay images = new ImageReplay(WalDialect.of(saved.version()));
+        ImageRedo images = new ImageRedo(WalDialect.of(saved.version()));
         for (WalPosition position = progress.inPlace(); position.end() < end.end(); ) {
             long lsn = layout.recordStart(position.end());
             WalRecord record = reader.next(position).orElseThrow(() -> damaged(lsn, "changed while it was read"));
@@ -136,9 +136,9 @@ public final class WalRecovery {
                 return Optional.of(saved.withCheckpoint(lsn, content));
             }
             boolean wellFormed = switch (record.type().orElseThrow()) {
-                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.replay(record, redo);
-                case HEAP_VISIBLE -> AllVisible.replay(record, redo);
-                case TRUNCATE -> Truncation.replay(record, redo);
+                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.redo(record, redo);
+                case HEAP_VISIBLE -> AllVisible.redo(record, redo);
+                case TRUNCATE -> Truncation.redo(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;
                 // For followers only. A new page of pg_xact was durable here before its record.
                 case PARAMETER_CHANGE,

@@ -135,7 +135,7 @@ final class WalRig implements AutoCloseable {
 
     ControlFile recover(Storage storage) {
         try (Redo redo = redo()) {
-            ControlFile recovered = WalRecovery.replay(storage, data(), wal(), control, redo);
+            ControlFile recovered = WalRecovery.redo(storage, data(), wal(), control, redo);
             redo.sync();
             return recovered;
         }

@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Reads a {@link Journal} back after a crash. Memory is bounded by the journal's size. */
-final class JournalReplay {
+final class JournalRedo {
     private record Target(RelFileLocator locator, ForkType fork, int block) {}
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -43,7 +43,7 @@ final class JournalReplay {
 
     private final List<Target> truncations = new ArrayList<>();
 
-    JournalReplay(Storage storage, Path directory) {
+    JournalRedo(Storage storage, Path directory) {
         this.storage = storage;
         this.directory = directory;
     }

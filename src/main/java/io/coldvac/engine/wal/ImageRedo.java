@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.zip.DataFormatException;
 
 /** Puts the pages of records that {@link FullPageImages} made in place. */
-final class ImageReplay {
+final class ImageRedo {
     private final WalDialect dialect;
     private final Page page = Page.allocate();
 
@@ -27,12 +27,12 @@ final class ImageReplay {
             WalCompression compression,
             int storedBytes) {}
 
-    ImageReplay(WalDialect dialect) {
+    ImageRedo(WalDialect dialect) {
         this.dialect = dialect;
     }
 
     /** Returns false, having written no page, if the record is malformed. */
-    boolean replay(WalRecord record, Redo redo) {
+    boolean redo(WalRecord record, Redo redo) {
         ByteBuffer body = record.body();
         List<Header> headers;
         List<byte[]> images = new ArrayList<>();
