@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.testing.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -113,7 +114,7 @@ class IntruderTest {
                 }
                 return 0;
             });
-            CheckRequest request = CheckRequest.of(ClusterLocation.of(cluster.dataDirectory()));
+            CheckRequest request = Engine.wholeCluster(ClusterLocation.of(cluster.dataDirectory()));
 
             assertThatThrownBy(() -> new Verifier(new FileStorage()).run(request, control))
                     .isInstanceOfSatisfying(
@@ -145,7 +146,7 @@ class IntruderTest {
     }
 
     private static void requireSound(TestCluster cluster, Specimen specimen) {
-        CheckRequest request = CheckRequest.of(ClusterLocation.of(cluster.dataDirectory()));
+        CheckRequest request = Engine.wholeCluster(ClusterLocation.of(cluster.dataDirectory()));
         assertThat(new Verifier(new FileStorage())
                         .run(request, new WorkControl())
                         .findings())

@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.testing.Engine;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;
@@ -64,7 +65,7 @@ final class OtherProcess {
         ClusterLocation location = ClusterLocation.of(dataDirectory);
         print("vacuum", () -> vacuum(dataDirectory, () -> {}));
         print("recover", () -> Recovery.recover(new FileStorage(), location));
-        print("verify", () -> new Verifier(new FileStorage()).run(CheckRequest.of(location), new WorkControl()));
+        print("verify", () -> new Verifier(new FileStorage()).run(Engine.wholeCluster(location), new WorkControl()));
     }
 
     private static void print(String name, Runnable job) {

@@ -1,5 +1,6 @@
 package io.coldvac.fault;
 
+import io.coldvac.testing.Engine;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
@@ -111,7 +112,7 @@ record Scenario(Postgres postgres, WalMode wal, boolean threaded, boolean wholeC
         List<String> tables = Stream.concat(Specimen.TABLES.stream(), Stream.of("pg_class", "pg_database"))
                 .toList();
         return wholeCluster
-                ? CheckRequest.of(SimulatedStorage.LOCATION)
+                ? Engine.wholeCluster(SimulatedStorage.LOCATION)
                 : new CheckRequest(SimulatedStorage.LOCATION, "postgres", tables, ScanOptions.DEFAULT);
     }
 

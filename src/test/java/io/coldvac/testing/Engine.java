@@ -32,6 +32,11 @@ public final class Engine {
         return result;
     }
 
+    /** A check of every table, with default options. */
+    public static CheckRequest wholeCluster(ClusterLocation location) {
+        return new CheckRequest(location, null, List.of(), ScanOptions.DEFAULT);
+    }
+
     /** Demands that verify finds nothing. */
     public static void verify(TestCluster cluster, @Nullable String database, String... tables) {
         CheckRequest request = new CheckRequest(location(cluster), database, List.of(tables), ScanOptions.DEFAULT);

@@ -25,9 +25,4 @@ public record CheckRequest(
     public CheckRequest(ClusterLocation location, @Nullable String database, List<String> tables, ScanOptions scan) {
         this(location, database, tables, scan, false);
     }
-
-    /** The whole cluster, with default options. */
-    public static CheckRequest of(ClusterLocation location) {
-        return new CheckRequest(location, null, List.of(), ScanOptions.DEFAULT);
-    }
 }

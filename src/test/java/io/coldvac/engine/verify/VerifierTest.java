@@ -1,5 +1,6 @@
 package io.coldvac.engine.verify;
 
+import io.coldvac.testing.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -345,7 +346,7 @@ class VerifierTest {
         CheckProgress progress = new CheckProgress();
 
         VerifyResult result = new Verifier(new FileStorage())
-                .run(CheckRequest.of(ClusterLocation.of(cluster.dataDirectory())), new WorkControl(), progress);
+                .run(Engine.wholeCluster(ClusterLocation.of(cluster.dataDirectory())), new WorkControl(), progress);
 
         assertThat(result.findings()).isEmpty();
         assertThat(result.warnings()).isEmpty();
