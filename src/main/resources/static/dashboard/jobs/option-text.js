@@ -5,6 +5,9 @@
 /** A JSON object, a name in double quotes, or any character but a comma. */
 const ITEM = /(?:\{(?:"(?:\\.|[^"\\])*"|[^}"])*\}?|"[^"]*"?|[^,"{])+/g;
 
+/** A JSON string, with its colon if it is a key. */
+const STRING = /"(?:\\.|[^"\\])*"(?:\s*:)?/g;
+
 /** Splits at the commas outside double quotes and braces. @param {string} text */
 export const splitList = (text) => (text.match(ITEM) ?? []).map((item) => item.trim()).filter((item) => item);
 
@@ -35,8 +38,19 @@ export function splitOption(text) {
 
 /** @param {string} name @param {string} text @returns {unknown} */
 export function readValue(name, text) {
+  if (!text.startsWith("{")) return text;
+  const value = readJson(name, text);
+  // JSON.parse keeps only the last value of a key, so the keys are taken from the text.
+  const keys = (text.match(STRING) ?? []).filter((it) => it.endsWith(":")).map((it) => JSON.parse(it.slice(0, -1)));
+  const repeated = keys.find((key, i) => keys.indexOf(key) < i);
+  if (repeated !== undefined) throw new Error(`${name} is given twice for "${repeated}". Keep one.`);
+  return value;
+}
+
+/** @param {string} name @param {string} text @returns {unknown} */
+function readJson(name, text) {
   try {
-    return text.startsWith("{") ? JSON.parse(text) : text;
+    return JSON.parse(text);
   } catch {
     throw new Error(`The value of ${name} is not JSON. Write it as in {"orders": 0}.`);
   }

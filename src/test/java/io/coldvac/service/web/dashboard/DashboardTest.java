@@ -230,6 +230,9 @@ class DashboardTest {
             BROWSER.click("Start");
             BROWSER.expect("dialog [role=alert]", "dryRun is given twice", "as " + twice.replaceAll(".*[,=]", ""));
         }
+        BROWSER.fill("[name=options]", "dryRun=on, tableParallel={\"stores\": 0, \"st\\u006fres\" : 1}");
+        BROWSER.click("Start");
+        BROWSER.expect("dialog [role=alert]", "tableParallel is given twice for \"stores\"");
         BROWSER.fill("[name=options]", "dryRun=on, tableParallel={\"stores\": 0, \"orders\": 1}");
         BROWSER.click("Start");
         assertThat(BROWSER.expect("main", "Would write", "\"stores\":0")).doesNotContain("Written");
