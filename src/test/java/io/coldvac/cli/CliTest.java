@@ -110,6 +110,36 @@ class CliTest {
     }
 
     @Test
+    void inspectShowsOnlySoManyTablesInEveryFormat() {
+        assertThat(inspectTwoTables("-n", "1").expect(ExitCode.OK).out())
+                .contains("postgres: public.orders", "(1 more table")
+                .doesNotContain("audit.log");
+        assertThat(inspectTwoTables("-n", "1", "--json").expect(ExitCode.OK).json().at("/result/bloat"))
+                .hasSize(1);
+        assertThat(inspectTwoTables("-n", "1", "--csv").expect(ExitCode.OK).out())
+                .hasLineCount(2);
+        assertThat(inspectTwoTables("-n", "0").expect(ExitCode.USAGE).err()).contains("Give 1 or more tables");
+    }
+
+    @Test
+    void inspectPrintsNothingButCsvWhenAsked() {
+        assertThat(inspectTwoTables("--csv").expect(ExitCode.OK).out().lines())
+                .satisfiesExactly(
+                        header -> assertThat(header).startsWith("database,name,advice,bytes,"),
+                        row -> assertThat(row)
+                                .startsWith("\"postgres\",\"public.orders\",\"vacuum\",")
+                                .contains(",15000,5000,"),
+                        row -> assertThat(row)
+                                .startsWith("\"postgres\",\"audit.log\",\"nothing\",")
+                                .contains(",90,10,"));
+    }
+
+    private Run inspectTwoTables(String... flags) {
+        Stream<String> tables = Stream.of("-d", "postgres", "-t", "orders", "-t", "audit.log");
+        return onCluster("inspect", Stream.concat(tables, Stream.of(flags)).toArray(String[]::new));
+    }
+
+    @Test
     void aSwitchDoesNotSwallowTheDirectoryAfterIt() {
         Run run = run(
                 "vacuum",
