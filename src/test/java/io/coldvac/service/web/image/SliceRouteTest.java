@@ -48,6 +48,10 @@ class SliceRouteTest {
                             .path("slice")
                             .asBoolean())
                     .isTrue();
+            Map<String, Object> full = Map.of("full", true, "wal", "none");
+            assertThat(api.awaitEnd(api.submit(Map.of("image", name, "options", full)))
+                            .toString())
+                    .contains("invalid_option", "full cannot run on a slice");
             JsonNode job = api.awaitEnd(api.submit(Map.of("image", name)));
             assertThat(job.at("/result/relations")
                             .valueStream()
