@@ -32,13 +32,15 @@ public record Experiment(Variant base, Grid grid, int repeats) {
     }
 
     /** Not a part of parsing, since a stored experiment may have an option in both places. */
-    public void requireEachOptionOnce() {
+    public void requireValidCells() {
         for (String name : grid.axes().keySet()) {
             if (base.canonical().containsKey(name)) {
                 throw new ColdvacException(
                         ErrorCode.INVALID_OPTION, name + " is given twice, in options and in the grid. Keep one.");
             }
         }
+        // A variant refuses what it cannot run, which would otherwise end the job only when that cell's turn came.
+        grid.cells().forEach(base::with);
     }
 
     public Map<String, Object> toParameters() {

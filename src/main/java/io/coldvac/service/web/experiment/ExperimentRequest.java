@@ -32,7 +32,7 @@ record ExperimentRequest(
     JobSubmission toSubmission(@Nullable String idempotencyKey) {
         SqlName.parse(table);
         Experiment plan = Experiment.parse(options == null ? Map.of() : options, grid, repeats);
-        plan.requireEachOptionOnce();
+        plan.requireValidCells();
         return JobSubmission.builder(image)
                 .type(ExperimentJob.TYPE)
                 .database(database)

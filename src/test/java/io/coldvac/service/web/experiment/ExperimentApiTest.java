@@ -132,6 +132,8 @@ class ExperimentApiTest {
             "grid": {}, "options": {"dryRun": ["on", "off"]}       | invalid_option | dryRun must be
             "grid": {"parallel": [0], "PARALLEL_WORKERS": [1]}     | invalid_option | twice
             "grid": {"dry_run": false}, "options": {"dryRun": true} | invalid_option | dryRun is given twice
+            "grid": {"full": [false, true]}              | invalid_option | cannot take full
+            "grid": {}, "options": {"full": true}        | invalid_option | cannot take full
             "grid": {}, "repeats": 26                    | invalid_option | from 1 to 25
             "grid": {"parallel": [0,1,2,3,4,5,6], "chunkBlocks": [0,1,2,3,4,5,6], "ioConcurrency": [0,1,2,3,4,5,6]} | invalid_option | more than 256 cells
             """)
