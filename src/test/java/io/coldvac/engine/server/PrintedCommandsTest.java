@@ -1,5 +1,6 @@
 package io.coldvac.engine.server;
 
+import java.util.stream.Collectors;
 import static io.coldvac.engine.server.Replays.ROWS;
 import static io.coldvac.engine.server.Replays.backupOf;
 import static io.coldvac.engine.server.Replays.running;
@@ -23,7 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The commands of refusals that take more than --recover, run as they are printed. AdmissionTest has the others. */
+/** The commands of the bloat report, and of refusals that take more than --recover, run as they are printed.
+ * AdmissionTest has the other refusals. */
 class PrintedCommandsTest {
     @ParameterizedTest
     @ValueSource(strings = {"plain", "custom"})
@@ -91,6 +93,46 @@ class PrintedCommandsTest {
 
             assertThat(cluster.start().sql("select 1")).isEqualTo("1");
         }
+    }
+
+    @Test
+    void theBloatReportsCommandsLeaveNothingToAdvise() {
+        try (TestCluster cluster = TestCluster.create(Postgres.newest()).start()) {
+            cluster.sql("create database \"Bob's shop\"");
+            cluster.sql("Bob's shop", """
+                    create table "it's $sparse" as select id, repeat('x', 500) from generate_series(1, 4000) id;
+                    delete from "it's $sparse" where id % 10 <> 0;
+                    create table "Dead, some" as select generate_series(1, 1000) id;
+                    delete from "Dead, some" where id % 2 = 0;
+                    create table emptied as select lpad(id::text, 500) code from generate_series(1, 4000) id;
+                    create index "it's $wide" on emptied (code);
+                    delete from emptied;
+                    vacuum emptied""");
+            cluster.stop();
+            String inspect = """
+                    coldvac inspect -d "Bob's shop" -t '"it'\\''s $sparse"' -t '"Dead, some"' -t emptied""";
+
+            String report = Shell.command(cluster, inspect).output();
+
+            String offline = commandsUnder("While the cluster is stopped:", report);
+            assertThat(offline).hasLineCount(2).contains("--full");
+            Shell.follow(cluster, offline);
+            Shell.follow(cluster.start(), commandsUnder("On the running server:", report));
+            cluster.stop();
+            assertThat(Shell.command(cluster, inspect + " --csv").output()
+                            .lines()
+                            .skip(1))
+                    .hasSize(3)
+                    .allMatch(row -> row.contains(",\"nothing\","));
+        }
+    }
+
+    private static String commandsUnder(String heading, String report) {
+        return report.lines()
+                .dropWhile(line -> !line.equals(heading))
+                .skip(1)
+                .takeWhile(line -> line.startsWith("  "))
+                .collect(Collectors.joining("\n"));
     }
 
     private static String adviceOn(Path path) {
