@@ -1,5 +1,6 @@
 package io.coldvac.engine.admission;
 
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.HeapTuple;
@@ -21,7 +22,7 @@ record Present(long lsn, int nextXid, int nextMultiXact) {
     @Nullable
     String laterLsn(Page page) {
         return Long.compareUnsigned(page.lsn(), lsn) > 0
-                ? "the page's LSN " + format(page.lsn()) + " lies past the end of WAL, at " + format(lsn)
+                ? "the page's LSN " + Lsns.format(page.lsn()) + " lies past the end of WAL, at " + Lsns.format(lsn)
                 : null;
     }
 
@@ -70,9 +71,5 @@ record Present(long lsn, int nextXid, int nextMultiXact) {
     private static String describe(int item, String field, int id, String kind, int next) {
         return "item " + item + " has " + field + " " + Xids.toString(id) + ", but the next " + kind + " is "
                 + Xids.toString(next);
-    }
-
-    private static String format(long lsn) {
-        return "%X/%X".formatted(lsn >>> Integer.SIZE, (int) lsn);
     }
 }

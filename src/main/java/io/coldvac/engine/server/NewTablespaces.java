@@ -1,5 +1,6 @@
 package io.coldvac.engine.server;
 
+import io.coldvac.engine.format.Lsns;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.error.ColdvacException;
@@ -32,9 +33,7 @@ final class NewTablespaces {
         ClusterLayout layout = server.layout();
         for (Map.Entry<Long, Long> start :
                 startByTimeline(storage, layout, control).entrySet()) {
-            String lsn = "%X/%X"
-                    .formatted(
-                            start.getValue() >>> Integer.SIZE, start.getValue().intValue());
+            String lsn = Lsns.format(start.getValue());
             String wal = server.dataDirectory() + "/pg_wal";
             ServerLog log = new ServerLog();
             Queue<MatchResult> records = new ConcurrentLinkedQueue<>();

@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -42,7 +43,7 @@ public final class LaterWal {
         if (found.isPresent()) {
             String file = "pg_wal/" + layout.segmentName(found.getAsLong());
             String message = "The WAL goes on after this cluster's shutdown checkpoint, at "
-                    + WalLayout.format(found.getAsLong()) + " in " + file + ", and a job would erase it. Either another"
+                    + Lsns.format(found.getAsLong()) + " in " + file + ", and a job would erase it. Either another"
                     + " data directory shares this pg_wal and has run since, or this one was put back to an earlier"
                     + " state without it. Give this directory the pg_wal that was copied with it. Only if pg_wal is"
                     + " its alone and the later changes are not wanted: move the segments after "

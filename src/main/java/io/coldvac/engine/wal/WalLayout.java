@@ -40,11 +40,6 @@ final class WalLayout {
         this.segmentBytes = control.walSegmentBytes();
     }
 
-    /** An LSN as PostgreSQL prints it. */
-    static String format(long lsn) {
-        return "%X/%X".formatted(lsn >>> 32, lsn & 0xFFFFFFFFL);
-    }
-
     static int offsetInPage(long lsn) {
         return (int) lsn & (PAGE_BYTES - 1);
     }

@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -22,7 +23,7 @@ public final class WalPreconditions {
                     ErrorCode.WAL_UNAVAILABLE,
                     layout.directory().resolve(checkpoint.segment()),
                     "is missing or does not hold the shutdown checkpoint at "
-                            + WalLayout.format(control.checkpointLsn())
+                            + Lsns.format(control.checkpointLsn())
                             + ". Copy the data directory again, with pg_wal.");
         }
         try {

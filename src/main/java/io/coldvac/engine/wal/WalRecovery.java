@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -162,7 +163,7 @@ public final class WalRecovery {
     private ColdvacException damaged(long lsn, String what) {
         String file = layout.segmentPath(lsn).toString();
         long block = layout.offsetInSegment(lsn) / WalLayout.PAGE_BYTES;
-        String message = "An interrupted job cannot be recovered: the WAL record at " + WalLayout.format(lsn)
+        String message = "An interrupted job cannot be recovered: the WAL record at " + Lsns.format(lsn)
                 + " (file "
                 + file + ", block " + block + ") " + what + ". Put pg_wal back as the job left it and recover again,"
                 + " or restore the cluster from a backup.";

@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.ControlFile;
@@ -44,7 +45,7 @@ class BackupTest {
                     restore(
                             backup,
                             archive,
-                            WalLayout.format(records.get(target).lsn()),
+                            Lsns.format(records.get(target).lsn()),
                             rows);
                 }
                 restore(backup, archive, later, laterRows);

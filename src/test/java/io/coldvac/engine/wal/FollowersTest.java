@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -82,7 +83,7 @@ class FollowersTest {
                         .extracting(WalDump.Entry::kind)
                         .isEqualTo(records);
                 assertThat(primary.start()
-                                .sql("select lsn > '" + WalLayout.format(before.checkpointLsn())
+                                .sql("select lsn > '" + Lsns.format(before.checkpointLsn())
                                         + "' from page_header(get_raw_page('t', 0))"))
                         .as("a backup that picks pages by LSN takes this one")
                         .isEqualTo("t");
@@ -380,7 +381,7 @@ class FollowersTest {
                         .anyMatch(record -> record.details().contains("blkref #3"));
 
                 for (WalDump.Entry record : records) {
-                    backup.configure("recovery_target_lsn = '" + WalLayout.format(record.lsn()) + "'");
+                    backup.configure("recovery_target_lsn = '" + Lsns.format(record.lsn()) + "'");
                     Replicas.awaitTrue(backup.start(), "select pg_get_wal_replay_pause_state() = 'paused'");
                     try (TestCluster promoted = backup.stop().copy()) {
                         promoted.configure("recovery_target_action = promote").start();

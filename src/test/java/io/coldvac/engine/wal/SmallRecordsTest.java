@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -137,7 +138,7 @@ class SmallRecordsTest {
             full.configure(
                             "restore_command = 'cp " + primary.dataDirectory() + "/pg_wal/%f %p'",
                             "recovery_target_lsn = '"
-                                    + WalLayout.format(visible.get(99).lsn()) + "'",
+                                    + Lsns.format(visible.get(99).lsn()) + "'",
                             "recovery_target_action = promote")
                     .start();
             Replicas.awaitTrue(full, "select not pg_is_in_recovery()");

@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,7 +44,7 @@ class StandbyTest {
                 Replicas.catchUp(standby, primary);
 
                 String pages =
-                        "\\set start " + WalLayout.format(records.getFirst().lsn()) + "\n" + PAGES;
+                        "\\set start " + Lsns.format(records.getFirst().lsn()) + "\n" + PAGES;
                 assertThat(standby.sql(pages)).hasLineCount(8).isEqualTo(primary.sql(pages));
                 String sizes = "select relname, pg_relation_size(oid), relpages, relfrozenxid from pg_class"
                         + " where relpersistence = 'p' order by 1";

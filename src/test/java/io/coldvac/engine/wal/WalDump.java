@@ -1,5 +1,6 @@
 package io.coldvac.engine.wal;
 
+import io.coldvac.engine.format.Lsns;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,8 +32,8 @@ final class WalDump {
     /** All that follows one checkpoint, through the other. Fails unless pg_waldump accepts every record. */
     static List<Entry> between(TestCluster cluster, ControlFile before, ControlFile after) {
         Path wal = cluster.dataDirectory().resolve("pg_wal");
-        String start = WalLayout.format(before.checkpointLsn());
-        String end = WalLayout.format(
+        String start = Lsns.format(before.checkpointLsn());
+        String end = Lsns.format(
                 ShutdownCheckpoint.read(WalRig.STORAGE, wal, after).endLsn());
         String dump = cluster.postgres().has("pg_waldump")
                 ? cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
