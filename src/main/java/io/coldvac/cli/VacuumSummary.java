@@ -1,6 +1,7 @@
 package io.coldvac.cli;
 
 import static io.coldvac.engine.check.ReportText.size;
+
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.vacuum.AnalyzeResult;
 import io.coldvac.engine.vacuum.RelationResult;

@@ -114,7 +114,10 @@ class CliTest {
         assertThat(inspectTwoTables("-n", "1").expect(ExitCode.OK).out())
                 .contains("postgres: public.orders", "(1 more table")
                 .doesNotContain("audit.log");
-        assertThat(inspectTwoTables("-n", "1", "--json").expect(ExitCode.OK).json().at("/result/bloat"))
+        assertThat(inspectTwoTables("-n", "1", "--json")
+                        .expect(ExitCode.OK)
+                        .json()
+                        .at("/result/bloat"))
                 .hasSize(1);
         assertThat(inspectTwoTables("-n", "1", "--csv").expect(ExitCode.OK).out())
                 .hasLineCount(2);

@@ -3,6 +3,7 @@ package io.coldvac.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.custody.WalMode;
@@ -231,7 +232,9 @@ class FuzzTest {
             if (random.nextInt(4) == 0) {
                 failuresOf(
                         storage,
-                        () -> new Inspector(storage).run(check, serial()).failures());
+                        () -> new Inspector(storage)
+                                .run(check, serial(), new CheckProgress())
+                                .failures());
             }
             List<Finding> findings = verify(storage, check);
             SimulatedStorage before = storage.copy();

@@ -2,6 +2,7 @@ package io.coldvac.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.fence.Fence;
@@ -99,7 +100,8 @@ final class Judge {
         InspectResult figures = new Inspector(storage)
                 .run(
                         new CheckRequest(SimulatedStorage.LOCATION, "postgres", Specimen.TABLES, ScanOptions.DEFAULT),
-                        new WorkControl());
+                        new WorkControl(),
+                        new CheckProgress());
         assertThat(figures.relations())
                 .allSatisfy(table -> assertThat(table.deadTupleCount() + table.deadItems())
                         .as(table.name())

@@ -1,7 +1,5 @@
 package io.coldvac.fault;
 
-import io.coldvac.testing.Engine;
-import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.FileStorage;
@@ -14,6 +12,7 @@ import io.coldvac.engine.vacuum.VacuumResult;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Command;
+import io.coldvac.testing.Engine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,6 +1,5 @@
 package io.coldvac.fault;
 
-import io.coldvac.testing.Engine;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
@@ -13,6 +12,7 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.engine.vacuum.VacuumRequest;
 import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import java.util.ArrayList;
 import java.util.List;

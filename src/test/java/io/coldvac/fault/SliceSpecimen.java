@@ -43,7 +43,7 @@ final class SliceSpecimen {
 
     /** Returns the result of the vacuum that has now reached the origin. */
     VacuumResult applyTo(SimulatedStorage origin) {
-        new SliceApply(beside(origin)).run(slice, SimulatedStorage.LOCATION, scenario.wal(), new WorkControl());
+        new SliceApply(beside(origin), false).run(slice, SimulatedStorage.LOCATION, scenario.wal(), new WorkControl());
         return vacuumed;
     }
 

@@ -1,10 +1,10 @@
 package io.coldvac.engine.admission;
 
-import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import java.lang.foreign.MemorySegment;

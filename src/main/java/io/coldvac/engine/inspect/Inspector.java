@@ -35,10 +35,6 @@ public final class Inspector {
         this.storage = storage;
     }
 
-    public InspectResult run(CheckRequest request, WorkControl control) {
-        return run(request, control, new CheckProgress());
-    }
-
     /** A damaged table is among the result's failures, and the others are measured. Throws if it is cancelled. */
     public InspectResult run(CheckRequest request, WorkControl control, CheckProgress progress) {
         return CheckRun.call(storage, request, control, progress, run -> {

@@ -1,11 +1,11 @@
 package io.coldvac.engine.server;
 
-import io.coldvac.engine.format.Lsns;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import java.io.IOException;

@@ -34,10 +34,6 @@ public final class SliceApply {
     private final Storage storage;
     private final boolean ignoreInconsistency;
 
-    public SliceApply(Storage storage) {
-        this(storage, false);
-    }
-
     /** {@code ignoreInconsistency} is the job option, for the origin. */
     public SliceApply(Storage storage, boolean ignoreInconsistency) {
         this.storage = storage;

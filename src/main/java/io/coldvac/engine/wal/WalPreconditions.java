@@ -1,9 +1,9 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package io.coldvac.engine.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.FileStorage;
@@ -81,7 +82,10 @@ class BloatTest {
             cluster.sql(TABLES);
             ClusterLocation location = ClusterLocation.of(cluster.stop().dataDirectory());
             InspectResult result = new Inspector(new FileStorage())
-                    .run(new CheckRequest(location, null, List.of(), ScanOptions.DEFAULT), new WorkControl());
+                    .run(
+                            new CheckRequest(location, null, List.of(), ScanOptions.DEFAULT),
+                            new WorkControl(),
+                            new CheckProgress());
             List<Bloat> own = result.bloat().stream()
                     .filter(row -> row.name().startsWith("public."))
                     .toList();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.FileStorage;
@@ -149,7 +150,8 @@ class InspectorTest {
                                 "postgres",
                                 List.of("churned", "settled"),
                                 ScanOptions.DEFAULT),
-                        new WorkControl());
+                        new WorkControl(),
+                        new CheckProgress());
 
         assertThat(result.relations()).extracting(TableFigures::name).containsExactly("public.settled");
         assertThat(result.failures())
@@ -182,6 +184,6 @@ class InspectorTest {
     private static InspectResult inspect(TestCluster cluster, List<String> tables) {
         CheckRequest request =
                 new CheckRequest(ClusterLocation.of(cluster.dataDirectory()), "postgres", tables, ScanOptions.DEFAULT);
-        return new Inspector(new FileStorage()).run(request, new WorkControl());
+        return new Inspector(new FileStorage()).run(request, new WorkControl(), new CheckProgress());
     }
 }

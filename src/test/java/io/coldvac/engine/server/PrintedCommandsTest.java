@@ -1,6 +1,5 @@
 package io.coldvac.engine.server;
 
-import java.util.stream.Collectors;
 import static io.coldvac.engine.server.Replays.ROWS;
 import static io.coldvac.engine.server.Replays.backupOf;
 import static io.coldvac.engine.server.Replays.running;
@@ -20,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -119,7 +119,8 @@ class PrintedCommandsTest {
             Shell.follow(cluster, offline);
             Shell.follow(cluster.start(), commandsUnder("On the running server:", report));
             cluster.stop();
-            assertThat(Shell.command(cluster, inspect + " --csv").output()
+            assertThat(Shell.command(cluster, inspect + " --csv")
+                            .output()
                             .lines()
                             .skip(1))
                     .hasSize(3)

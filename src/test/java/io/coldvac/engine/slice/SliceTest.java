@@ -126,7 +126,7 @@ class SliceTest {
     }
 
     private ApplyResult apply(TestCluster origin, WalMode wal, WorkControl work) {
-        return new SliceApply(STORAGE).run(slice, Engine.location(origin), wal, work);
+        return new SliceApply(STORAGE, false).run(slice, Engine.location(origin), wal, work);
     }
 
     private static String refusal(ErrorCode code, ThrowingCallable call) {
@@ -324,8 +324,8 @@ class SliceTest {
 
             export(origin, archive, "t", "other");
             refusal(ErrorCode.INVALID_REQUEST, () -> export(origin, archive, "t"));
-            ApplyResult result =
-                    new SliceApply(STORAGE).run(archive, Engine.location(origin), WalMode.FULL, new WorkControl());
+            ApplyResult result = new SliceApply(STORAGE, false)
+                    .run(archive, Engine.location(origin), WalMode.FULL, new WorkControl());
 
             assertThat(result.warnings()).singleElement().asString().contains("nothing to put back");
             assertThat(origin.fingerprint()).isEqualTo(before);

@@ -209,7 +209,7 @@ class CumulativeStatisticsTest {
                                 new VacuumRequest(ClusterLocation.of(slice), null, List.of("t"), DEFAULTS),
                                 new JobControl());
             }
-            new SliceApply(STORAGE).run(slice, Engine.location(ours), WalMode.FULL, new WorkControl());
+            new SliceApply(STORAGE, false).run(slice, Engine.location(ours), WalMode.FULL, new WorkControl());
 
             assertThat(ours.start().sql(VACUUM_COUNTERS))
                     .contains("t|600|0|0|2|t", "u|40|10|50|0|")

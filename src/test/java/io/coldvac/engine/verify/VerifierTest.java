@@ -1,6 +1,5 @@
 package io.coldvac.engine.verify;
 
-import io.coldvac.testing.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -21,6 +20,7 @@ import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.fault.SimulatedStorage;
 import io.coldvac.fault.Specimen;
+import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
 import java.util.Arrays;

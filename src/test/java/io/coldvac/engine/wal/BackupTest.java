@@ -1,9 +1,9 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;
@@ -42,11 +42,7 @@ class BackupTest {
                 primary.stop();
 
                 for (int target : targets(records)) {
-                    restore(
-                            backup,
-                            archive,
-                            Lsns.format(records.get(target).lsn()),
-                            rows);
+                    restore(backup, archive, Lsns.format(records.get(target).lsn()), rows);
                 }
                 restore(backup, archive, later, laterRows);
             }

@@ -1,11 +1,11 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.slice.SliceApply;
 import io.coldvac.engine.slice.SliceExport;
@@ -162,7 +162,7 @@ class FollowersTest {
                 new Vacuum(WalRig.STORAGE)
                         .run(new VacuumRequest(ClusterLocation.of(slice), null, List.of(), FULL), new JobControl());
 
-                assertThat(new SliceApply(WalRig.STORAGE)
+                assertThat(new SliceApply(WalRig.STORAGE, false)
                                 .run(slice, origin, WalMode.NONE, new WorkControl())
                                 .warnings())
                         .anyMatch(warning -> warning.contains("will stop at this job"));

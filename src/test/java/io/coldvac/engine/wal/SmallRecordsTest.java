@@ -1,10 +1,10 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.vacuum.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;

@@ -1,9 +1,9 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.testing.Counters;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.SqlSession;
@@ -43,8 +43,7 @@ class StandbyTest {
                 List<WalDump.Entry> records = Replicas.vacuum(primary, null);
                 Replicas.catchUp(standby, primary);
 
-                String pages =
-                        "\\set start " + Lsns.format(records.getFirst().lsn()) + "\n" + PAGES;
+                String pages = "\\set start " + Lsns.format(records.getFirst().lsn()) + "\n" + PAGES;
                 assertThat(standby.sql(pages)).hasLineCount(8).isEqualTo(primary.sql(pages));
                 String sizes = "select relname, pg_relation_size(oid), relpages, relfrozenxid from pg_class"
                         + " where relpersistence = 'p' order by 1";

@@ -1,10 +1,10 @@
 package io.coldvac.engine.wal;
 
-import io.coldvac.engine.format.Lsns;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.Lsns;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,8 +33,8 @@ final class WalDump {
     static List<Entry> between(TestCluster cluster, ControlFile before, ControlFile after) {
         Path wal = cluster.dataDirectory().resolve("pg_wal");
         String start = Lsns.format(before.checkpointLsn());
-        String end = Lsns.format(
-                ShutdownCheckpoint.read(WalRig.STORAGE, wal, after).endLsn());
+        String end =
+                Lsns.format(ShutdownCheckpoint.read(WalRig.STORAGE, wal, after).endLsn());
         String dump = cluster.postgres().has("pg_waldump")
                 ? cluster.tool("pg_waldump", "-p", wal, "-t", before.timeline(), "-s", start, "-e", end)
                 : inspect(cluster, after, start, end);

@@ -51,7 +51,8 @@ public final class PackedBtree implements PackedIndex {
 
     public PackedBtree(Fork fork, Build build) {
         fillfactor = build.fillfactor(90);
-        deduplicates = build.deduplicates() && Pages.readMetapage(fork, page -> page.u8(BtreeMeta.ALL_EQUAL_IMAGE) == 1);
+        deduplicates =
+                build.deduplicates() && Pages.readMetapage(fork, page -> page.u8(BtreeMeta.ALL_EQUAL_IMAGE) == 1);
         int blocks = deduplicates ? fork.blocks() : 0;
         edgeHashes = new long[2 * blocks];
         edgeBytes = new char[2 * blocks];

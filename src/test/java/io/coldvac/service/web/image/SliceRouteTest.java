@@ -61,7 +61,7 @@ class SliceRouteTest {
             terminal.run("curl -fsS -o done.tar.gz $IMAGES/$NAME/archive?compression=gzip");
             api.delete("/api/v1/images/" + name).expect(204);
 
-            new SliceApply(new FileStorage())
+            new SliceApply(new FileStorage(), false)
                     .run(terminal.resolve("done.tar.gz"), Engine.location(origin), WalMode.FULL, new WorkControl());
 
             assertThat(origin.start().sql("""
