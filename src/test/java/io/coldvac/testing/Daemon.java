@@ -44,6 +44,12 @@ public final class Daemon implements AutoCloseable {
         return this;
     }
 
+    /** Asks the program to end, as a service manager does, and waits until it has. */
+    public void stop() {
+        process.destroy();
+        Awaitility.await(name).atMost(PATIENCE).until(() -> !process.isAlive());
+    }
+
     /** All that the program has printed. */
     public String log() {
         return Command.read(scratch.resolve("log"));

@@ -60,6 +60,7 @@ class AnalyzeTest {
             cluster.sql(TABLES + """
                     create extension pgstattuple;
                     create extension pg_visibility;
+                    create extension pageinspect;
                     create table U&"a;\\000A\\000A""\\\\b" as select 1 id;
                     create database "-closed" encoding 'LATIN1' locale 'C' template template0;
                     create role "sü per" superuser login;
@@ -111,13 +112,16 @@ class AnalyzeTest {
                             select count(*) from pg_stats_ext;
                             select pending_pages from pgstatginindex('docs_gin');
                             select brin_summarize_new_values('docs_brin');
-                            select bool_and(all_frozen) from pg_class c, pg_visibility_map(c.oid)
-                                where relkind in ('r', 't') and relname <> 'pg_authid';
+                            -- Sessions that extend a table at once add spare pages of zeros, which no vacuum marks.
+                            select 'unfrozen: ' || coalesce(string_agg(relname || ' ' || blkno, ', '), 'none')
+                            from pg_class c, pg_visibility_map(c.oid)
+                            where relkind in ('r', 't') and relname <> 'pg_authid' and case when not all_frozen
+                                then btrim(get_raw_page(c.oid::regclass::text, blkno::int), '\\x00') <> '' end;
                             select 'due: ' || coalesce(string_agg(concat_ws(' ', relname, n_dead_tup, n_ins_since_vacuum, n_mod_since_analyze), ', '), 'none')
                             from pg_stat_all_tables where relname <> 'pg_authid' and (n_dead_tup > 0
                                 or n_ins_since_vacuum > 0
                                 or n_mod_since_analyze > 0 and schemaname <> 'pg_toast' and relname <> 'pg_statistic');
-                            """)).isEqualTo("1\n0\n0\nt\ndue: none");
+                            """)).isEqualTo("1\n0\n0\nunfrozen: none\ndue: none");
         }
     }
 

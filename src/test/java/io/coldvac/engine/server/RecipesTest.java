@@ -116,13 +116,24 @@ class RecipesTest {
             String control = "no_proxy=127.0.0.1 " + Tools.directory("patroni") + "/patronictl -c " + config;
             Callable<Boolean> leads =
                     () -> Replays.sh(cluster, control + " list -f tsv").contains("Leader\trunning");
-            try (Daemon patroni = Daemon.start(
-                    Shell.command(cluster, "no_proxy=127.0.0.1 exec " + Tools.program("patroni") + " " + config))) {
-                patroni.await(leads);
+            Command patroni =
+                    Shell.command(cluster, "no_proxy=127.0.0.1 exec " + Tools.program("patroni") + " " + config);
+            String[] steps = commands("Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()))
+                    .split("sudo systemctl (stop|start) patroni\n", -1);
+            assertThat(steps).hasSize(3);
 
-                follow(cluster, "Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()));
+            try (Daemon before = Daemon.start(patroni)) {
+                before.await(leads);
+                run(cluster, steps[0]);
+                before.stop();
+            }
+            run(cluster, steps[1]);
+            try (Daemon after = Daemon.start(patroni)) {
+                // The list may still show what the earlier process had published.
+                after.await(() -> after.log().contains("the leader with the lock"));
+                run(cluster, steps[2]);
 
-                patroni.await(leads);
+                after.await(leads);
                 assertThat(cluster.sql(STATE)).isEqualTo(FINISHED);
             }
         }
@@ -143,8 +154,16 @@ class RecipesTest {
         }
     }
 
-    /** Runs the last block under a heading, with the test's own words in place of the example's. */
     private static void follow(TestCluster cluster, String heading, Map<String, Object> words) throws IOException {
+        run(cluster, commands(heading, words));
+    }
+
+    private static void run(TestCluster cluster, String commands) {
+        commands.lines().forEach(line -> Replays.sh(cluster, line));
+    }
+
+    /** The last block under a heading, with the test's own words in place of the example's. */
+    private static String commands(String heading, Map<String, Object> words) throws IOException {
         String section = Files.readString(Path.of("docs/recipes.md"))
                 .split("\n## " + heading + "\n", -1)[1]
                 .split("\n## ", -1)[0];
@@ -153,6 +172,6 @@ class RecipesTest {
         for (Map.Entry<String, Object> word : words.entrySet()) {
             block = block.replace(word.getKey(), word.getValue().toString());
         }
-        block.lines().forEach(line -> Replays.sh(cluster, line));
+        return block;
     }
 }
