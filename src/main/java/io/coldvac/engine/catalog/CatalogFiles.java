@@ -7,6 +7,7 @@ import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
+import io.coldvac.engine.layout.SliceManifest;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.relation.RelationFile;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and reads one cluster's catalogs. It holds no file open between calls. */
 final class CatalogFiles {
@@ -24,9 +26,11 @@ final class CatalogFiles {
     static final int PG_CLASS = 1259;
     static final int PG_DATABASE = 1262;
     static final int PG_AM = 2601;
+    static final int PG_AMPROC = 2603;
     static final int PG_INDEX = 2610;
     static final int PG_INHERITS = 2611;
     static final int PG_NAMESPACE = 2615;
+    static final int PG_OPCLASS = 2616;
 
     /** Block by block on the caller's thread: catalogs are small, and starting helpers would take longer. */
     private static final ScanOptions SERIAL = new ScanOptions(0, 0, 1, 0);
@@ -35,17 +39,31 @@ final class CatalogFiles {
     private final ClusterLayout layout;
     private final ControlFile control;
     private final TransactionStatus transactions;
+    private final @Nullable SliceManifest slice;
     private final Map<Integer, RelationMap> maps = new ConcurrentHashMap<>();
 
-    CatalogFiles(Storage storage, ClusterLayout layout, ControlFile control, TransactionStatus transactions) {
+    CatalogFiles(
+            Storage storage,
+            ClusterLayout layout,
+            ControlFile control,
+            TransactionStatus transactions,
+            @Nullable SliceManifest slice) {
         this.storage = storage;
         this.layout = layout;
         this.control = control;
         this.transactions = transactions;
+        this.slice = slice;
     }
 
     PgVersion version() {
         return control.version();
+    }
+
+    /** False for a catalog that a slice was cut without. One that it has lost since is an error when it is read. */
+    boolean holds(RelationFile catalog) {
+        String path = catalog.locator().relativePath(version());
+        return slice == null
+                || slice.files().stream().anyMatch(file -> file.path().equals(path));
     }
 
     <T> T read(Function<CatalogScan, T> reader) {

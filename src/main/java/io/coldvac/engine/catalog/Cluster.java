@@ -54,7 +54,7 @@ public final class Cluster {
         layout = ClusterLayout.resolve(storage, location, control.version());
         slice = SliceManifest.read(storage, layout.dataDirectory()).orElse(null);
         transactions = new TransactionStatus(storage, layout, control);
-        files = new CatalogFiles(storage, layout, control, transactions);
+        files = new CatalogFiles(storage, layout, control, transactions, slice);
     }
 
     /** {@code control} is the one that admission returned; the file itself may be fenced by now. */
@@ -149,6 +149,8 @@ public final class Cluster {
                 files.pgClass(database),
                 read.catalog(CatalogFiles.PG_NAMESPACE),
                 read.catalog(CatalogFiles.PG_AM),
+                read.catalog(CatalogFiles.PG_AMPROC),
+                read.catalog(CatalogFiles.PG_OPCLASS),
                 read.catalog(CatalogFiles.PG_PROC),
                 read.catalog(CatalogFiles.PG_INDEX),
                 read.catalog(CatalogFiles.PG_INHERITS));

@@ -65,7 +65,7 @@ final class DatabaseCatalog {
         methods = AccessMethod.readAll(scan, catalog(CatalogFiles.PG_AM), catalog(CatalogFiles.PG_PROC), names);
         indexRows = scan.byOid(catalog(CatalogFiles.PG_INDEX), row -> IndexRow.parse(row, files.version()));
         checkIndexRows();
-        distances = DistanceFunctions.read(scan, this, files.version(), indexesWithDistance());
+        distances = DistanceFunctions.read(scan, this, files, indexesWithDistance());
         Set<RelFileLocator> claimed = new HashSet<>();
         for (ClassRow row : relations) {
             link(row);
@@ -221,7 +221,9 @@ final class DatabaseCatalog {
                 schema(row),
                 row.name(),
                 method.name(),
-                method.needsDistance() ? method.handler() + " " + distances.get(row.oid()) : method.handler(),
+                method.needsDistance()
+                        ? method.handler() + " " + distances.getOrDefault(row.oid(), "unknown")
+                        : method.handler(),
                 indexRow.valid(),
                 indexRow.keyColumns(),
                 file(row, qualifiedName(row), table),

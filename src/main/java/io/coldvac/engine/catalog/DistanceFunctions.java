@@ -3,6 +3,7 @@ package io.coldvac.engine.catalog;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.relation.RelationFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -11,9 +12,6 @@ import java.util.Set;
 
 /** Finds the first support function of an index's operator class, by which pgvector measures distances. */
 final class DistanceFunctions {
-    private static final int PG_AMPROC = 2603;
-    private static final int PG_OPCLASS = 2616;
-
     /** indkey, which indcollation and indclass follow. */
     private static final int INDEX_KEY = 24;
 
@@ -30,17 +28,22 @@ final class DistanceFunctions {
 
     private DistanceFunctions() {}
 
-    /** The C symbol for each of these indexes, as {@link AccessMethod#symbols} gives it. */
+    /** The C symbol for each of these indexes, as {@link AccessMethod#symbols} gives it. Those that are not found are left out. */
     static Map<Integer, String> read(
-            CatalogScan scan, DatabaseCatalog catalog, PgVersion version, Set<Integer> indexes) {
+            CatalogScan scan, DatabaseCatalog catalog, CatalogFiles files, Set<Integer> indexes) {
         if (indexes.isEmpty()) {
             return Map.of();
         }
-        Map<Integer, Key> classes = scan.byOid(
-                catalog.catalog(PG_OPCLASS),
-                row -> new Key(row.i32(CLASS_FAMILY), row.i32(CLASS_TYPE), row.i32(CLASS_TYPE)));
+        RelationFile pgOpclass = catalog.catalog(CatalogFiles.PG_OPCLASS);
+        RelationFile pgAmproc = catalog.catalog(CatalogFiles.PG_AMPROC);
+        // The first release cut slices without them.
+        if (!files.holds(pgOpclass) || !files.holds(pgAmproc)) {
+            return Map.of();
+        }
+        Map<Integer, Key> classes =
+                scan.byOid(pgOpclass, row -> new Key(row.i32(CLASS_FAMILY), row.i32(CLASS_TYPE), row.i32(CLASS_TYPE)));
         Map<Key, Integer> firstFunctions = new HashMap<>();
-        scan.forEachRow(catalog.catalog(PG_AMPROC), row -> {
+        scan.forEachRow(pgAmproc, row -> {
             if ((short) row.i32(PROC_NUMBER) == 1) {
                 firstFunctions.put(
                         new Key(row.i32(PROC_FAMILY), row.i32(PROC_LEFT_TYPE), row.i32(PROC_RIGHT_TYPE)),
@@ -50,13 +53,14 @@ final class DistanceFunctions {
         Map<Integer, Integer> functions = new HashMap<>();
         scan.forEachRow(catalog.catalog(CatalogFiles.PG_INDEX), row -> {
             if (indexes.contains(row.i32(0))) {
-                functions.put(row.i32(0), firstFunctions.getOrDefault(classes.get(firstClass(row, version)), 0));
+                functions.put(
+                        row.i32(0), firstFunctions.getOrDefault(classes.get(firstClass(row, files.version())), 0));
             }
         });
         Map<Integer, String> symbols = AccessMethod.symbols(
                 scan, catalog.catalog(CatalogFiles.PG_PROC), Set.copyOf(functions.values()), catalog.encoding());
         Map<Integer, String> byIndex = new HashMap<>();
-        functions.forEach((index, function) -> byIndex.put(index, symbols.getOrDefault(function, "unknown")));
+        functions.forEach((index, function) -> byIndex.compute(index, (_, _) -> symbols.get(function)));
         return byIndex;
     }
 

@@ -19,9 +19,6 @@ import java.util.stream.Collectors;
  */
 public final class GinKeyOrders {
     private static final int PG_ATTRIBUTE = 1249;
-    private static final int PG_AMPROC = 2603;
-    private static final int PG_INDEX = 2610;
-    private static final int PG_OPCLASS = 2616;
 
     private static final int TEXT_COMPARE = 360;
 
@@ -75,7 +72,7 @@ public final class GinKeyOrders {
         readKeyTypes(indexes);
         readCompares();
         Map<Integer, List<KeyOrder>> orders = new HashMap<>();
-        scan.forEachRow(catalog.catalog(PG_INDEX), row -> {
+        scan.forEachRow(catalog.catalog(CatalogFiles.PG_INDEX), row -> {
             if (indexes.contains(row.i32(0))) {
                 orders.put(row.i32(0), ordersOf(row));
             }
@@ -94,12 +91,12 @@ public final class GinKeyOrders {
 
     private void readCompares() {
         Map<List<Integer>, Integer> byFamilyAndTypes = new HashMap<>();
-        scan.forEachRow(catalog.catalog(PG_AMPROC), row -> {
+        scan.forEachRow(catalog.catalog(CatalogFiles.PG_AMPROC), row -> {
             if ((short) row.i32(16) == 1) {
                 byFamilyAndTypes.put(List.of(row.i32(4), row.i32(8), row.i32(12)), row.i32(20));
             }
         });
-        scan.forEachRow(catalog.catalog(PG_OPCLASS), row -> {
+        scan.forEachRow(catalog.catalog(CatalogFiles.PG_OPCLASS), row -> {
             Integer compare = byFamilyAndTypes.get(List.of(row.i32(80), row.i32(84), row.i32(84)));
             if (compare != null) {
                 compares.put(row.i32(0), compare);
