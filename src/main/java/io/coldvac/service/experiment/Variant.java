@@ -59,6 +59,12 @@ public final class Variant {
                     "An experiment compares ways of plain vacuuming, so it cannot take full. To see what a shrink would"
                             + " give, submit a job with full and dryRun.");
         }
+        if (options.vacuum().analyze()) {
+            throw new ColdvacException(
+                    ErrorCode.INVALID_OPTION,
+                    "An experiment compares ways of plain vacuuming, so it cannot take analyze. To gather statistics,"
+                            + " submit a job with analyze.");
+        }
     }
 
     /** These values in place of this variant's own. */
