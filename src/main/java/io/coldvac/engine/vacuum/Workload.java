@@ -9,6 +9,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.relation.RelationFile;
 import java.util.ArrayList;
@@ -28,8 +29,14 @@ final class Workload {
     /** An index page can be written by the scan and again by the structural pass, in each of several rounds. */
     private static final int WRITES_PER_PAGE = 4;
 
-    /** One table, its place in the job's results, and the blocks of its heap and indexes. */
-    record Item(int position, Table table, long blocks) {
+    /**
+     * The repair of an HNSW graph writes a page twice more for each layer that its elements reach, and once to delete.
+     * A page holds under 80 elements and at most half of a layer reach the next, so the mean is below 9 layers.
+     */
+    private static final int REPAIR_WRITES_PER_PAGE = 2 * 9 + 1;
+
+    /** One table, its place in the job's results, the blocks of its heap and indexes, and those of HNSW among them. */
+    record Item(int position, Table table, long blocks, long graphBlocks) {
         long weight() {
             return blocks + BLOCKS_PER_TABLE;
         }
@@ -45,13 +52,16 @@ final class Workload {
         TableChooser chooser = request.chooser();
         for (Table table : chooser == null ? selection.tables() : chooser.choose(cluster, selection.tables())) {
             long blocks = blocksOf(storage, table.file());
+            long graphBlocks = 0;
             for (Index index : table.indexes()) {
-                blocks += blocksOf(storage, index.file());
+                long indexBlocks = blocksOf(storage, index.file());
+                blocks += indexBlocks;
+                graphBlocks += IndexMethods.isGraph(index) ? indexBlocks : 0;
             }
             if (items.isEmpty() || !belongsTo(table, items.getLast().table())) {
                 units.add(new ArrayList<>());
             }
-            items.add(new Item(items.size(), table, blocks));
+            items.add(new Item(items.size(), table, blocks, graphBlocks));
             units.getLast().add(items.getLast());
         }
         if (request.tables().isEmpty() && chooser == null) {
@@ -83,7 +93,7 @@ final class Workload {
         for (Item item : items) {
             RelationFile file = item.table().file();
             long maps = MAP_PAGES_PER_TABLE + item.blocks() / BLOCKS_PER_MAP_PAGE;
-            long pages = WRITES_PER_PAGE * item.blocks() + maps;
+            long pages = WRITES_PER_PAGE * item.blocks() + REPAIR_WRITES_PER_PAGE * item.graphBlocks() + maps;
             mapPages += maps;
             if (!file.logged()) {
                 otherPages += pages;
