@@ -1,7 +1,6 @@
 package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Table;
-import io.coldvac.engine.index.methods.IndexMethods;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,8 @@ record Advice(String name, List<String> sql, @Nullable List<String> vacuumFlags)
         if (isWorthRewriting(vacuumed, packedBytes)) {
             List<String> flags =
                     table.file().logged() && !minimalWal ? List.of("--full", "--wal", "none") : List.of("--full");
-            return new Advice("full", List.of("VACUUM FULL " + name), canShrink(table) ? flags : null);
+            return new Advice(
+                    "full", List.of("VACUUM FULL " + name), heaps.getFirst().shrinkable() ? flags : null);
         }
         if (heaps.stream().map(Measured::figures).anyMatch(Advice::isOld)) {
             return new Advice("vacuum", List.of("VACUUM (FREEZE) " + name), List.of("--freeze"));
@@ -63,13 +63,5 @@ record Advice(String name, List<String> sql, @Nullable List<String> vacuumFlags)
         return removable > VACUUM_ROWS + VACUUM_SHARE * figures.tupleCount()
                 || (heap.table().booleanOption("vacuum_truncate", true)
                         && isWorthRewriting(figures.tableLen(), heap.vacuumedBytes()));
-    }
-
-    private static boolean canShrink(Table table) {
-        return !table.isSystemCatalog()
-                && table.indexes().stream()
-                        .allMatch(index -> IndexMethods.byHandler(index.handler())
-                                .filter(method -> method.rewrite() != null)
-                                .isPresent());
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param bytes with its maps
  * @param vacuumedBytes what is left after a vacuum has cut off its empty tail
  * @param toastPackedBytes its TOAST table and that one's index after the rewrite; null if its columns are unknown
+ * @param shrinkable whether a job with {@code full} would take it on
  */
 record Measured(
         Table table,
@@ -18,7 +19,8 @@ record Measured(
         long vacuumedBytes,
         long packedBytes,
         @Nullable Long toastPackedBytes,
-        List<Bloat.IndexBloat> indexes) {
+        List<Bloat.IndexBloat> indexes,
+        boolean shrinkable) {
     long indexBytes() {
         return indexes.stream().mapToLong(Bloat.IndexBloat::bytes).sum();
     }

@@ -11,8 +11,10 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.index.PackedIndex;
+import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.index.methods.PackedIndexes;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.shrink.Planner;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -51,8 +53,15 @@ final class TableSurvey {
                     (long) rows.usedBlocks() * Page.BYTES,
                     rows.packed.pages() * Page.BYTES,
                     columns.isEmpty() ? null : toastPages(rows.packedToast) * Page.BYTES,
-                    indexSizes);
+                    indexSizes,
+                    isShrinkable());
         }
+    }
+
+    private boolean isShrinkable() {
+        return run.cluster.slice().isEmpty()
+                && Planner.obstacle(table).isEmpty()
+                && IndexMethods.unknownOf(run.store, table).isEmpty();
     }
 
     private static long toastPages(PageFiller chunks) {
