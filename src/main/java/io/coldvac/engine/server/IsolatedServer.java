@@ -45,20 +45,11 @@ final class IsolatedServer implements Closeable {
         this.check = check;
     }
 
-    /**
-     * Refuses whatever would keep the server from running, or let it reach another cluster. Writes nothing.
-     *
-     * @param programs those that will be run besides the server
-     */
+    /** Refuses whatever would keep the server from running, or let it reach another cluster. Writes nothing. */
     static IsolatedServer on(
-            Storage storage,
-            ClusterLocation location,
-            PgVersion version,
-            List<String> programs,
-            RunOptions options,
-            WorkControl work)
+            Storage storage, ClusterLocation location, PgVersion version, RunOptions options, WorkControl work)
             throws IOException {
-        Path binaries = options.programs().find(version, programs);
+        Path binaries = options.programs().find(version);
         ServerReach.check(storage, location, version);
         ClusterLayout layout = ClusterLayout.resolve(storage, location, version);
         OtherServers.requireNone(layout.dataDirectory());
@@ -124,7 +115,10 @@ final class IsolatedServer implements Closeable {
     /** Runs a single-user server, which opens no socket and starts no worker, archiver or receiver. */
     void runSingleUser(String database, ServerSettings settings, Map<String, String> environment, Consumer<String> log)
             throws IOException {
-        run(singleUserCommand(database, settings), environment, log);
+        try (TetheredProcess process =
+                start(singleUserCommand(database, settings), environment, TetheredProcess.Stop.KILL, log)) {
+            process.awaitExit(check);
+        }
     }
 
     List<String> singleUserCommand(String database, ServerSettings settings) {
@@ -132,18 +126,6 @@ final class IsolatedServer implements Closeable {
         arguments.addAll(settings.arguments());
         arguments.addAll(List.of("--", database));
         return command("postgres", arguments);
-    }
-
-    /** Runs a program to its end and returns its exit status. */
-    int run(String program, List<String> arguments, Map<String, String> environment, Consumer<String> log)
-            throws IOException {
-        return run(command(program, arguments), environment, log);
-    }
-
-    private int run(List<String> command, Map<String, String> environment, Consumer<String> log) throws IOException {
-        try (TetheredProcess process = start(command, environment, TetheredProcess.Stop.KILL, log)) {
-            return process.awaitExit(check);
-        }
     }
 
     /** The words that run one of the programs as the right account. */

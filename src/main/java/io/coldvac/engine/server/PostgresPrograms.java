@@ -52,8 +52,8 @@ public final class PostgresPrograms {
         return new PostgresPrograms(entries, USUAL_PLACES, flag);
     }
 
-    /** The first directory with a server of this version and the other programs named. */
-    Path find(PgVersion version, List<String> others) {
+    /** The first directory with a server of this version. */
+    Path find(PgVersion version) {
         String wanted = "PostgreSQL " + version.major();
         List<Path> candidates = new ArrayList<>(directories);
         patterns.forEach(pattern -> candidates.add(Path.of(pattern.replace("%d", "" + version.major()))));
@@ -64,13 +64,10 @@ public final class PostgresPrograms {
             }
             Path directory = home(candidate);
             String found = versionIn(directory);
-            List<String> missing = others.stream()
-                    .filter(program -> !Files.isExecutable(directory.resolve(program)))
-                    .toList();
-            if (found.equals(wanted) && missing.isEmpty()) {
+            if (found.equals(wanted)) {
                 return directory;
             }
-            rejected.add(candidate + " has " + (found.equals(wanted) ? "no " + String.join(", ", missing) : found));
+            rejected.add(candidate + " has " + found);
         }
         throw new ColdvacException(
                 ErrorCode.RECOVERY_NEEDED,

@@ -106,10 +106,8 @@ public final class SqlRun {
         }
     }
 
-    /** It asks for all that a recovery takes, which is the way out of a crash. */
     private IsolatedServer isolate(Cluster cluster) throws IOException {
-        return IsolatedServer.on(
-                storage, location, cluster.control().version(), List.of(NewTablespaces.PROGRAM), options, work);
+        return IsolatedServer.on(storage, location, cluster.control().version(), options, work);
     }
 
     private ServerSettings settings(Cluster cluster, long workMemBytes) throws IOException {

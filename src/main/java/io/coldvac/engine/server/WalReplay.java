@@ -96,8 +96,7 @@ public final class WalReplay {
             throw found.blockers().get(1);
         }
         ServerLog log = new ServerLog();
-        try (IsolatedServer server = IsolatedServer.on(
-                storage, location, control.version(), List.of(NewTablespaces.PROGRAM), options, work)) {
+        try (IsolatedServer server = IsolatedServer.on(storage, location, control.version(), options, work)) {
             runServer(server, control, log);
         }
         if (assess().state() != ClusterState.STOPPED) {

@@ -169,6 +169,11 @@ final class WalLayout {
                 && buffer.get(Bytes.I32, at + REMAINING) == remaining;
     }
 
+    /** The bytes that are left of a record which goes on at this page. */
+    int continuedBytes(MemorySegment buffer, int at) {
+        return (buffer.get(Bytes.I16, at + FLAGS) & CONTINUES_RECORD) == 0 ? 0 : buffer.get(Bytes.I32, at + REMAINING);
+    }
+
     private int flags(long pageLsn, int remaining) {
         return (remaining > 0 ? CONTINUES_RECORD : 0) | (offsetInSegment(pageLsn) == 0 ? LONG_HEADER : 0);
     }

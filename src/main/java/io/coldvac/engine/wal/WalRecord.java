@@ -33,6 +33,8 @@ record WalRecord(long start, long end, MemorySegment bytes) {
     static final int CRC = 20;
     /** Stands in place of a block id, before a length of one byte. */
     static final byte MAIN_DATA = (byte) 255;
+    /** The same, before a length of four bytes. */
+    private static final byte LONG_MAIN_DATA = (byte) 254;
 
     /** The CRC covers the body first, because the server learns the header's fields last. */
     static int computeCrc(MemorySegment record) {
@@ -63,11 +65,15 @@ record WalRecord(long start, long end, MemorySegment bytes) {
 
     /** The main data, if the record is of this type and holds nothing but {@code length} bytes of it. */
     Optional<ByteBuffer> mainData(RecordType expected, int length) {
+        return dataWithoutBlocks().filter(data -> type().equals(Optional.of(expected)) && data.remaining() == length);
+    }
+
+    /** The main data, if the record holds nothing else. */
+    Optional<ByteBuffer> dataWithoutBlocks() {
         ByteBuffer body = body();
-        boolean matches = type().equals(Optional.of(expected))
-                && body.remaining() == 2 + length
-                && body.get() == MAIN_DATA
-                && Byte.toUnsignedInt(body.get()) == length;
+        byte id = body.hasRemaining() ? body.get() : 0;
+        boolean matches = (id == MAIN_DATA && body.hasRemaining() && Byte.toUnsignedInt(body.get()) == body.remaining())
+                || (id == LONG_MAIN_DATA && body.remaining() >= Integer.BYTES && body.getInt() == body.remaining());
         return matches ? Optional.of(body.slice().order(ByteOrder.LITTLE_ENDIAN)) : Optional.empty();
     }
 }

@@ -48,34 +48,18 @@ class RecoverFlagTest {
     }
 
     @Test
-    void aCrashedClusterOf19IsRecoveredVacuumedAndAnalyzed() throws IOException {
+    void aCrashedClusterOf19IsRecoveredVacuumedAndAnalyzed() {
         try (TestCluster cluster = running(Postgres.version(19))) {
             cluster.sql("insert into t values (2), (3); delete from t where id = 1");
 
-            Path programs = withWalDump(cluster);
-
             assertThat(sh(
                             cluster.crash(),
-                            "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin " + programs))
+                            "coldvac vacuum -v --recover --analyze -d postgres -t t --pg-bin "
+                                    + cluster.postgres().binDirectory()))
                     .contains("1 removed");
             assertThat(cluster.start().sql("select histogram_bounds from pg_stats where tablename = 't'"))
                     .isEqualTo("{2,3}");
         }
-    }
-
-    /** Where the version lacks pg_waldump, a copy of it with a mock that lists no tablespace, as this WAL has none. */
-    private static Path withWalDump(TestCluster cluster) throws IOException {
-        Path installed = cluster.postgres().binDirectory();
-        if (cluster.postgres().has("pg_waldump")) {
-            return installed;
-        }
-        Path programs = cluster.newDirectory("bin");
-        Files.copy(installed.resolve("postgres"), programs.resolve("postgres"));
-        for (String directory : List.of("lib", "share")) {
-            Files.createSymbolicLink(programs.resolveSibling(directory), installed.resolveSibling(directory));
-        }
-        Files.createSymbolicLink(programs.resolve("pg_waldump"), Path.of("/bin/true"));
-        return programs;
     }
 
     @Test

@@ -150,6 +150,32 @@ class WalReplayTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("io.coldvac.testing.Postgres#formats")
+    void aTablespaceIsFoundAfterALongRecordAnOverwrittenOneASwitchAndOnAnotherTimeline(Postgres postgres) {
+        try (TestCluster server = running(postgres, "max_wal_size = 1GB", "wal_keep_size = 1GB");
+                TestCluster copy = server.stop().copy()) {
+            String longRecord = "select pg_logical_emit_message(true, 'p', repeat('x', 2500000));";
+            server.start().sql(longRecord);
+            String last = server.sql("select pg_walfile_name(pg_current_wal_insert_lsn())");
+            sh(server.crash(), "rm $PGDATA/pg_wal/" + last);
+            // Its path is too long for the short form of a record's data.
+            Path far = server.newDirectory("f".repeat(250));
+            server.start().sql(longRecord + THREE_SEGMENTS);
+            server.sql("create tablespace far location '" + far + "'");
+            String wal = server.crash().dataDirectory() + "/pg_wal";
+            SortedMap<String, String> before = FileTrees.fingerprint(far);
+
+            sh(copy.start().crash(), "cp " + wal + "/0* $PGDATA/pg_wal");
+            assertThat(refusal(ErrorCode.RECOVERY_FAILED, copy)).contains("creates a tablespace at \"" + far + '"');
+            sh(copy, "cd $PGDATA/pg_wal; for f in 00000001*; do mv $f 00000002${f#00000001}; done");
+            assertThat(refusal(ErrorCode.RECOVERY_FAILED, copy)).contains("creates a tablespace");
+
+            assertThat(FileTrees.fingerprint(far)).isEqualTo(before);
+            assertThat(replay(server, far).start().sql(ROWS)).isEqualTo("4");
+        }
+    }
+
     @Test
     void aBackupsMapIsFollowedToItsOwnTablespaceOnly() {
         try (TestCluster server = running(Postgres.newest());
