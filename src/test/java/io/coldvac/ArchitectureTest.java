@@ -49,6 +49,7 @@ class ArchitectureTest {
             engine.budget
             engine.options
             engine.vacuum  engine.verify  engine.inspect
+            engine.vacuum.request  engine.vacuum.result
             engine.check
             engine.analyze
             engine.server  engine.shrink

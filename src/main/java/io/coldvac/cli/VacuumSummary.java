@@ -3,10 +3,10 @@ package io.coldvac.cli;
 import static io.coldvac.engine.check.ReportText.size;
 
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.vacuum.AnalyzeResult;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.Todo;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.AnalyzeResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.Todo;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
 import java.util.Comparator;
 import java.util.List;

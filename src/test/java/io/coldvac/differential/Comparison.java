@@ -3,9 +3,9 @@ package io.coldvac.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.vacuum.JobControl;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.VacuumOptions;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package io.coldvac.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.TestCluster;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.fence.Fence;
-import io.coldvac.engine.vacuum.RelationResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
 import io.coldvac.testing.Postgres;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -12,7 +12,7 @@ import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.layout.ClusterLocation;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Command;

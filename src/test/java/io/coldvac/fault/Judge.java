@@ -10,7 +10,7 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.inspect.InspectResult;
 import io.coldvac.engine.inspect.Inspector;
 import io.coldvac.engine.page.ScanOptions;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
 import io.coldvac.engine.work.WorkControl;

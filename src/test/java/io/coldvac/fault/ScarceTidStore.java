@@ -3,7 +3,7 @@ package io.coldvac.fault;
 import io.coldvac.engine.tid.BitmapTidStore;
 import io.coldvac.engine.tid.DeadTidStore;
 import io.coldvac.engine.tid.DeadTids;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 
 /** Claims that each group of blocks fills the smallest memory allowed, so that a small table takes several rounds. */
 record ScarceTidStore(DeadTidStore store) implements DeadTidStore {

@@ -8,7 +8,7 @@ import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.slice.SliceApply;
 import io.coldvac.engine.slice.SliceExport;
 import io.coldvac.engine.slice.SliceRequest;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Scratch;
 import java.lang.reflect.InvocationHandler;

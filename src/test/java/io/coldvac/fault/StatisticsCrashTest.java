@@ -3,7 +3,7 @@ package io.coldvac.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.custody.WalMode;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;
 import java.util.Arrays;

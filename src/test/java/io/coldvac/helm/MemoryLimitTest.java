@@ -2,7 +2,7 @@ package io.coldvac.helm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

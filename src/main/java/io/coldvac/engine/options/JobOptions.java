@@ -1,6 +1,6 @@
 package io.coldvac.engine.options;
 
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.engine.work.ThrottleLimits;
 import java.util.Map;
 

@@ -4,6 +4,8 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 
 /** Tells ahead of a job whether it would free a table's dead line pointers. */
 public final class DeadItemOutlook {

@@ -9,6 +9,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.shrink.Planner;
 import io.coldvac.engine.shrink.ShrinkPlan;
 import io.coldvac.engine.shrink.Shrinker;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -6,6 +6,8 @@ import io.coldvac.engine.heap.Round;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanRange;
 import io.coldvac.engine.tid.DeadTidStore;
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

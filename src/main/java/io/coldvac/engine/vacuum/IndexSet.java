@@ -17,6 +17,7 @@ import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanRange;
 import io.coldvac.engine.tid.DeadTidStore;
+import io.coldvac.engine.vacuum.result.RelationResult;
 import io.coldvac.engine.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;

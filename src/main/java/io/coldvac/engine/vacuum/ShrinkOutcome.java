@@ -8,6 +8,7 @@ import io.coldvac.engine.heap.HeapTotals;
 import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.shrink.HeapCensus;
 import io.coldvac.engine.shrink.ShrinkPlan;
+import io.coldvac.engine.vacuum.result.RelationResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -9,6 +9,7 @@ import io.coldvac.engine.maps.MapFork;
 import io.coldvac.engine.maps.VisibilityMap;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.vacuum.result.RelationResult;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,6 +6,7 @@ import io.coldvac.engine.heap.Heap;
 import io.coldvac.engine.heap.HeapTotals;
 import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.maps.VisibilityMap;
+import io.coldvac.engine.vacuum.result.RelationResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;

@@ -7,6 +7,8 @@ import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.heap.Cutoffs;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.settings.Settings;
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import java.util.Map;
 import java.util.Objects;
 

@@ -11,6 +11,7 @@ import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.maps.MapFork;
 import io.coldvac.engine.maps.VisibilityMap;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.vacuum.request.IndexCleanup;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;

@@ -9,6 +9,8 @@ import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.vacuum.result.Todo;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -8,6 +8,8 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.server.RunOptions;
+import io.coldvac.engine.vacuum.request.VacuumRequest;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.EngineThreads;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -12,6 +12,8 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.vacuum.request.TableChooser;
+import io.coldvac.engine.vacuum.request.VacuumRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

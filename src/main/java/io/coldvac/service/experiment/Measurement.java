@@ -1,8 +1,8 @@
 package io.coldvac.service.experiment;
 
 import io.coldvac.engine.vacuum.Phase;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
 import java.util.LinkedHashMap;
 import java.util.List;

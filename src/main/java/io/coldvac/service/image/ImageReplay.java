@@ -9,7 +9,7 @@ import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.server.PostgresPrograms;
 import io.coldvac.engine.server.RunOptions;
 import io.coldvac.engine.server.WalReplay;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.service.image.store.Image;
 import io.coldvac.service.image.store.ImageProperties;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.coldvac.engine.custody.WalMode;
-import io.coldvac.engine.vacuum.IndexCleanup;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.VacuumOptions;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;

@@ -3,7 +3,7 @@ package io.coldvac.engine.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.tid.TidMap;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.FileTrees;
 import io.coldvac.testing.Postgres;

@@ -3,8 +3,8 @@ package io.coldvac.engine.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.Page;
-import io.coldvac.engine.vacuum.VacuumOptions;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;

@@ -2,6 +2,8 @@ package io.coldvac.engine.vacuum;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumReport;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;

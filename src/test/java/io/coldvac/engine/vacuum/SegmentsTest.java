@@ -2,6 +2,8 @@ package io.coldvac.engine.vacuum;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;

@@ -2,6 +2,10 @@ package io.coldvac.engine.vacuum;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.vacuum.request.IndexCleanup;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.BloatedCluster;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.TestCluster;

@@ -3,7 +3,7 @@ package io.coldvac.engine.wal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;

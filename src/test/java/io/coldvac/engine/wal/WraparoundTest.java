@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coldvac.engine.format.ControlFile;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;

@@ -15,7 +15,7 @@ import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.OptionParser;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.vacuum.DeadItemOutlook;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.service.job.policy.Decision.Reason;
 import java.util.ArrayList;

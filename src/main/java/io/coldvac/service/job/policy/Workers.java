@@ -4,7 +4,7 @@ import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.name.SqlName;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.coldvac.service.job.type;
 
 import io.coldvac.engine.name.SqlName;
-import io.coldvac.engine.vacuum.SchemaChooser;
+import io.coldvac.engine.vacuum.request.SchemaChooser;
 import java.util.List;
 import java.util.Map;
 

@@ -2,11 +2,11 @@ package io.coldvac.service.job.type;
 
 import io.coldvac.engine.error.Problem;
 import io.coldvac.engine.options.JobOptions;
-import io.coldvac.engine.vacuum.SchemaChooser;
 import io.coldvac.engine.vacuum.Vacuum;
-import io.coldvac.engine.vacuum.VacuumReport;
-import io.coldvac.engine.vacuum.VacuumRequest;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.request.SchemaChooser;
+import io.coldvac.engine.vacuum.request.VacuumRequest;
+import io.coldvac.engine.vacuum.result.VacuumReport;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.service.image.ImageReplay;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobContext;

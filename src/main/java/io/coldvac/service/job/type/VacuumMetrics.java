@@ -1,8 +1,8 @@
 package io.coldvac.service.job.type;
 
 import io.coldvac.engine.vacuum.Phase;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.service.job.ImageMeters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter.MeterProvider;

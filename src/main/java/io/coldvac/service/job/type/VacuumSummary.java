@@ -1,9 +1,9 @@
 package io.coldvac.service.job.type;
 
-import io.coldvac.engine.vacuum.AnalyzeResult;
-import io.coldvac.engine.vacuum.RelationResult;
-import io.coldvac.engine.vacuum.Todo;
-import io.coldvac.engine.vacuum.VacuumResult;
+import io.coldvac.engine.vacuum.result.AnalyzeResult;
+import io.coldvac.engine.vacuum.result.RelationResult;
+import io.coldvac.engine.vacuum.result.Todo;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
 import io.coldvac.service.job.JobOutcome;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.options.Measure;
-import io.coldvac.engine.vacuum.SchemaChooser;
+import io.coldvac.engine.vacuum.request.SchemaChooser;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.JobTypes;
 import io.coldvac.service.job.type.SchemaParameters;

@@ -2,7 +2,7 @@ package io.coldvac.service.web.job;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.coldvac.engine.error.Problem;
-import io.coldvac.engine.vacuum.SchemaChooser;
+import io.coldvac.engine.vacuum.request.SchemaChooser;
 import io.coldvac.service.job.Job;
 import io.coldvac.service.job.JobProgress;
 import io.coldvac.service.job.JobState;

@@ -3,7 +3,7 @@ package io.coldvac.service.job.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.catalog.Cluster;
-import io.coldvac.engine.vacuum.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;

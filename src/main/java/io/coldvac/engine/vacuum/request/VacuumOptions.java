@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.request;
 
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.page.ScanOptions;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.request;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;

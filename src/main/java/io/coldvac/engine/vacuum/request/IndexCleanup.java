@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.request;
 
 /** VACUUM's INDEX_CLEANUP. */
 public enum IndexCleanup {

@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.result;
 
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexSkipReason why the indexes were not vacuumed, if there were dead items and they were not
  * @param shrinkSkipReason why a job with {@code full} gave the table a plain vacuum
  * @param workersPlanned workers beside the leader in the widest phase, as is {@code workersLaunched}
- * @param phaseMillis by {@link Phase#label()}, in order
+ * @param phaseMillis by {@code Phase#label()}, in order
  */
 public record RelationResult(
         String database,
@@ -54,7 +54,7 @@ public record RelationResult(
         Map<String, Double> phaseMillis,
         HeapMap heapMap) {
 
-    RelationResult notShrunk(String reason) {
+    public RelationResult notShrunk(String reason) {
         return new RelationResult(
                 database,
                 name,
@@ -103,7 +103,7 @@ public record RelationResult(
             long pagesNewlyDeleted,
             long pagesDeleted,
             long pagesReusable) {
-        static IndexResult uncounted(String name, String method, long pages, long tuplesRemoved) {
+        public static IndexResult uncounted(String name, String method, long pages, long tuplesRemoved) {
             return new IndexResult(name, method, pages, tuplesRemoved, -1, 0, 0, 0);
         }
     }

@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.result;
 
 /**
  * A piece of work that a job has left for the server.

@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.result;
 
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.work.IoSummary;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.request;
 
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.tid.BitmapTidStore;

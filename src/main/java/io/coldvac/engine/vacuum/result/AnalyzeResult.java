@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.result;
 
 /**
  * What the option {@code analyze} did, or would do in a dry run.

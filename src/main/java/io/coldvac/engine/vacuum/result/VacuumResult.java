@@ -1,4 +1,4 @@
-package io.coldvac.engine.vacuum;
+package io.coldvac.engine.vacuum.result;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.work.IoSummary;
@@ -42,11 +42,11 @@ public record VacuumResult(
         return new VacuumResult(relations, todo, warnings, failures, cancelled, dryRun, io, elapsedMillis, done);
     }
 
-    VacuumResult withTodo(List<Todo> left) {
+    public VacuumResult withTodo(List<Todo> left) {
         return new VacuumResult(relations, left, warnings, failures, cancelled, dryRun, io, elapsedMillis, analyze);
     }
 
-    VacuumResult withWarning(String warning) {
+    public VacuumResult withWarning(String warning) {
         List<String> all = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
         return new VacuumResult(relations, todo, all, failures, cancelled, dryRun, io, elapsedMillis, analyze);
     }
