@@ -3,6 +3,7 @@ package io.coldvac.cli;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Options;
 import io.coldvac.engine.options.Setting;
@@ -75,7 +76,9 @@ final class VacuumCommand extends ClusterCommand {
         }
         return new Outcome(
                 result,
-                () -> verbose ? VacuumReport.render(result) : VacuumSummary.render(result),
+                () -> verbose
+                        ? VacuumReport.render(result)
+                        : VacuumSummary.render(result, SliceLog.isKeptIn(storage, location.dataDirectory())),
                 result.warnings(),
                 failures);
     }

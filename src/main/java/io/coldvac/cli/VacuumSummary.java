@@ -24,7 +24,7 @@ final class VacuumSummary {
 
     private VacuumSummary() {}
 
-    static String render(VacuumResult result) {
+    static String render(VacuumResult result, boolean slice) {
         List<RelationResult> tables = result.relations();
         StringBuilder text = new StringBuilder(largest(tables));
         long unfinished = tables.stream().filter(RelationResult::unfinished).count();
@@ -57,7 +57,7 @@ final class VacuumSummary {
                     analyze.indexes(),
                     analyze.indexes() == 1 ? "index" : "indexes"));
         }
-        return text.append(next(result)).toString();
+        return text.append(next(result, slice)).toString();
     }
 
     private static String shrunk(VacuumResult result) {
@@ -119,7 +119,7 @@ final class VacuumSummary {
                 label);
     }
 
-    private static String next(VacuumResult result) {
+    private static String next(VacuumResult result, boolean slice) {
         List<Todo> todo = result.todo();
         StringBuilder text = new StringBuilder(todo.isEmpty() ? "" : "Left for the server:\n");
         todo.stream()
@@ -131,10 +131,11 @@ final class VacuumSummary {
         if (result.cancelled() || !result.failures().isEmpty()) {
             return text.toString();
         }
-        String step = result.dryRun()
-                ? "run the command without --dry-run"
-                : todo.isEmpty() ? "start the server, or take your snapshot" : "start the server and run that SQL";
-        boolean analyzeHelps = !todo.isEmpty() && result.analyze() == null;
+        String onCluster =
+                todo.isEmpty() ? "start the server, or take your snapshot" : "start the server and run that SQL";
+        String afterWriting = slice ? "apply the slice to its origin" : onCluster;
+        String step = result.dryRun() ? "run the command without --dry-run" : afterWriting;
+        boolean analyzeHelps = !slice && !todo.isEmpty() && result.analyze() == null;
         return text.append(line(
                         "Next: %s.%s",
                         step, analyzeHelps ? " For statistics, GIN and BRIN you can add --analyze instead." : ""))

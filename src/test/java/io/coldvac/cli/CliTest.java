@@ -189,6 +189,7 @@ class CliTest {
 
         onCluster("slice", "-d", "postgres", "-t", "orders", "-o", slice).expect(ExitCode.OK);
         assertThat(run("vacuum", slice, "--json").expect(ExitCode.OK).removed()).containsEntry("public.orders", 5000L);
+        assertThat(run("vacuum", slice).expect(ExitCode.OK).out()).contains("Next: apply the slice to its origin.");
         onCluster("apply", "--slice", slice).expect(ExitCode.OK);
 
         assertThat(chosen("-t", "orders")).containsOnly(entry("public.orders", 0L));

@@ -20,7 +20,7 @@ final class BloatTable {
         text.line(ROW, "size", "packed", "reclaimable", "dead", "free", "XID age", "MXID age", "advice", "table");
         shown.forEach(row -> render(text, row));
         if (shown.size() < all.size()) {
-            text.line("(%,d more tables, which would give back no more than these)", all.size() - shown.size());
+            text.line("(%,d more, which would give back no more than these)", all.size() - shown.size());
         }
         text.line(
                 "In all %s, of which a rewrite would give back %s.",
