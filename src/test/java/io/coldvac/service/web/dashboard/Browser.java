@@ -130,6 +130,12 @@ final class Browser implements AutoCloseable {
         });
     }
 
+    /** Picks from a list by its name, where a link on the page may have the same text. */
+    void choose(String list, String value) {
+        eventually(() -> driver.findElement(By.cssSelector("select[name='" + list + "'] option[value='" + value + "']"))
+                .click());
+    }
+
     void fill(String selector, String text) {
         eventually(() -> {
             WebElement field = driver.findElement(By.cssSelector(selector));

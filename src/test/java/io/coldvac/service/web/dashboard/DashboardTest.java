@@ -294,9 +294,9 @@ class DashboardTest {
                     Map.of("type", "verify", "image", "paged", "database", "shop", "tables", List.of("stores")));
         }
         open("#/jobs");
-        BROWSER.expect("[name=image]", "paged");
-        BROWSER.click("paged");
-        BROWSER.click("verify");
+        BROWSER.choose("image", "paged");
+        BROWSER.expect("[aria-label=Pages]", "27 jobs");
+        BROWSER.choose("kind", "verify");
         BROWSER.expect("[aria-label=Pages]", "26 jobs", "page 1 of 2");
         BROWSER.screenshot("jobs");
         BROWSER.expectToFitAPhone("jobs-phone");
