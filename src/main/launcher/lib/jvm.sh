@@ -10,7 +10,7 @@ command_flags="$command_flags -XX:-AOTAdapterCaching"
 # $large_flags added: see CompilerChoice.
 large_flags='-XX:TieredStopAtLevel=4'
 if [ -e /proc/self/cmdline ]; then
-  command_flags="$command_flags -XX:TieredStopAtLevel=1 -Dlauncher.large=$((1 << 30))"
+  command_flags="$command_flags -XX:TieredStopAtLevel=1 -Dlauncher.large=$((2 << 30))"
 fi
 # Pages are outside the heap, so a collector's own threads would only take cores from the workers.
 case "$JAVA_OPTS $JDK_JAVA_OPTIONS $JAVA_TOOL_OPTIONS $_JAVA_OPTIONS" in

@@ -24,6 +24,7 @@ public final class Training {
             System.setProperty(PageKernels.SCALAR, "true");
             run("vacuum", cluster.toString());
             run("vacuum", "--freeze", "--json", cluster.toString());
+            run("vacuum", "--full", "--wal", "none", cluster.toString());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.coldvac.engine.edit;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -184,14 +185,14 @@ public final class PageCompactor {
         while (bits == 0) {
             bits = starts[++index];
         }
-        return (index << 6) + Long.numberOfTrailingZeros(bits);
+        return (index << 6) + Bits.trailingZeros(bits);
     }
 
     /** Every item at or above {@code top} has been taken, so the highest bit left is the one below it. */
     private int previousStart(int top) {
         for (int index = (top - 1) >> 6; index >= 0; index--) {
             if (starts[index] != 0) {
-                return (index << 6) + 63 - Long.numberOfLeadingZeros(starts[index]);
+                return (index << 6) + 63 - Bits.leadingZeros(starts[index]);
             }
         }
         return -1;

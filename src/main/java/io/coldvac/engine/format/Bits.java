@@ -17,4 +17,22 @@ public final class Bits {
             bitmap[(position >>> 6) + 1] |= carried;
         }
     }
+
+    /**
+     * As {@link Long#numberOfTrailingZeros}, for loops over tuples. Only the optimising compiler knows an instruction
+     * for that one, and a command mostly runs without it: the library's code then takes six unpredictable branches.
+     */
+    public static int trailingZeros(long bits) {
+        return Long.bitCount(~bits & (bits - 1));
+    }
+
+    /** As {@link Long#numberOfLeadingZeros}, and without branches for the same reason. */
+    public static int leadingZeros(long bits) {
+        long below = bits | bits >>> 1;
+        below |= below >>> 2;
+        below |= below >>> 4;
+        below |= below >>> 8;
+        below |= below >>> 16;
+        return Long.bitCount(~(below | below >>> 32));
+    }
 }

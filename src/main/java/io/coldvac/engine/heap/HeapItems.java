@@ -154,7 +154,7 @@ final class HeapItems {
         int[] pointers = copy.linePointers;
         for (int first = 0; first < last; first += Long.SIZE) {
             for (long left = marked[first / Long.SIZE]; left != 0; left &= left - 1) {
-                pointers[first + Long.numberOfTrailingZeros(left)] = linePointer;
+                pointers[first + Bits.trailingZeros(left)] = linePointer;
             }
         }
     }
@@ -178,10 +178,10 @@ final class HeapItems {
             long staying = kept <= first ? 0 : Bits.lowest(kept - first);
             long gone = cleared[first / Long.SIZE];
             for (long left = gone & staying; left != 0; left &= left - 1) {
-                holes[holeCount++] = Page.BYTES - (first + Long.numberOfTrailingZeros(left) + 1) * stride;
+                holes[holeCount++] = Page.BYTES - (first + Bits.trailingZeros(left) + 1) * stride;
             }
             for (long left = from(first) & ~(gone | staying); left != 0; left &= left - 1) {
-                strays[strayCount++] = first + Long.numberOfTrailingZeros(left);
+                strays[strayCount++] = first + Bits.trailingZeros(left);
             }
         }
         copy.fillHoles(page, strays, holes, holeCount, stride, Page.BYTES - kept * stride);

@@ -1,6 +1,7 @@
 package io.coldvac.engine.heap;
 
 import io.coldvac.engine.edit.PageWatch;
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
@@ -28,7 +29,7 @@ public final class LiveRows {
         int count = 0;
         for (int first = 0; first < items.count(); first += Long.SIZE) {
             for (long left = items.from(first) & ~plan.dead[first / Long.SIZE]; left != 0; left &= left - 1) {
-                int offset = first + 1 + Long.numberOfTrailingZeros(left);
+                int offset = first + 1 + Bits.trailingZeros(left);
                 int linePointer = items.linePointer(offset);
                 int state = LinePointer.state(linePointer);
                 if (state == LinePointer.REDIRECT) {

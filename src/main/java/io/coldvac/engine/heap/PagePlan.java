@@ -1,5 +1,6 @@
 package io.coldvac.engine.heap;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
@@ -80,7 +81,7 @@ final class PagePlan {
             dead[first / Long.SIZE] = likeGone;
             long others = items.from(first) & ~(usual.settle(headers, first, tuples) | likeGone);
             for (; others != 0; others &= others - 1) {
-                int offset = first + 1 + Long.numberOfTrailingZeros(others);
+                int offset = first + 1 + Bits.trailingZeros(others);
                 survivor = judgeItem(page, offset) ? offset : survivor;
             }
         }

@@ -1,5 +1,6 @@
 package io.coldvac.engine.heap;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.kernel.HeaderPair;
 import io.coldvac.engine.tid.DeadTidStore;
 
@@ -48,7 +49,7 @@ final class Precedent {
     void spellOut(long[] verdicts, int items) {
         for (int first = 0; first < items; first += Long.SIZE) {
             for (long left = settled[first / Long.SIZE]; left != 0; left &= left - 1) {
-                verdicts[first + 1 + Long.numberOfTrailingZeros(left)] = verdict;
+                verdicts[first + 1 + Bits.trailingZeros(left)] = verdict;
             }
         }
     }

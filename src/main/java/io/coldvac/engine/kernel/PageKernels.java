@@ -11,9 +11,9 @@ public final class PageKernels {
 
     private static PageKernel choose() {
         // Without the optimising compiler the Vector API is emulated, far slower than plain code.
-        if (Boolean.getBoolean(SCALAR)
-                || System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*")) {
-            return new ScalarPageKernel();
+        boolean optimising = !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
+        if (Boolean.getBoolean(SCALAR) || !optimising) {
+            return new ScalarPageKernel(optimising);
         }
         try {
             return Class.forName("io.coldvac.engine.kernel.VectorPageKernel")
@@ -23,7 +23,7 @@ public final class PageKernels {
         } catch (ReflectiveOperationException | LinkageError e) {
             System.getLogger(PageKernels.class.getName())
                     .log(System.Logger.Level.INFO, "Using scalar checksums: the Vector API did not load ({0})", e);
-            return new ScalarPageKernel();
+            return new ScalarPageKernel(optimising);
         }
     }
 }

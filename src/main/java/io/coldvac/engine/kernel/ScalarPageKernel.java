@@ -16,12 +16,20 @@ import java.util.Arrays;
 final class ScalarPageKernel implements PageKernel {
     private static final int[] SEEDS = PageKernel.seeds();
     private static final int MOST_WORDS_BY_PAIRS = 6;
+    private static final int LANES_IN_REGISTERS = 8;
     private static final int PAGE_INTS = Page.BYTES / Integer.BYTES;
 
     /** Each thread's scratch: loops over arrays become vector instructions, and loops over native memory do not. */
     private final ThreadLocal<int[]> rows = ThreadLocal.withInitial(() -> new int[PAGE_INTS + 2 * LANES]);
 
     private final ThreadLocal<long[]> copies = ThreadLocal.withInitial(() -> new long[Page.WORDS]);
+
+    private final boolean vectorizing;
+
+    /** {@code vectorizing} says whether the JVM has a compiler that turns loops into vector instructions. */
+    ScalarPageKernel(boolean vectorizing) {
+        this.vectorizing = vectorizing;
+    }
 
     @Override
     public int hash(Page page) {
@@ -34,12 +42,41 @@ final class ScalarPageKernel implements PageKernel {
         for (int lane = 0; lane < LANES; lane++) {
             sums[lane] ^= SEEDS[lane];
         }
-        mixRows(sums);
         int hash = 0;
-        for (int i = sums.length - LANES; i < sums.length; i++) {
-            hash ^= mix(sums[i]);
+        if (vectorizing) {
+            mixRows(sums);
+            for (int i = sums.length - LANES; i < sums.length; i++) {
+                hash ^= mix(sums[i]);
+            }
+        } else {
+            for (int lane = 0; lane < LANES; lane += LANES_IN_REGISTERS) {
+                hash ^= mixLanes(sums, lane);
+            }
         }
         return hash;
+    }
+
+    /** Takes some lanes through all rows. Without vector instructions, sums that stay in registers halve the time. */
+    private static int mixLanes(int[] rows, int firstLane) {
+        int a = 0;
+        int b = 0;
+        int c = 0;
+        int d = 0;
+        int e = 0;
+        int f = 0;
+        int g = 0;
+        int h = 0;
+        for (int i = firstLane; i < rows.length - (LANES_IN_REGISTERS - 1); i += LANES) {
+            a = mix(a ^ rows[i]);
+            b = mix(b ^ rows[i + 1]);
+            c = mix(c ^ rows[i + 2]);
+            d = mix(d ^ rows[i + 3]);
+            e = mix(e ^ rows[i + 4]);
+            f = mix(f ^ rows[i + 5]);
+            g = mix(g ^ rows[i + 6]);
+            h = mix(h ^ rows[i + 7]);
+        }
+        return a ^ b ^ c ^ d ^ e ^ f ^ g ^ h;
     }
 
     /** Mixes each row into the next. As one long loop, and alone, this becomes vector instructions. */
@@ -105,8 +142,8 @@ final class ScalarPageKernel implements PageKernel {
             int linePointer = linePointers[end - 1 - done];
             long xids = HeapTuple.xids(words, linePointer);
             long masks = HeapTuple.masks(words, linePointer);
-            likeOne = likeOne << 1 | Long.numberOfLeadingZeros((xids ^ oneXids) | (masks ^ oneMasks)) >>> 6;
-            likeOther = likeOther << 1 | Long.numberOfLeadingZeros((xids ^ otherXids) | (masks ^ otherMasks)) >>> 6;
+            likeOne = likeOne << 1 | isZero((xids ^ oneXids) | (masks ^ oneMasks));
+            likeOther = likeOther << 1 | isZero((xids ^ otherXids) | (masks ^ otherMasks));
         }
         Arrays.fill(headers.found, 0, PATTERN_WORDS, likeOne);
         Arrays.fill(headers.found, PATTERN_WORDS, 2 * PATTERN_WORDS, likeOther);
@@ -119,12 +156,12 @@ final class ScalarPageKernel implements PageKernel {
         for (int from = first, word = 0; from < end; from += Long.SIZE, word++) {
             long all = Bits.lowest(end - from);
             for (long left = marked[word] & all; left != 0; left &= left - 1) {
-                int start = LinePointer.offset(linePointers[from + Long.numberOfTrailingZeros(left)]);
+                int start = LinePointer.offset(linePointers[from + Bits.trailingZeros(left)]);
                 places[listed] = start;
                 listed += (floor - 1 - start) >>> 31;
             }
             for (long left = ~marked[word] & all; left != 0; left &= left - 1) {
-                linePointers[next++] = linePointers[from + Long.numberOfTrailingZeros(left)];
+                linePointers[next++] = linePointers[from + Bits.trailingZeros(left)];
             }
         }
         return listed;
@@ -138,6 +175,11 @@ final class ScalarPageKernel implements PageKernel {
             listed += (LinePointer.offset(linePointers[i]) - floor) >>> 31;
         }
         return listed;
+    }
+
+    /** 1 or 0, without a branch. */
+    private static long isZero(long value) {
+        return (~value & (value - 1)) >>> 63;
     }
 
     private static int mix(int value) {

@@ -30,7 +30,7 @@ final class VectorPageKernel implements PageKernel {
     private static final int FEWEST_POINTERS = 8;
 
     /** For a processor whose vectors are too narrow, and for items that do not suit them. */
-    private static final PageKernel NARROW = new ScalarPageKernel();
+    private static final PageKernel NARROW = new ScalarPageKernel(true);
 
     private static final int[] LANE_NUMBERS = new int[SLACK];
     private static final int[] LANE_BITS = new int[SLACK];

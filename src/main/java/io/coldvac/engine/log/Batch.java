@@ -2,6 +2,7 @@ package io.coldvac.engine.log;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.relation.RelationFile;
@@ -79,7 +80,7 @@ public final class Batch {
         int[] blocks = new int[slots.length];
         long left = changed;
         for (int i = 0; i < slots.length; i++, left &= left - 1) {
-            slots[i] = Long.numberOfTrailingZeros(left);
+            slots[i] = Bits.trailingZeros(left);
             blocks[i] = firstBlock + slots[i];
         }
         Batch batch = ofSlots(target, false, buffer, blocks, slots);

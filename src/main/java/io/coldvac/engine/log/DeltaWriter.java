@@ -123,8 +123,8 @@ public final class DeltaWriter {
         for (int left = sectors; left != 0; left &= left - 1) {
             int sector = Integer.numberOfTrailingZeros(left);
             long words = differing[sector];
-            int first = Long.numberOfTrailingZeros(words);
-            long span = -1L << first & -1L >>> Long.numberOfLeadingZeros(words);
+            int first = Bits.trailingZeros(words);
+            long span = -1L << first & -1L >>> Bits.leadingZeros(words);
             if (Long.bitCount(span ^ words) <= MOST_WORDS_TAKEN_ALONG && Long.bitCount(words) > Long.SIZE / 4) {
                 words = span;
                 page.getWords(sector * Page.SECTOR_WORDS + first, sectorWords, count + 1, Long.bitCount(span));
@@ -141,7 +141,7 @@ public final class DeltaWriter {
         long[] out = sectorWords;
         long left = words;
         for (int i = first, end = first + Long.bitCount(words); i < end; i++, left &= left - 1) {
-            out[i] = page.i64(8 * (firstWord + Long.numberOfTrailingZeros(left)));
+            out[i] = page.i64(8 * (firstWord + Bits.trailingZeros(left)));
         }
     }
 }

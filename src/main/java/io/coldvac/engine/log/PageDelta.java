@@ -1,5 +1,6 @@
 package io.coldvac.engine.log;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.ItemMoves;
@@ -123,7 +124,7 @@ public final class PageDelta {
                 int base = SECTOR_BYTES * Integer.numberOfTrailingZeros(sectors);
                 long words = (long) I64.get(bytes, at);
                 for (at += 8; words != 0; words &= words - 1, at += 8) {
-                    page.putI64(base + 8 * Long.numberOfTrailingZeros(words), (long) I64.get(bytes, at));
+                    page.putI64(base + 8 * Bits.trailingZeros(words), (long) I64.get(bytes, at));
                 }
             }
             return PageChecksum.hash(page) == (int) I32.get(bytes, start + 4);

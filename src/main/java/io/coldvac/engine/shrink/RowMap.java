@@ -1,5 +1,6 @@
 package io.coldvac.engine.shrink;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.tid.TidMap;
 import java.io.DataInput;
@@ -130,7 +131,7 @@ final class RowMap implements TidMap {
         int count = 0;
         for (int word = 0; word < slab.words; word++) {
             for (long left = slab.roots[at + word]; left != 0; left &= left - 1) {
-                offsets[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(left) + 1;
+                offsets[count++] = word * Long.SIZE + Bits.trailingZeros(left) + 1;
             }
         }
         return count;

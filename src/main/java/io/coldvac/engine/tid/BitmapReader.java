@@ -90,7 +90,7 @@ final class BitmapReader implements DeadTids {
         int runs = 0;
         for (int sample = 0; count > SHORTEST_RUN && sample < SAMPLES; sample++) {
             int i = sample * (count - SHORTEST_RUN) / SAMPLES;
-            runs += Long.numberOfLeadingZeros(tids[i + SHORTEST_RUN] - tids[i] - SHORTEST_RUN) >>> 6;
+            runs += Bits.leadingZeros(tids[i + SHORTEST_RUN] - tids[i] - SHORTEST_RUN) >>> 6;
         }
         return runs > SAMPLES / 2;
     }
@@ -100,7 +100,7 @@ final class BitmapReader implements DeadTids {
         int shared = 0;
         for (int sample = 0; count > SHORTEST_RUN && sample < SAMPLES; sample++) {
             int i = sample * (count - SHORTEST_RUN) / SAMPLES;
-            shared += Long.numberOfLeadingZeros((tids[i] ^ tids[i + SHORTEST_RUN / 2]) >>> 6) >>> 6;
+            shared += Bits.leadingZeros((tids[i] ^ tids[i + SHORTEST_RUN / 2]) >>> 6) >>> 6;
         }
         return shared > SAMPLES / 2;
     }
@@ -162,7 +162,7 @@ final class BitmapReader implements DeadTids {
             int end = Math.min(count, first + Long.SIZE);
             long hits = 0;
             for (long left = narrow ? sift(tids, first, end) : Bits.lowest(end - first); left != 0; left &= left - 1) {
-                int i = Long.numberOfTrailingZeros(left);
+                int i = Bits.trailingZeros(left);
                 hits |= (long) bit(tids[first + i]) << i;
             }
             dead[first / Long.SIZE] = hits;

@@ -4,6 +4,7 @@ import static io.coldvac.engine.tid.TidGroups.BITMAPS;
 import static io.coldvac.engine.tid.TidGroups.PRESENT;
 import static io.coldvac.engine.tid.TidGroups.STRIDE;
 
+import io.coldvac.engine.format.Bits;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,7 @@ public final class BitmapTidStore implements DeadTidStore {
         int stride = (int) group[STRIDE];
         int at = BITMAPS;
         for (long left = group[PRESENT]; left != 0; left &= left - 1, at += stride) {
-            target.add(index * GROUP_BLOCKS + Long.numberOfTrailingZeros(left), group, at, stride);
+            target.add(index * GROUP_BLOCKS + Bits.trailingZeros(left), group, at, stride);
         }
     }
 

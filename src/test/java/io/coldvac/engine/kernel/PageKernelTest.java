@@ -19,7 +19,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class PageKernelTest {
-    private final PageKernel scalar = new ScalarPageKernel();
+    private final PageKernel scalar = new ScalarPageKernel(true);
+    private final PageKernel inRegisters = new ScalarPageKernel(false);
     private final PageKernel vector = new VectorPageKernel();
 
     @Property(tries = 100, seed = "1")
@@ -28,7 +29,8 @@ class PageKernelTest {
         int expected = scalar.hash(page);
         assertThat(vector.hash(page)).isEqualTo(expected);
         page.setChecksum(page.checksum() + 1);
-        assertThat(List.of(scalar.hash(page), vector.hash(page))).containsOnly(expected);
+        assertThat(List.of(scalar.hash(page), inRegisters.hash(page), vector.hash(page)))
+                .containsOnly(expected);
         long[] words = page.bytes().toArray(Bytes.I64);
         for (PageKernel kernel : List.of(scalar, vector)) {
             long[] copy = new long[Page.WORDS];

@@ -1,5 +1,6 @@
 package io.coldvac.engine.index.bloom;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
@@ -77,8 +78,8 @@ record BloomLayout(int tupleBytes) {
                     firstFiller += Long.SIZE;
                     fillers = batch.liveBits(firstFiller, count);
                 }
-                int filler = firstFiller + Long.numberOfTrailingZeros(fillers);
-                move(page, batch, start(filler), start(first + Long.numberOfTrailingZeros(holes)));
+                int filler = firstFiller + Bits.trailingZeros(fillers);
+                move(page, batch, start(filler), start(first + Bits.trailingZeros(holes)));
                 fillers &= fillers - 1;
             }
         }

@@ -1,5 +1,6 @@
 package io.coldvac.engine.index.gin;
 
+import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.support.Pages;
@@ -122,7 +123,7 @@ final class PostingLists {
         long previous = dense(tids[head]);
         for (int from = head + 1; from < end; from += Long.SIZE) {
             for (long live = batch.liveBits(from, end); live != 0; live &= live - 1) {
-                long value = dense(tids[from + Long.numberOfTrailingZeros(live)]);
+                long value = dense(tids[from + Bits.trailingZeros(live)]);
                 long gap = value - previous;
                 previous = value;
                 length = gap < SHORT_GAP_LIMIT ? putShortGap(bytes, length, (int) gap) : putLongGap(bytes, length, gap);

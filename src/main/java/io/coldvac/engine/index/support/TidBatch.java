@@ -121,7 +121,7 @@ public final class TidBatch {
         int kept = 0;
         for (int from = first; from < first + length; from += Long.SIZE) {
             for (long live = liveBits(from, first + length); live != 0; live &= live - 1) {
-                page.putTid(start + IndexTuple.TID_BYTES * kept++, tids[from + Long.numberOfTrailingZeros(live)]);
+                page.putTid(start + IndexTuple.TID_BYTES * kept++, tids[from + Bits.trailingZeros(live)]);
             }
         }
         return kept;
