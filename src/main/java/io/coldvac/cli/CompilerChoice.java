@@ -18,8 +18,8 @@ final class CompilerChoice {
     /** And this to the flags that then take the place of that property. */
     private static final String LARGE_FLAGS = "launcher.large.flags";
 
-    /** Of a directory's files, about this many are measured and stand for the rest. */
-    private static final int SAMPLES = 128;
+    /** Of many more files than this, a sample stands for the rest. Among fewer, one large table would skew it. */
+    private static final int SAMPLES = 1024;
 
     /** Each of a relation's files but the last is full. */
     private static final long SEGMENT_BYTES = 1L << 30;

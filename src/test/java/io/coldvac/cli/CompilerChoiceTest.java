@@ -18,23 +18,32 @@ class CompilerChoiceTest {
 
     @Test
     void addsUpManyMiddlingTables() throws IOException {
-        for (int table = 0; table < 1000; table++) {
+        for (int table = 0; table < 3000; table++) {
             sparse("base/5/" + table, 100 * MB);
         }
-        assertThat(estimate()).isBetween(90_000 * MB, 110_000 * MB);
+        assertThat(estimate()).isBetween(270_000 * MB, 330_000 * MB);
     }
 
     @Test
     void findsOneLargeTableAmongManySmallOnesInATablespace() throws IOException {
         sparse("base/5/pg_internal.init", MB);
-        for (int table = 0; table < 1000; table++) {
+        for (int table = 0; table < 3000; table++) {
             sparse("pg_tblspc/16384/PG_18/5/" + table, 8192);
         }
-        assertThat(estimate()).isLessThan(10 * MB);
+        assertThat(estimate()).isLessThan(30 * MB);
 
-        sparse("pg_tblspc/16384/PG_18/5/2000", 1024 * MB);
-        sparse("pg_tblspc/16384/PG_18/5/2000.1", MB);
+        sparse("pg_tblspc/16384/PG_18/5/4000", 1024 * MB);
+        sparse("pg_tblspc/16384/PG_18/5/4000.1", MB);
         assertThat(estimate()).isGreaterThanOrEqualTo(1024 * MB);
+    }
+
+    @Test
+    void countsALargeTableBesideTheCatalogsOnce() throws IOException {
+        for (int catalog = 0; catalog < 400; catalog++) {
+            sparse("base/5/" + catalog, MB / 16);
+        }
+        sparse("base/5/16384", 1000 * MB);
+        assertThat(estimate()).isEqualTo(1025 * MB);
     }
 
     private long estimate() {
