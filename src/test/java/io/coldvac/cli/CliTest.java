@@ -112,7 +112,7 @@ class CliTest {
     @Test
     void inspectShowsOnlySoManyTablesInEveryFormat() {
         assertThat(inspectTwoTables("-n", "1").expect(ExitCode.OK).out())
-                .contains("postgres: public.orders", "(1 more table")
+                .contains("postgres: public.orders", "(1 more, which")
                 .doesNotContain("audit.log");
         assertThat(inspectTwoTables("-n", "1", "--json")
                         .expect(ExitCode.OK)
