@@ -40,8 +40,9 @@ class SliceRouteTest {
             terminal.curl("curl $IMAGES/$ORIGIN/slice?table=nope").problem(404, "table_not_found");
             api.delete("/api/v1/images/" + attached).expect(204);
 
-            String lacking =
-                    "cp slice.tar less.tar; tar --delete -f less.tar pg_twophase/; curl -T less.tar $IMAGES/$NAME";
+            // Packed anew, since GNU tar's --delete can lose the members after the one that it removes.
+            terminal.run("mkdir less; tar -xf slice.tar -C less --exclude=pg_twophase; tar -cf less.tar -C less .");
+            String lacking = "curl -T less.tar $IMAGES/$NAME";
             assertThat(terminal.curl(lacking).problem(422, "slice_incomplete")).contains("pg_twophase");
             assertThat(terminal.curl("curl -T slice.tar $IMAGES/$NAME")
                             .expect(201)
