@@ -19,11 +19,12 @@ class ArchitectureTest {
     private static final String ROOT = "io.coldvac";
 
     /**
-     * Every package below the root, from the top down. A package may use those on the lines below its own, and no
+     * Every package, from the top down; the dot is the root. A package may use those on the lines below its own, and no
      * others: packages on one line do not know each other.
      */
     private static final List<List<String>> LEVELS = levels("""
             packaging
+            .
             cli
             bench
 
@@ -101,7 +102,6 @@ class ArchitectureTest {
         assertThat(LEVELS.stream().flatMap(List::stream))
                 .containsExactlyInAnyOrderElementsOf(PRODUCT.stream()
                         .map(JavaClass::getPackageName)
-                        .filter(name -> !name.equals(ROOT))
                         .distinct()
                         .toList());
     }
@@ -174,7 +174,7 @@ class ArchitectureTest {
         return table.lines()
                 .filter(line -> !line.isBlank())
                 .map(line -> Stream.of(line.split(" +"))
-                        .map(name -> ROOT + "." + name)
+                        .map(name -> name.equals(".") ? ROOT : ROOT + "." + name)
                         .toList())
                 .toList();
     }

@@ -16,8 +16,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Gives a command one flag for each job option that it takes, and vacuumdb's flags for the same things. */
 final class OptionFlags {
-    private static final Map<Setting, String> SHORT_NAMES =
-            Map.of(Options.FULL, "-f", Options.FREEZE, "-F", Options.ANALYZE, "-z", Options.PARALLEL, "-P");
+    private static final Map<String, String> SHORT_NAMES =
+            Map.of("--full", "-f", "--freeze", "-F", "--analyze", "-z", "--parallel", "-P");
     private static final List<Shorthand> SHORTHANDS = List.of(
             new Shorthand("--no-truncate", Options.TRUNCATE, false),
             new Shorthand("--no-process-toast", Options.PROCESS_TOAST, false),
@@ -33,7 +33,7 @@ final class OptionFlags {
     static void add(CommandSpec command, List<Setting> options) {
         for (Setting option : options) {
             command.addOption(flagFor(option));
-            if (option.equals(Options.PARALLEL)) {
+            if (option.name().equals(Options.PARALLEL.name())) {
                 command.addOption(OptionSpec.builder("-j", JOBS)
                         .type(String.class)
                         .paramLabel("THREADS")
@@ -41,7 +41,7 @@ final class OptionFlags {
                         .build());
             }
             for (Shorthand shorthand : SHORTHANDS) {
-                if (shorthand.option().equals(option)) {
+                if (shorthand.option().name().equals(option.name())) {
                     command.addOption(OptionSpec.builder(shorthand.flag())
                             .description("The same as " + name(option) + (shorthand.value() ? "=on." : "=off."))
                             .build());
@@ -95,7 +95,7 @@ final class OptionFlags {
     }
 
     private static OptionSpec flagFor(Setting option) {
-        String shortName = SHORT_NAMES.get(option);
+        String shortName = SHORT_NAMES.get(name(option));
         OptionSpec.Builder flag = OptionSpec.builder(
                         shortName == null ? new String[] {name(option)} : new String[] {shortName, name(option)})
                 .description(option.description());

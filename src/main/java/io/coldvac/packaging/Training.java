@@ -2,6 +2,7 @@ package io.coldvac.packaging;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.Main;
 import io.coldvac.cli.Cli;
 import io.coldvac.engine.archive.Assembly;
 import io.coldvac.engine.kernel.PageKernels;
@@ -24,7 +25,8 @@ public final class Training {
             System.setProperty(PageKernels.SCALAR, "true");
             run("vacuum", cluster.toString());
             run("vacuum", "--freeze", "--json", cluster.toString());
-            run("vacuum", "--full", "--wal", "none", cluster.toString());
+            // Through the entry point, so that its classes are recorded too. It ends the process.
+            Main.main(new String[] {"vacuum", "--full", "--wal", "none", cluster.toString()});
         }
     }
 

@@ -3,15 +3,9 @@ package io.coldvac.engine.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The system calls that Java does not offer. */
 @SuppressWarnings("restricted")
 public final class Libc {
+    public static final int HUGE_PAGE_BYTES = 2 << 20;
+
     private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
     private static final int READ_ONLY = 0;
     private static final int READ_WRITE = 2;
@@ -41,25 +37,16 @@ public final class Libc {
     private static final int DISCARD = 4;
     private static final int HUGE_PAGES = 14;
 
-    private static final MethodHandle MADVISE =
-            function("madvise", ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
-    private static final MethodHandle OPEN = function("open", ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
-    private static final MethodHandle FLOCK = function("flock", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
-    private static final MethodHandle FCNTL =
-            function("fcntl", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
-    private static final MethodHandle CLOSE = function("close", ValueLayout.JAVA_INT);
-    private static final MethodHandle GETRLIMIT = function("getrlimit", ValueLayout.JAVA_INT, ValueLayout.ADDRESS);
-    private static final @Nullable MethodHandle SYNCFS =
-            syncfsReportsErrors() ? function("syncfs", ValueLayout.JAVA_INT) : null;
-
-    private static final @Nullable MethodHandle FALLOCATE = LINUX
-            ? function(
-                    "fallocate",
-                    ValueLayout.JAVA_INT,
-                    ValueLayout.JAVA_INT,
-                    ValueLayout.JAVA_LONG,
-                    ValueLayout.JAVA_LONG)
-            : null;
+    private static final CFunction ALLOCATE = CFunction.of("posix_memalign");
+    private static final CFunction FREE = CFunction.of("free");
+    private static final CFunction MADVISE = CFunction.of("madvise");
+    private static final CFunction OPEN = CFunction.of("open");
+    private static final CFunction FLOCK = CFunction.of("flock");
+    private static final CFunction FCNTL = CFunction.of("fcntl");
+    private static final CFunction CLOSE = CFunction.of("close");
+    private static final CFunction GETRLIMIT = CFunction.of("getrlimit");
+    private static final @Nullable CFunction SYNCFS = syncfsReportsErrors() ? CFunction.of("syncfs") : null;
+    private static final @Nullable CFunction FALLOCATE = LINUX ? CFunction.of("fallocate") : null;
 
     private Libc() {}
 
@@ -69,9 +56,9 @@ public final class Libc {
      */
     static Optional<Closeable> tryLock(Path file, boolean exclusive) throws IOException {
         int descriptor = open(file, exclusive ? READ_WRITE : READ_ONLY);
-        int result = call(FLOCK, descriptor, (exclusive ? LOCK_EXCLUSIVE : LOCK_SHARED) | LOCK_NO_WAIT);
+        int result = FLOCK.call(descriptor, (exclusive ? LOCK_EXCLUSIVE : LOCK_SHARED) | LOCK_NO_WAIT);
         if (result < 0) {
-            call(CLOSE, descriptor);
+            CLOSE.call(descriptor);
             if (result == -WOULD_BLOCK) {
                 return Optional.empty();
             }
@@ -85,7 +72,7 @@ public final class Libc {
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {
             if (held.getAndSet(false)) {
-                call(CLOSE, descriptor);
+                CLOSE.call(descriptor);
             }
         };
     }
@@ -98,21 +85,21 @@ public final class Libc {
         int descriptor = open(file, READ_ONLY);
         try {
             // Whoever opens the file meanwhile signals us, by default with SIGIO, which would end the process.
-            return call(FCNTL, descriptor, SET_SIGNAL, SIGURG) == 0
-                    && call(FCNTL, descriptor, SET_LEASE, WRITE_LEASE) == -WOULD_BLOCK;
+            return FCNTL.call(descriptor, SET_SIGNAL, SIGURG) == 0
+                    && FCNTL.call(descriptor, SET_LEASE, WRITE_LEASE) == -WOULD_BLOCK;
         } finally {
-            call(CLOSE, descriptor);
+            CLOSE.call(descriptor);
         }
     }
 
     static Optional<OpenFileSystem> openFileSystem(Path directory, long device) throws IOException {
-        MethodHandle syncfs = SYNCFS;
+        CFunction syncfs = SYNCFS;
         if (syncfs == null) {
             return Optional.empty();
         }
         int descriptor = open(directory, READ_ONLY);
         OpenFileSystem.Step syncer = () -> {
-            int result = call(syncfs, descriptor);
+            int result = syncfs.call(descriptor);
             if (result < 0) {
                 throw failure("syncfs", result);
             }
@@ -124,27 +111,19 @@ public final class Libc {
     static void reserve(Path file, long bytes) throws IOException {
         if (FALLOCATE != null) {
             int descriptor = open(file, READ_WRITE);
-            call(FALLOCATE, descriptor, 0, 0L, bytes);
-            call(CLOSE, descriptor);
+            FALLOCATE.call(descriptor, 0, 0, bytes);
+            CLOSE.call(descriptor);
         }
     }
 
     /** Swaps two paths in one step. Local file systems of Linux can, and NFS cannot. */
     public static void exchange(Path one, Path other) throws IOException {
-        if (Linker.nativeLinker().defaultLookup().find("renameat2").isEmpty()) {
-            throw new IOException("this system has no renameat2");
-        }
-        MethodHandle rename = function(
-                "renameat2",
-                ValueLayout.JAVA_INT,
-                ValueLayout.ADDRESS,
-                ValueLayout.JAVA_INT,
-                ValueLayout.ADDRESS,
-                ValueLayout.JAVA_INT);
+        CFunction rename =
+                CFunction.find("renameat2").orElseThrow(() -> new IOException("this system has no renameat2"));
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment from = arena.allocateFrom(one.toString());
-            MemorySegment to = arena.allocateFrom(other.toString());
-            int result = call(rename, WORKING_DIRECTORY, from, WORKING_DIRECTORY, to, RENAME_EXCHANGE);
+            long from = arena.allocateFrom(one.toString()).address();
+            long to = arena.allocateFrom(other.toString()).address();
+            int result = rename.call(WORKING_DIRECTORY, from, WORKING_DIRECTORY, to, RENAME_EXCHANGE);
             if (result < 0) {
                 throw failure("renameat2", result);
             }
@@ -155,22 +134,26 @@ public final class Libc {
     static long openFileLimit() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment softAndHard = arena.allocate(ValueLayout.JAVA_LONG, 2);
-            call(GETRLIMIT, OPEN_FILES_RESOURCE, softAndHard);
+            GETRLIMIT.call(OPEN_FILES_RESOURCE, softAndHard.address());
             return softAndHard.get(ValueLayout.JAVA_LONG, 0) & Long.MAX_VALUE;
-        } catch (IOException e) {
-            return 0;
         }
     }
 
-    /** For memory that holds only zeros. Its small pages are discarded, so that the next access can get a huge one. */
-    public static void preferHugePages(MemorySegment memory) {
-        try {
-            if (LINUX && call(MADVISE, memory, memory.byteSize(), HUGE_PAGES) == 0) {
-                call(MADVISE, memory, memory.byteSize(), DISCARD);
-            }
-        } catch (IOException e) {
-            System.getLogger(Libc.class.getName()).log(System.Logger.Level.DEBUG, "No huge pages", e);
+    /**
+     * One huge page of the system's, until the arena closes. The arena's own allocation would clear the memory, and so
+     * fill it with small pages.
+     */
+    public static MemorySegment allocateHugePage(Arena arena) {
+        MemorySegment answer = arena.allocate(ValueLayout.JAVA_LONG);
+        if (ALLOCATE.call(answer.address(), HUGE_PAGE_BYTES, HUGE_PAGE_BYTES) != 0) {
+            throw new OutOfMemoryError("no memory is left for a buffer");
         }
+        long address = answer.get(ValueLayout.JAVA_LONG, 0);
+        if (LINUX && MADVISE.call(address, HUGE_PAGE_BYTES, HUGE_PAGES) == 0) {
+            // Memory that was in use before has small pages.
+            MADVISE.call(address, HUGE_PAGE_BYTES, DISCARD);
+        }
+        return MemorySegment.ofAddress(address).reinterpret(HUGE_PAGE_BYTES, arena, _ -> FREE.call(address));
     }
 
     /** Before Linux 5.17, syncfs could succeed although a write had failed. */
@@ -184,7 +167,7 @@ public final class Libc {
 
     private static int open(Path path, int flags) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = call(OPEN, arena.allocateFrom(path.toString()), flags | CLOSE_ON_EXEC);
+            int descriptor = OPEN.call(arena.allocateFrom(path.toString()).address(), flags | CLOSE_ON_EXEC);
             if (descriptor < 0) {
                 throw failure("open", descriptor);
             }
@@ -195,28 +178,5 @@ public final class Libc {
     private static IOException failure(String function, int result) {
         return new IOException(
                 result == -NO_SPACE ? "No space left on device" : function + " failed, errno " + -result);
-    }
-
-    /** Returns the function's result, or minus errno if that is negative. */
-    private static int call(MethodHandle function, Object... arguments) throws IOException {
-        try (Arena arena = Arena.ofConfined()) {
-            MemoryLayout layout = Linker.Option.captureStateLayout();
-            MemorySegment state = arena.allocate(layout);
-            List<Object> all = new ArrayList<>(List.of(arguments));
-            all.addFirst(state);
-            int result = (Integer) function.invokeWithArguments(all);
-            long errno = layout.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-            return result >= 0 ? result : -state.get(ValueLayout.JAVA_INT, errno);
-        } catch (Throwable e) {
-            throw new IOException("a system call could not be made: " + e, e);
-        }
-    }
-
-    static MethodHandle function(String name, MemoryLayout... arguments) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(
-                linker.defaultLookup().findOrThrow(name),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, arguments),
-                Linker.Option.captureCallState("errno"));
     }
 }

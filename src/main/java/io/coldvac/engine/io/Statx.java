@@ -2,11 +2,8 @@ package io.coldvac.engine.io;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Describes a directory entry with one call to Linux. A job asks about some thirty for each table, half of which do not
  * exist, and Java builds two exceptions to report each of those.
  */
-@SuppressWarnings("restricted")
 final class Statx {
     private static final int WORKING_DIRECTORY = -100;
     private static final int NO_FOLLOW = 0x100;
@@ -30,19 +26,7 @@ final class Statx {
     private static final int MODE = 28;
     private static final int SIZE = 40;
 
-    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
-    private static final long ERRNO = STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    private static final @Nullable MethodHandle STATX = Linker.nativeLinker()
-            .defaultLookup()
-            .find("statx")
-            .map(_ -> Libc.function(
-                    "statx",
-                    ValueLayout.JAVA_INT,
-                    ValueLayout.ADDRESS,
-                    ValueLayout.JAVA_INT,
-                    ValueLayout.JAVA_INT,
-                    ValueLayout.ADDRESS))
-            .orElse(null);
+    private static final @Nullable CFunction STATX = CFunction.find("statx").orElse(null);
 
     /** Asks in the ordinary way, which also has the words for an error. */
     interface Otherwise {
@@ -58,26 +42,21 @@ final class Statx {
             return otherwise.status(path);
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment state = arena.allocate(STATE);
             MemorySegment answer = arena.allocate(ANSWER_BYTES, Long.BYTES);
-            int result = call(STATX, state, arena.allocateFrom(name), answer);
+            int result = STATX.call(
+                    WORKING_DIRECTORY,
+                    arena.allocateFrom(name).address(),
+                    NO_FOLLOW,
+                    TYPE_LINKS_AND_SIZE,
+                    answer.address());
             if (result == 0 && (answer.get(ValueLayout.JAVA_INT, 0) & TYPE_LINKS_AND_SIZE) == TYPE_LINKS_AND_SIZE) {
                 return Optional.of(FileStatus.ofMode(
                         answer.get(ValueLayout.JAVA_SHORT, MODE),
                         answer.get(ValueLayout.JAVA_LONG, SIZE),
                         answer.get(ValueLayout.JAVA_INT, LINKS)));
             }
-            boolean missing = result != 0 && state.get(ValueLayout.JAVA_INT, ERRNO) == NO_SUCH_ENTRY;
+            boolean missing = result == -NO_SUCH_ENTRY;
             return missing ? Optional.empty() : otherwise.status(path);
-        }
-    }
-
-    private static int call(MethodHandle statx, MemorySegment state, MemorySegment name, MemorySegment answer)
-            throws IOException {
-        try {
-            return (int) statx.invokeExact(state, WORKING_DIRECTORY, name, NO_FOLLOW, TYPE_LINKS_AND_SIZE, answer);
-        } catch (Throwable e) {
-            throw new IOException("statx could not be called: " + e, e);
         }
     }
 }

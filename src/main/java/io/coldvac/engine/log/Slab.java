@@ -10,13 +10,12 @@ import org.jspecify.annotations.Nullable;
  * 128, and the processor looks up fewer addresses.
  */
 final class Slab {
-    private static final int BYTES = 2 << 20;
-    private static final int PARTS = BYTES / RunBuffer.BYTES;
+    private static final int PARTS = Libc.HUGE_PAGE_BYTES / RunBuffer.BYTES;
 
     private static @Nullable Slab newest;
 
     private final Arena arena = Arena.ofShared();
-    private final MemorySegment memory = arena.allocate(BYTES, BYTES);
+    private final MemorySegment memory = Libc.allocateHugePage(arena);
     private int taken;
     private int freed;
 
@@ -27,9 +26,7 @@ final class Slab {
         }
     }
 
-    private Slab() {
-        Libc.preferHugePages(memory);
-    }
+    private Slab() {}
 
     static synchronized Part take() {
         if (newest == null || newest.taken == PARTS) {

@@ -1,8 +1,6 @@
 package io.coldvac.engine.options;
 
 import io.coldvac.engine.format.Page;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -40,17 +38,23 @@ public final class Measure implements ValueType {
     /** Any length of time, in seconds if it has no unit. */
     public static final Measure ANY_TIME = time("s", "0", "1000000d");
 
+    private enum Kind {
+        SIZE,
+        RATE,
+        TIME
+    }
+
+    private final Kind kind;
     private final List<Unit> units;
     private final String bareUnit;
     private final long min;
     private final long max;
     private final boolean zeroIsOff;
-    private final boolean rate;
 
-    private Measure(List<Unit> units, String bareUnit, String min, String max, boolean zeroIsOff, boolean rate) {
-        this.units = units;
+    private Measure(Kind kind, String bareUnit, String min, String max, boolean zeroIsOff) {
+        this.kind = kind;
+        this.units = kind == Kind.TIME ? TIMES : SIZES;
         this.zeroIsOff = zeroIsOff;
-        this.rate = rate;
         this.bareUnit = bareUnit;
         this.min = parse(min);
         this.max = parse(max);
@@ -58,27 +62,27 @@ public final class Measure implements ValueType {
 
     /** A number without a unit is in {@code bareUnit}. */
     public static Measure size(String bareUnit, String min, String max) {
-        return new Measure(SIZES, bareUnit, min, max, false, false);
+        return new Measure(Kind.SIZE, bareUnit, min, max, false);
     }
 
     /** A number without a unit is in {@code bareUnit}. */
     public static Measure time(String bareUnit, String min, String max) {
-        return new Measure(TIMES, bareUnit, min, max, false, false);
+        return new Measure(Kind.TIME, bareUnit, min, max, false);
     }
 
     /** A size that counts in blocks of 8 kB where it has no unit. */
     static Measure blocks(String min, String max) {
-        return new Measure(SIZES, "blocks", min, max, false, false);
+        return new Measure(Kind.SIZE, "blocks", min, max, false);
     }
 
     /** Bytes for each second, with or without "/s". */
     static Measure byteRate(String min, String max) {
-        return new Measure(SIZES, "B", min, max, false, true);
+        return new Measure(Kind.RATE, "B", min, max, false);
     }
 
     /** Also takes 0, "off" and "none", which all read as 0. */
     public Measure orOff() {
-        return new Measure(units, bareUnit, format(min), format(max), true, rate);
+        return new Measure(kind, bareUnit, format(min), format(max), true);
     }
 
     /** The bytes or microseconds of a canonical form. */
@@ -113,7 +117,7 @@ public final class Measure implements ValueType {
 
     /** Negative if it is no amount. */
     private long parse(Object value) {
-        if (!units.equals(TIMES)) {
+        if (kind != Kind.TIME) {
             return term(value, bareUnit);
         }
         String text = Spelling.scalar(value);
@@ -133,20 +137,21 @@ public final class Measure implements ValueType {
 
     private long term(Object value, String defaultUnit) {
         Spelling.Quantity quantity = Spelling.quantity(value);
-        if (quantity == null || quantity.number().signum() < 0) {
+        if (quantity == null) {
             return -1;
         }
-        String unit = rate ? PER_SECOND.matcher(quantity.unit()).replaceFirst("") : quantity.unit();
+        String unit = kind == Kind.RATE ? PER_SECOND.matcher(quantity.unit()).replaceFirst("") : quantity.unit();
         long factor = factor(unit.isEmpty() ? defaultUnit : unit);
-        BigDecimal amount = quantity.number().multiply(BigDecimal.valueOf(factor));
-        // Rounding up keeps a tiny amount from turning into "off".
-        return factor == 0 || amount.doubleValue() >= Long.MAX_VALUE
-                ? -1
-                : amount.setScale(0, RoundingMode.CEILING).longValue();
+        try {
+            // Rounding up keeps a tiny amount from turning into "off".
+            return factor == 0 ? -1 : quantity.times(factor);
+        } catch (ArithmeticException tooLarge) {
+            return -1;
+        }
     }
 
     private long factor(String name) {
-        if (units.equals(SIZES) && (name.equals("block") || name.equals("blocks"))) {
+        if (kind != Kind.TIME && (name.equals("block") || name.equals("blocks"))) {
             return Page.BYTES;
         }
         return units.stream()

@@ -1,6 +1,7 @@
 package io.coldvac.engine.options;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
@@ -58,9 +59,25 @@ public final class Spelling {
             return null;
         }
         return new Quantity(
-                new BigDecimal(text.substring(0, number.end()).replace("_", "").replace(",", "")),
+                text.substring(0, number.end()).replace("_", "").replace(",", ""),
                 PADDING.matcher(text.substring(number.end())).replaceAll(""));
     }
 
-    record Quantity(BigDecimal number, String unit) {}
+    record Quantity(String digits, String unit) {
+        BigDecimal number() {
+            return new BigDecimal(digits);
+        }
+
+        /** The number times a factor, rounded up. Throws an ArithmeticException if that is too large. */
+        long times(long factor) {
+            try {
+                // Every command reads the options' limits, and the first BigDecimal takes the JVM 20 ms.
+                return Math.multiplyExact(Long.parseLong(digits), factor);
+            } catch (NumberFormatException notWhole) {
+                return number().multiply(BigDecimal.valueOf(factor))
+                        .setScale(0, RoundingMode.UP)
+                        .longValueExact();
+            }
+        }
+    }
 }

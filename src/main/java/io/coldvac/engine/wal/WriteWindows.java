@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 /** The memory from which WAL is written: one window is filled while the device takes the ones before it. */
 final class WriteWindows implements AutoCloseable {
     /** A huge page of the system's, which a device transfers as one piece. */
-    static final int BYTES = 2 << 20;
+    static final int BYTES = Libc.HUGE_PAGE_BYTES;
 
     private static final int MOST = 4;
 
@@ -36,9 +36,7 @@ final class WriteWindows implements AutoCloseable {
             EngineThreads.join(oldest.write);
             windows.addLast(windows.removeFirst());
         } else {
-            MemorySegment memory = arena.allocate(BYTES, BYTES);
-            Libc.preferHugePages(memory);
-            windows.addLast(new Window(memory));
+            windows.addLast(new Window(Libc.allocateHugePage(arena)));
         }
         return windows.getLast().memory;
     }
