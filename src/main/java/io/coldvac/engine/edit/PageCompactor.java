@@ -15,20 +15,27 @@ import org.jspecify.annotations.Nullable;
  * in the gap, so the journal can describe the move in four bytes. Item numbers do not change either way.
  */
 public final class PageCompactor {
-    private static final int WORDS = Page.BYTES / 8;
+    private static final int WORDS = Page.WORDS;
+    private static final int WORD_BITS = 10;
     /** A high key or an odd row may lie lowest; looking a little further finds the items of the common size. */
     private static final int FILLERS_TRIED = 3;
 
-    /** One bit for each 8-byte word at which an item starts that is not yet in its final place. */
-    private final long[] starts = new long[WORDS / 64 + 1];
-    /** By starting word: the item's offset number. For mixed sizes it stands above the item's length in words. */
+    /** One bit for each 8-byte word at which an item starts. */
+    private final long[] starts = new long[WORDS / 64];
+
+    /** By starting word: the item's offset number, or for mixed sizes its index, its last word and its first. */
     private final int[] items = new int[WORDS];
+
+    /** The items of mixed sizes, the lowest first. */
+    private final int[] sorted = new int[WORDS];
+
+    private final long[] copy = new long[WORDS];
 
     /** Hears of the moves, while it is started on the page. */
     public final PageWatch watch = new PageWatch();
 
-    /** For pages whose items have one size. It has a watch of its own, since items may have changed under ours. */
-    private @Nullable PageItems uniform;
+    /** It has a watch of its own, since items may have changed under ours. */
+    private @Nullable PageItems loaded;
 
     private final int[] holes = new int[WORDS];
     private final int[] strays = new int[WORDS];
@@ -52,8 +59,12 @@ public final class PageCompactor {
 
     /** Reclaims all space that no line pointer covers, which includes the tail of an item made shorter. */
     public void compact(Page page) {
-        if (!compactUniform(page)) {
-            compactMixed(page);
+        if (loaded == null) {
+            loaded = new PageItems(Page.MAX_LINE_POINTERS, new PageWatch());
+        }
+        loaded.loadLinePointers(page);
+        if (!compactUniform(page, loaded)) {
+            compactMixed(page, loaded);
         }
     }
 
@@ -61,11 +72,7 @@ public final class PageCompactor {
      * Items that all take the same room lie on a grid, so no sorting is needed, and the loops have no branch that
      * depends on which are gone. Returns false, having changed nothing, if the page is not of this kind.
      */
-    private boolean compactUniform(Page page) {
-        if (uniform == null) {
-            uniform = new PageItems(Page.MAX_LINE_POINTERS, new PageWatch());
-        }
-        uniform.loadLinePointers(page);
+    private boolean compactUniform(Page page, PageItems uniform) {
         int words = uniform.commonWords(page.maxOffset());
         int count = words == 0 ? 0 : place(uniform.linePointers, page.maxOffset());
         int top = page.special() >> 3;
@@ -109,96 +116,108 @@ public final class PageCompactor {
         return count;
     }
 
-    private void compactMixed(Page page) {
-        collect(page);
-        int top = page.special() >> 3;
-        int lowest = nextStart(0);
-        for (int highest = previousStart(top); highest >= 0; highest = previousStart(top)) {
-            int words = items[highest] & 0xFFFF;
-            int hole = top - highest - words;
-            if (hole == 0) {
-                take(highest);
-                top = highest;
-                continue;
-            }
-            if (hole < 0) {
-                throw overlap(highest);
-            }
-            int chosen = filler(lowest, highest, hole);
-            take(chosen);
-            int item = items[chosen];
-            top -= item & 0xFFFF;
-            watch.moveItem(page, chosen << 3, top << 3, (item & 0xFFFF) << 3);
-            page.setLinePointer(item >>> 16, LinePointer.withOffset(page.linePointer(item >>> 16), top << 3));
-            if (chosen == lowest) {
-                lowest = nextStart(lowest);
+    /** Works on a copy of the page, and on its items in the order in which they lie. */
+    private void compactMixed(Page page, PageItems loaded) {
+        int count = sort(page, loaded.linePointers);
+        int first = page.upper() >> 3;
+        int end = page.special() >> 3;
+        page.getWords(first, copy, first, end - first);
+        int top = end;
+        int lowest = 0;
+        for (int highest = count - 1; highest >= lowest; ) {
+            int hole = top - endOf(sorted[highest]);
+            int filler = hole == 0 ? highest : filler(lowest, highest, hole);
+            if (filler < highest) {
+                top = move(page, loaded.linePointers, filler, filler, top);
+                System.arraycopy(sorted, lowest, sorted, lowest + 1, filler - lowest);
+                lowest++;
+            } else {
+                // Its neighbours would meet the same hole and the same fillers, so they slide with it.
+                int from = highest;
+                while (from > lowest && endOf(sorted[from - 1]) == startOf(sorted[from])) {
+                    from--;
+                }
+                top = move(page, loaded.linePointers, from, highest, top);
+                highest = from - 1;
             }
         }
+        page.putWords(top, copy, top, end - top);
+        loaded.storeLinePointers(page, page.maxOffset());
         page.setUpper(top << 3);
     }
 
-    private void collect(Page page) {
+    /** Checks the items, lists them in {@link #sorted}, and counts them. */
+    private int sort(Page page, int[] linePointers) {
         Arrays.fill(starts, 0);
-        // The stop bit spares nextStart a bounds test.
-        starts[WORDS / 64] = 1;
         int upper = page.upper();
         int special = page.special();
-        for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
-            int linePointer = page.linePointer(offset);
-            int length = LinePointer.length(linePointer);
+        for (int i = 0, last = page.maxOffset(); i < last; i++) {
+            int length = LinePointer.length(linePointers[i]);
             if (length != 0) {
-                int word = Page.checkItem(offset, linePointer, 1, upper, special) >> 3;
+                int word = Page.checkItem(i + 1, linePointers[i], 1, upper, special) >> 3;
                 long bits = starts[word >> 6];
                 if ((bits >>> word & 1) != 0) {
-                    throw overlap(word);
+                    throw overlap(items[word]);
                 }
                 starts[word >> 6] = bits | 1L << word;
-                items[word] = offset << 16 | (length + 7) >> 3;
+                int lastWord = word + ((length - 1) >> 3);
+                items[word] = (i << WORD_BITS | lastWord) << WORD_BITS | word;
             }
         }
+        int count = 0;
+        int end = 0;
+        for (int index = 0; index < starts.length; index++) {
+            for (long left = starts[index]; left != 0; left &= left - 1) {
+                int word = (index << 6) + Bits.trailingZeros(left);
+                if (word < end) {
+                    throw overlap(sorted[count - 1]);
+                }
+                sorted[count++] = items[word];
+                end = endOf(items[word]);
+            }
+        }
+        return count;
     }
 
     /** A low item of which the hole is a whole multiple; failing that, the item next to the hole. */
     private int filler(int lowest, int highest, int hole) {
-        int candidate = lowest;
-        for (int tried = 0; tried < FILLERS_TRIED && candidate < highest; tried++) {
-            int words = items[candidate] & 0xFFFF;
-            int next = nextStart(candidate + 1);
-            if (candidate + words > next) {
-                throw overlap(candidate);
+        for (int i = lowest; i < highest && i < lowest + FILLERS_TRIED; i++) {
+            if (hole % (endOf(sorted[i]) - startOf(sorted[i])) == 0) {
+                return i;
             }
-            if (hole == words || hole % words == 0) {
-                return candidate;
-            }
-            candidate = next;
         }
         return highest;
     }
 
-    private void take(int word) {
-        starts[word >> 6] &= ~(1L << word);
-    }
-
-    private int nextStart(int from) {
-        int index = from >> 6;
-        long bits = starts[index] & -1L << from;
-        while (bits == 0) {
-            bits = starts[++index];
-        }
-        return (index << 6) + Bits.trailingZeros(bits);
-    }
-
-    /** Every item at or above {@code top} has been taken, so the highest bit left is the one below it. */
-    private int previousStart(int top) {
-        for (int index = (top - 1) >> 6; index >= 0; index--) {
-            if (starts[index] != 0) {
-                return (index << 6) + 63 - Bits.leadingZeros(starts[index]);
+    /** Moves adjacent sorted items so that they end at {@code top}, and returns where they then start. */
+    private int move(Page page, int[] linePointers, int first, int last, int top) {
+        int start = startOf(sorted[first]);
+        int distance = top - endOf(sorted[last]);
+        if (distance > 0) {
+            System.arraycopy(copy, start, copy, start + distance, top - distance - start);
+            for (int i = last; i >= first; i--) {
+                int item = sorted[i];
+                linePointers[indexOf(item)] += distance << 3;
+                int from = startOf(item);
+                watch.noteMove(page, from << 3, (from + distance) << 3, (endOf(item) - from) << 3);
             }
         }
-        return -1;
+        return start + distance;
     }
 
-    private CorruptPageException overlap(int word) {
-        return new CorruptPageException("item " + (items[word] >>> 16) + " overlaps another");
+    private static int startOf(int item) {
+        return item & WORDS - 1;
+    }
+
+    private static int endOf(int item) {
+        return (item >> WORD_BITS & WORDS - 1) + 1;
+    }
+
+    private static int indexOf(int item) {
+        return item >>> (2 * WORD_BITS);
+    }
+
+    private static CorruptPageException overlap(int item) {
+        return new CorruptPageException("item " + (indexOf(item) + 1) + " overlaps another");
     }
 }

@@ -72,6 +72,10 @@ public final class PageWatch {
                 page.putI64(to + at, page.i64(from + at));
             }
         }
+        noteMove(page, from, to, length);
+    }
+
+    void noteMove(Page page, int from, int to, int length) {
         if (watched == page) {
             moves.add(from, to, length);
         }

@@ -2,6 +2,17 @@ package io.coldvac.engine.format;
 
 /** Bitmaps that are arrays of words, with bit 0 of word 0 first. */
 public final class Bits {
+    /** Each run of six bits occurs once in it, so its top six bits after a shift tell how far that was. */
+    private static final long DE_BRUIJN = 0x03F7_9D71_B4CB_0A89L;
+
+    private static final byte[] SHIFTS = new byte[Long.SIZE];
+
+    static {
+        for (byte shift = 0; shift < Long.SIZE; shift++) {
+            SHIFTS[(int) (DE_BRUIJN << shift >>> 58)] = shift;
+        }
+    }
+
     private Bits() {}
 
     /** A word with the lowest {@code count} bits set, or with all of them. The count is 1 or more. */
@@ -19,20 +30,11 @@ public final class Bits {
     }
 
     /**
-     * As {@link Long#numberOfTrailingZeros}, for loops over tuples. Only the optimising compiler knows an instruction
-     * for that one, and a command mostly runs without it: the library's code then takes six unpredictable branches.
+     * As {@link Long#numberOfTrailingZeros} of a word that is not 0, for loops over tuples. Only the optimising compiler
+     * knows an instruction for that one, and a command mostly runs without it: the library's code then takes six
+     * unpredictable branches.
      */
     public static int trailingZeros(long bits) {
-        return Long.bitCount(~bits & (bits - 1));
-    }
-
-    /** As {@link Long#numberOfLeadingZeros}, and without branches for the same reason. */
-    public static int leadingZeros(long bits) {
-        long below = bits | bits >>> 1;
-        below |= below >>> 2;
-        below |= below >>> 4;
-        below |= below >>> 8;
-        below |= below >>> 16;
-        return Long.bitCount(~(below | below >>> 32));
+        return SHIFTS[(int) (((bits & -bits) * DE_BRUIJN) >>> 58)];
     }
 }

@@ -62,10 +62,6 @@ public final class HeapTuple {
         return LinePointer.word(words, linePointer, 2) & MASK_BITS;
     }
 
-    public static void setXmax(Page page, int at, int xmax) {
-        page.putI32(at + 4, xmax);
-    }
-
     public static long ctid(Page page, int at) {
         return page.tid(at + 12);
     }
@@ -82,10 +78,6 @@ public final class HeapTuple {
         page.putU16(at + 20, infomask);
     }
 
-    public static void setInfomask2(Page page, int at, int infomask2) {
-        page.putU16(at + 18, infomask2);
-    }
-
     /** Where the column data starts, counted from the tuple's start. */
     public static int dataOffset(Page page, int at) {
         return page.u8(at + 22);
@@ -93,6 +85,22 @@ public final class HeapTuple {
 
     public static void setDataOffset(Page page, int at, int dataOffset) {
         page.putU8(at + 22, dataOffset);
+    }
+
+    /** For the tuple that starts at word {@code first} of a copy, as are the next two. */
+    public static void setXmax(long[] words, int first, int xmax) {
+        words[first] = (words[first] & 0xFFFF_FFFFL) | (long) xmax << 32;
+    }
+
+    /** Also takes back what infomask2 says of an update. */
+    public static void clearXmax(long[] words, int first) {
+        setXmax(words, first, Xids.INVALID);
+        words[first + 2] &= ~((long) (HOT_UPDATED | KEYS_UPDATED) << 16);
+    }
+
+    public static void setInfomask(long[] words, int first, int infomask) {
+        int word = first + 2;
+        words[word] = (words[word] & ~(0xFFFFL << 32)) | (long) infomask << 32;
     }
 
     /** Makes the tuple that starts at word {@code first} a frozen row without a past, whose own place is {@code tid}. */

@@ -187,6 +187,12 @@ public final class Page {
         return i32(HEADER_BYTES - 4 + 4 * offsetNumber);
     }
 
+    /** The same from a copy of a page. */
+    public static int linePointer(long[] words, int offsetNumber) {
+        int index = HEADER_BYTES / 4 - 1 + offsetNumber;
+        return (int) (words[index >> 1] >>> (index << 5));
+    }
+
     public void setLinePointer(int offsetNumber, int linePointer) {
         putI32(HEADER_BYTES - 4 + 4 * offsetNumber, linePointer);
     }

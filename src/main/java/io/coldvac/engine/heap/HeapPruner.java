@@ -26,6 +26,7 @@ final class HeapPruner {
     boolean onlyHinted;
 
     private final TupleJudge judge;
+    private final long[] copy = new long[Page.WORDS];
     final boolean hintsAreLogged;
 
     HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
@@ -92,29 +93,35 @@ final class HeapPruner {
         }
     }
 
+    /** Works on a fresh copy of the page, since compaction has moved its tuples. */
     private void rewriteHeaders(Page page, boolean freeze) {
         plan.spellOutVerdicts();
+        long[] verdicts = plan.verdicts;
+        long[] words = copy;
+        page.getWords(0, words, 0, Page.WORDS);
         int due = freeze ? TupleJudge.REWRITE | TupleJudge.FREEZABLE : TupleJudge.REWRITE;
+        int frozen = 0;
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
-            long verdict = plan.verdicts[offset];
+            long verdict = verdicts[offset];
             if ((verdict & due) == 0 || (verdict & TupleJudge.DEAD) != 0) {
                 continue;
             }
-            int at = LinePointer.offset(page.linePointer(offset));
+            int at = LinePointer.offset(Page.linePointer(words, offset));
             if ((verdict & TupleJudge.CLEAR_XMAX) != 0) {
-                HeapTuple.setXmax(page, at, Xids.INVALID);
-                HeapTuple.setInfomask2(
-                        page, at, HeapTuple.infomask2(page, at) & ~(HeapTuple.HOT_UPDATED | HeapTuple.KEYS_UPDATED));
+                HeapTuple.clearXmax(words, at >> 3);
             } else if ((verdict & TupleJudge.RESOLVE_XMAX) != 0) {
-                HeapTuple.setXmax(page, at, judge.committedDeleter(page, at));
+                HeapTuple.setXmax(words, at >> 3, judge.committedDeleter(page, at));
             }
             int infomask = TupleJudge.infomask(verdict);
             if ((verdict & due & TupleJudge.FREEZABLE) != 0) {
                 infomask |= HeapTuple.XMIN_FROZEN;
-                frozenTuples++;
+                frozen++;
             }
-            HeapTuple.setInfomask(page, at, infomask);
+            HeapTuple.setInfomask(words, at >> 3, infomask);
         }
+        frozenTuples = frozen;
+        int first = page.upper() >> 3;
+        page.putWords(first, words, first, Page.WORDS - first);
     }
 
     /** Multixacts have been resolved by now, so xmax is the deleter. */

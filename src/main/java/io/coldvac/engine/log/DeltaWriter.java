@@ -124,7 +124,7 @@ public final class DeltaWriter {
             int sector = Integer.numberOfTrailingZeros(left);
             long words = differing[sector];
             int first = Bits.trailingZeros(words);
-            long span = -1L << first & -1L >>> Bits.leadingZeros(words);
+            long span = -1L << first & -1L >>> Long.numberOfLeadingZeros(words);
             if (Long.bitCount(span ^ words) <= MOST_WORDS_TAKEN_ALONG && Long.bitCount(words) > Long.SIZE / 4) {
                 words = span;
                 page.getWords(sector * Page.SECTOR_WORDS + first, sectorWords, count + 1, Long.bitCount(span));

@@ -90,7 +90,7 @@ final class BitmapReader implements DeadTids {
         int runs = 0;
         for (int sample = 0; count > SHORTEST_RUN && sample < SAMPLES; sample++) {
             int i = sample * (count - SHORTEST_RUN) / SAMPLES;
-            runs += Bits.leadingZeros(tids[i + SHORTEST_RUN] - tids[i] - SHORTEST_RUN) >>> 6;
+            runs += tids[i + SHORTEST_RUN] - tids[i] == SHORTEST_RUN ? 1 : 0;
         }
         return runs > SAMPLES / 2;
     }
@@ -100,7 +100,7 @@ final class BitmapReader implements DeadTids {
         int shared = 0;
         for (int sample = 0; count > SHORTEST_RUN && sample < SAMPLES; sample++) {
             int i = sample * (count - SHORTEST_RUN) / SAMPLES;
-            shared += Bits.leadingZeros((tids[i] ^ tids[i + SHORTEST_RUN / 2]) >>> 6) >>> 6;
+            shared += tids[i] >>> 6 == tids[i + SHORTEST_RUN / 2] >>> 6 ? 1 : 0;
         }
         return shared > SAMPLES / 2;
     }

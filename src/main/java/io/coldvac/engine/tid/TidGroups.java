@@ -1,6 +1,5 @@
 package io.coldvac.engine.tid;
 
-import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Tid;
 
 /**
@@ -48,6 +47,6 @@ final class TidGroups {
         for (int at = BITMAPS + stride - 1; stride > 0 && at < group.length; at += stride) {
             lastWords |= group[at];
         }
-        return Math.max(0, stride * Long.SIZE - 1 - Bits.leadingZeros(lastWords));
+        return Math.max(0, stride * Long.SIZE - 1 - Long.numberOfLeadingZeros(lastWords));
     }
 }

@@ -42,6 +42,10 @@ class VerifierTest {
     private final int nextXid =
             ControlFile.parse(storage.bytes(ControlFile.PATH)).nextXid();
 
+    private static void setXmax(Page page, int item, int xmax) {
+        page.putI32(start(page, item) + 4, xmax);
+    }
+
     private static int start(Page page, int item) {
         return page.item(item, HeapTuple.HEADER_BYTES);
     }
@@ -94,11 +98,7 @@ class VerifierTest {
                         xid, "churned", "but the next transaction is", page -> page.putI32(start(page, 1), 5_000_000)),
                 new Plant(
                         xid, "churned", "xmin 5, which is before relfrozenxid", page -> page.putI32(start(page, 1), 5)),
-                new Plant(
-                        xid,
-                        "churned",
-                        "xmax 5, which is before relfrozenxid",
-                        page -> HeapTuple.setXmax(page, start(page, 1), 5)),
+                new Plant(xid, "churned", "xmax 5, which is before relfrozenxid", page -> setXmax(page, 1, 5)),
                 new Plant(
                         xid,
                         "churned",
@@ -106,7 +106,7 @@ class VerifierTest {
                         page -> setBits(page, 1, HeapTuple.XMIN_INVALID, HeapTuple.XMIN_COMMITTED)),
                 new Plant(xid, "churned", "has multixact 999", page -> {
                     setBits(page, 1, HeapTuple.XMAX_IS_MULTI, HeapTuple.XMAX_INVALID);
-                    HeapTuple.setXmax(page, start(page, 1), 999);
+                    setXmax(page, 1, 999);
                 }),
                 new Plant(
                         chain,
@@ -127,8 +127,8 @@ class VerifierTest {
                 new Plant(chain, "churned", "did not insert its successor", page -> {
                     int redirect = firstRedirect(page);
                     page.putTid(start(page, 1) + 12, Tid.of(0, LinePointer.offset(page.linePointer(redirect))));
-                    HeapTuple.setXmax(page, start(page, 1), HeapTuple.xmin(page, start(page, 1)));
-                    HeapTuple.setInfomask2(page, start(page, 1), 2 | HeapTuple.HOT_UPDATED);
+                    setXmax(page, 1, HeapTuple.xmin(page, start(page, 1)));
+                    page.putU16(start(page, 1) + 18, 2 | HeapTuple.HOT_UPDATED);
                     setBits(page, 1, 0, HeapTuple.XMAX_BITS);
                 }),
                 new Plant(
@@ -159,7 +159,7 @@ class VerifierTest {
 
     @Test
     void findsAnUnfrozenTupleOnAnAllFrozenPage() {
-        storage.editPage(specimen.file("settled"), 0, page -> HeapTuple.setXmax(page, start(page, 1), nextXid - 1));
+        storage.editPage(specimen.file("settled"), 0, page -> setXmax(page, 1, nextXid - 1));
 
         assertThat(verify("settled").findings()).singleElement().satisfies(finding -> {
             assertThat(finding.message()).contains("is not frozen");

@@ -1,6 +1,5 @@
 package io.coldvac.engine.index.gin;
 
-import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.LinePointer;
@@ -42,7 +41,7 @@ public final class PackedGin implements PackedIndex {
         void add(long tid) {
             long place = build.newPlace().applyAsLong(tid);
             long gap = previous < 0 ? 1 : Math.max(1, Math.abs(place - previous));
-            bytes += Math.ceilDiv(Long.SIZE - Bits.leadingZeros(gap), 7);
+            bytes += Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(gap), 7);
             previous = place;
         }
     }
