@@ -53,12 +53,14 @@ class ShrinkCrashTest {
     static final class Job {
         final Specimen specimen;
         final boolean segmented;
+        final ScanOptions scan;
         final SimulatedStorage before;
         final SimulatedStorage after;
         final List<Operation> changes = new ArrayList<>();
 
-        /** The one with many segments is serial and has checksums; the other runs tables side by side. */
-        Job(boolean segmented) {
+        /** The one with many segments is serial and has checksums; the others run tables side by side. */
+        Job(boolean segmented, ScanOptions scan) {
+            this.scan = scan;
             this.specimen = Specimen.of(segmented ? Postgres.newest() : Postgres.oldest());
             this.segmented = segmented;
             this.before = segmented ? specimen.segmented() : specimen.storage();
@@ -83,7 +85,7 @@ class ShrinkCrashTest {
                     .processToast(false)
                     .wal(WalMode.NONE)
                     .parallel(segmented ? 0 : 2)
-                    .scan(SMALL_STAGE)
+                    .scan(scan)
                     .build();
             return new Vacuum(storage)
                     .run(new VacuumRequest(SimulatedStorage.LOCATION, "postgres", TABLES, options), control);
@@ -161,11 +163,13 @@ class ShrinkCrashTest {
 
         @Override
         public String toString() {
-            return specimen.postgres() + (segmented ? ", in segments" : ", side by side");
+            return specimen.postgres()
+                    + (segmented ? ", in segments" : scan.equals(SMALL_STAGE) ? ", side by side" : ", as one group");
         }
     }
 
-    private static final List<Job> JOBS = List.of(new Job(true), new Job(false));
+    private static final List<Job> JOBS =
+            List.of(new Job(true, SMALL_STAGE), new Job(false, SMALL_STAGE), new Job(false, ScanOptions.DEFAULT));
 
     private static boolean movesFirstPage(Operation operation) {
         return operation.kind() == Operation.Kind.WRITE
@@ -184,7 +188,11 @@ class ShrinkCrashTest {
                 .isEmpty();
         assertThat(job.changes)
                 .as("staged steps")
-                .anyMatch(change -> change.toString().matches(".*-moved-[1-9]\\d*-staged-[1-9].*"));
+                .anyMatch(change -> change.toString()
+                        .matches(
+                                job.scan.equals(SMALL_STAGE)
+                                        ? ".*-moved-[1-9]\\d*-staged-[1-9].*"
+                                        : ".*-moved-0-staged-[1-9].*"));
     }
 
     @ParameterizedTest
@@ -268,8 +276,7 @@ class ShrinkCrashTest {
     @Test
     void theNextJobFinishesTheTableAndItsFigures() {
         Job job = JOBS.getFirst();
-        SimulatedStorage killed =
-                job.killedBefore(operation -> operation.toString().contains("pgsql_tmp_coldvac"));
+        SimulatedStorage killed = job.killedBefore(ShrinkCrashTest::movesFirstPage);
         assertThat(Fence.isUp(killed, SimulatedStorage.DATA_DIRECTORY)).isTrue();
 
         VacuumResult result = job.run(killed, new JobControl());
@@ -277,6 +284,18 @@ class ShrinkCrashTest {
         assertThat(result.failures()).isEmpty();
         assertThat(result.relations().getFirst().shrinkSkipReason()).isEqualTo("it would not get smaller");
         assertThat(job.filesOf(killed, "with_btree")).isEqualTo(job.filesOf(job.after, "with_btree"));
+    }
+
+    @Test
+    void indexesThatWereWrittenBeforeTheIntentAreRemoved() {
+        Job job = JOBS.getFirst();
+        SimulatedStorage killed =
+                job.killedBefore(operation -> operation.toString().contains("draft-"));
+        assertThat(job.names(killed)).anyMatch(name -> name.startsWith("pgsql_tmp_coldvac"));
+
+        job.recoverAndJudge(killed);
+
+        assertThat(job.filesOf(killed, "with_btree")).isEqualTo(job.filesOf(job.before, "with_btree"));
     }
 
     @Test

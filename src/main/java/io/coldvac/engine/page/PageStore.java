@@ -115,10 +115,14 @@ public final class PageStore implements AutoCloseable {
 
     /**
      * For work that changes a relation's files past this store: does what has to come before any change to it, such as
-     * stopping the followers. Returns the LSN for its pages, which may be 0.
+     * stopping the followers.
      */
-    public long announceRewrite(RelationFile relation) {
+    public void announceRewrite(RelationFile relation) {
         sink.beforeChange(relation);
+    }
+
+    /** The LSN for the pages of such work, which may be 0. */
+    public long rewriteLsn(RelationFile relation) {
         return relation.logged() ? unloggedLsn : 0;
     }
 

@@ -1,8 +1,11 @@
 package io.coldvac.engine.relation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.OpenFileSystem;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.work.IoCounters;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The files and directories that were written since they were last synced. */
 public final class DirtyFiles implements AutoCloseable {
@@ -25,6 +29,7 @@ public final class DirtyFiles implements AutoCloseable {
     private final Map<Path, Optional<OpenFileSystem>> systemsByDirectory = new ConcurrentHashMap<>();
     private final Map<Long, OpenFileSystem> systemsByDevice = new ConcurrentHashMap<>();
     private Map<Segments, BitSet> files = new LinkedHashMap<>();
+    private Set<Path> closedFiles = new LinkedHashSet<>();
     private Set<Path> directories = new LinkedHashSet<>();
     private long bytes;
 
@@ -35,7 +40,11 @@ public final class DirtyFiles implements AutoCloseable {
 
     /** To be called before a fork is written, or a sync of its file system could miss that the write failed. */
     public void beforeWriting(Segments segments) {
-        systemsByDirectory.computeIfAbsent(segments.directory(), this::openFileSystem);
+        beforeWritingIn(segments.directory());
+    }
+
+    public void beforeWritingIn(Path directory) {
+        systemsByDirectory.computeIfAbsent(directory, this::openFileSystem);
     }
 
     /** Any number of directories on one file system share a descriptor. */
@@ -59,6 +68,12 @@ public final class DirtyFiles implements AutoCloseable {
         bytes += bytesWritten;
     }
 
+    /** For a file that its writer need not keep open. It has to keep its name until the next sync. */
+    public synchronized void add(Path file, long bytesWritten) {
+        closedFiles.add(file);
+        bytes += bytesWritten;
+    }
+
     public synchronized void addDirectory(Path directory) {
         directories.add(directory);
     }
@@ -70,15 +85,27 @@ public final class DirtyFiles implements AutoCloseable {
     /** Makes durable all that was added before the call. Calls must not overlap. */
     public void sync() {
         Map<Segments, BitSet> dueFiles;
+        Set<Path> dueClosedFiles;
         Set<Path> dueDirectories;
         synchronized (this) {
             dueFiles = files;
+            dueClosedFiles = closedFiles;
+            closedFiles = new LinkedHashSet<>();
             dueDirectories = directories;
             files = new LinkedHashMap<>();
             directories = new LinkedHashSet<>();
             bytes = 0;
         }
-        Set<Path> synced = dueFiles.size() > MOST_SINGLE_SYNCS ? syncFileSystems(dueFiles.keySet()) : Set.of();
+        Set<Path> synced = dueFiles.size() + dueClosedFiles.size() > MOST_SINGLE_SYNCS
+                ? syncFileSystems(Stream.concat(
+                        dueFiles.keySet().stream().map(Segments::directory),
+                        dueClosedFiles.stream().map(DirtyFiles::directoryOf)))
+                : Set.of();
+        for (Path file : dueClosedFiles) {
+            if (!synced.contains(directoryOf(file))) {
+                syncClosed(file);
+            }
+        }
         dueFiles.forEach((segments, numbers) -> {
             if (!synced.contains(segments.directory())) {
                 numbers.stream().forEach(segments::sync);
@@ -94,10 +121,23 @@ public final class DirtyFiles implements AutoCloseable {
         }
     }
 
-    private Set<Path> syncFileSystems(Set<Segments> due) {
+    private static Path directoryOf(Path file) {
+        return requireNonNull(file.getParent());
+    }
+
+    private void syncClosed(Path file) {
+        try (StorageFile opened = storage.open(file, true)) {
+            opened.sync();
+            io.syncs.increment();
+        } catch (IOException e) {
+            throw ColdvacException.io("fsync", file, e);
+        }
+    }
+
+    private Set<Path> syncFileSystems(Stream<Path> due) {
         Set<Path> synced = new HashSet<>();
         Set<Long> devices = new HashSet<>();
-        for (Path directory : due.stream().map(Segments::directory).distinct().toList()) {
+        for (Path directory : due.distinct().toList()) {
             OpenFileSystem system =
                     systemsByDirectory.getOrDefault(directory, Optional.empty()).orElse(null);
             if (system == null) {

@@ -5,15 +5,20 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.log.RunBuffer;
+import io.coldvac.engine.maps.FreeSpaceMap;
+import io.coldvac.engine.maps.VisibilityMap;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
-import io.coldvac.engine.relation.DirtyFiles;
+import io.coldvac.engine.relation.Redo;
+import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.Segments;
 import io.coldvac.engine.work.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 
 /**
  * Moves a heap's rows, in steps that can each be repeated. Between the pages that are done and the first source that is
@@ -35,37 +40,29 @@ final class HeapMove {
     private final Intent intent;
     private final IntentFile file;
     private final RowMap map;
-    private final Fork sources;
-    private final Segments target;
-    private final DirtyFiles dirty;
-    private final Queue<PageFiller> idle = new ConcurrentLinkedQueue<>();
     private final int maxHelpers;
     private final ShrinkProgress progress;
 
-    private HeapMove(
-            Site site,
-            Intent intent,
-            IntentFile file,
-            Fork sources,
-            Segments target,
-            int maxHelpers,
-            ShrinkProgress progress) {
+    /** What the intent is to say once the step at hand is durable. */
+    private int moved;
+
+    private int staged;
+
+    HeapMove(Site site, Intent intent, IntentFile file, int maxHelpers, ShrinkProgress progress) {
         this.site = site;
         this.intent = intent;
         this.file = file;
         this.map = intent.map();
-        this.sources = sources;
-        this.target = target;
-        this.dirty = new DirtyFiles(site.storage(), site.control().io());
         this.maxHelpers = maxHelpers;
         this.progress = progress;
     }
 
-    /** Goes on from where the file says, until every destination page is durable. */
-    static void finish(Site site, Intent intent, IntentFile file, int maxHelpers, ShrinkProgress progress) {
-        if (file.moved() == intent.map().newBlocks()) {
-            return;
-        }
+    boolean isDone() {
+        return file.moved() == map.newBlocks();
+    }
+
+    /** Writes the pages of the next step, from where the intent says. */
+    void writeStep() {
         Segments target = new Segments(
                 site.storage(),
                 site.controlFile(),
@@ -75,35 +72,37 @@ final class HeapMove {
                 site.control().io());
         try (PageStore store = site.reader();
                 Fork sources = store.open(intent.heap(), ForkType.MAIN)) {
-            if (target.measure(true) != intent.map().oldBlocks()) {
+            if (target.measure(true) != map.oldBlocks()) {
                 throw sources.damage(
                         ErrorCode.CORRUPT_FILE,
                         sources.blocks(),
                         "the table's length has changed since the shrink was planned");
             }
-            new HeapMove(site, intent, file, sources, target, maxHelpers, progress).run();
+            writeStep(sources, (block, pages) -> place(target, block, pages));
         } finally {
             target.close();
         }
     }
 
-    private void run() {
-        while (file.moved() < map.newBlocks()) {
-            int start = file.moved();
-            if (file.staged() > 0) {
-                placeStage(start, file.staged());
-                endStep(start + file.staged());
-            } else if (isGapWideAt(start)) {
-                int end = Math.min(map.newBlocks(), map.firstSource(start));
-                fill(start, end, this::place);
-                endStep(end);
-            } else {
-                int stage = blocksToStage(start);
-                fill(start, start + stage, (block, pages) -> file.writeStage(block - start, pages));
-                file.syncStage();
-                file.record(start, stage);
-            }
+    private void writeStep(Fork sources, Outlet heap) {
+        int start = file.moved();
+        staged = 0;
+        if (file.staged() > 0) {
+            moved = start + file.staged();
+            placeStage(start, file.staged(), heap);
+        } else if (isGapWideAt(start)) {
+            moved = Math.min(map.newBlocks(), map.firstSource(start));
+            fill(sources, start, moved, heap);
+        } else {
+            moved = start;
+            staged = blocksToStage(start);
+            fill(sources, start, start + staged, (block, pages) -> file.writeStage(block - start, pages));
         }
+    }
+
+    /** For when the step's pages are durable. The next step must wait until this is too. */
+    void recordStep() {
+        file.record(moved, staged);
     }
 
     private boolean isGapWideAt(int block) {
@@ -124,22 +123,19 @@ final class HeapMove {
         return Math.min(blocks, intent.stageBlocks());
     }
 
-    private void endStep(int end) {
-        dirty.sync();
-        file.record(end, 0);
-    }
-
-    private void fill(int start, int end, Outlet outlet) {
+    private void fill(Fork sources, int start, int end, Outlet outlet) {
+        Queue<PageFiller> idle = new ConcurrentLinkedQueue<>();
         Workers.run(site.control(), maxHelpers, Math.ceilDiv(end - start, CLAIM_BLOCKS), claim -> {
             int first = start + claim * CLAIM_BLOCKS;
-            fillClaim(first, first + Math.min(CLAIM_BLOCKS, end - first), outlet);
+            PageFiller filler =
+                    Objects.requireNonNullElseGet(idle.poll(), () -> new PageFiller(intent, sources, site.control()));
+            fillClaim(filler, first, first + Math.min(CLAIM_BLOCKS, end - first), outlet);
+            idle.add(filler);
         });
     }
 
-    private void fillClaim(int start, int end, Outlet outlet) {
+    private void fillClaim(PageFiller filler, int start, int end, Outlet outlet) {
         RunBuffer run = RunBuffer.take();
-        PageFiller filler =
-                Objects.requireNonNullElseGet(idle.poll(), () -> new PageFiller(intent, sources, site.control()));
         try {
             filler.seek(start);
             for (int first = start; first < end; first += RunBuffer.BLOCKS) {
@@ -155,29 +151,52 @@ final class HeapMove {
                 site.control().charge(0, count);
                 progress.moved(map.firstSource(first + count) - map.firstSource(first));
             }
-            idle.add(filler);
         } finally {
             run.giveBack();
         }
     }
 
-    private void placeStage(int start, int blocks) {
+    private void placeStage(int start, int blocks, Outlet heap) {
         Workers.run(site.control(), maxHelpers, Math.ceilDiv(blocks, RunBuffer.BLOCKS), number -> {
             int slot = number * RunBuffer.BLOCKS;
             RunBuffer run = RunBuffer.take();
             try {
                 MemorySegment pages = run.slots(0, Math.min(RunBuffer.BLOCKS, blocks - slot));
                 file.readStage(slot, pages);
-                place(start + slot, pages);
+                heap.write(start + slot, pages);
             } finally {
                 run.giveBack();
             }
         });
     }
 
-    private void place(int block, MemorySegment pages) {
+    private void place(Segments target, int block, MemorySegment pages) {
         site.control().guardWrite();
         target.write(block, pages);
-        dirty.add(target, block, block + (int) (pages.byteSize() / Page.BYTES) - 1, pages.byteSize());
+        int count = (int) (pages.byteSize() / Page.BYTES);
+        int last = target.segmentOf(block + count - 1);
+        for (int segment = target.segmentOf(block); segment <= last; segment++) {
+            site.barrier().written(intent.heap().segmentPath(ForkType.MAIN, segment), pages.byteSize());
+        }
+    }
+
+    /** Cuts the heap behind its moved rows, and writes its maps. */
+    void cut() {
+        file.dropStage();
+        RelationFile heap = intent.heap();
+        int blocks = map.newBlocks();
+        site.control().guardWrite();
+        try (Redo redo = new Redo(site.storage(), site.controlFile(), site.layout()::path)) {
+            redo.truncate(heap.locator(), ForkType.MAIN, blocks);
+        }
+        IntStream.iterate(blocks / site.controlFile().segmentBlocks(), segment -> segment + 1)
+                .mapToObj(segment -> heap.segmentPath(ForkType.MAIN, segment))
+                .takeWhile(site::exists)
+                .forEach(segment -> site.barrier().written(segment, 0));
+        byte[] marks = new byte[blocks];
+        Arrays.fill(marks, (byte) (VisibilityMap.ALL_VISIBLE | VisibilityMap.ALL_FROZEN));
+        VisibilityMap.write(new NewMap(site, heap, ForkType.VISIBILITY_MAP, intent.lsn()), marks, blocks);
+        FreeSpaceMap.write(new NewMap(site, heap, ForkType.FREE_SPACE_MAP, intent.lsn()), map.freeSpace(), blocks);
+        site.barrier().changed(Schedule.directoryOf(heap));
     }
 }

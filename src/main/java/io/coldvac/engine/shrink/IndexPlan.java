@@ -27,6 +27,7 @@ record IndexPlan(RelationFile file, String handler, IndexShape shape) {
                         ErrorCode.UNSUPPORTED_FORMAT,
                         "This coldvac cannot rewrite " + file.name() + ". Use the release that began the job."));
         RewriteStats stats = rewrite.run(new RewriteSource(old, shape, new Counting(map, progress)), target);
+        target.finish();
         progress.accept(old.blocks());
         return stats;
     }

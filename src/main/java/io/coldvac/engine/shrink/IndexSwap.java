@@ -1,10 +1,7 @@
 package io.coldvac.engine.shrink;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.index.RewriteStats;
-import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.NewFork;
@@ -12,6 +9,7 @@ import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.relation.RelationFile;
 import java.nio.file.Path;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces one index by its rewrite. Applying the map twice would corrupt it, so the old files stay untouched until the
@@ -22,70 +20,59 @@ final class IndexSwap {
     private final Intent intent;
     private final IndexPlan index;
     private final RelationFile file;
-    private final Path directory;
-    private final Path mark;
+    private final NewIndexFiles newFiles;
+    private final @Nullable RewriteStats written;
+    private final IntConsumer progress;
 
-    /** PostgreSQL's tools pass over names that start like this. */
-    private final String newPrefix;
-
-    IndexSwap(Site site, Intent intent, IndexPlan index) {
+    /** {@code written} is null unless the new files {@linkplain EarlyIndexes are there already}. */
+    IndexSwap(Site site, Intent intent, IndexPlan index, @Nullable RewriteStats written, IntConsumer progress) {
         this.site = site;
         this.intent = intent;
         this.index = index;
         this.file = index.file();
-        this.directory = requireNonNull(file.path().getParent());
-        this.mark = site.workDirectory().resolve("rewritten-" + IntentFile.nameOf(file.locator()));
-        this.newPrefix = "pgsql_tmp_coldvac_" + file.path().getFileName() + ".";
+        this.newFiles = new NewIndexFiles(site, file.locator());
+        this.written = written;
+        this.progress = progress;
     }
 
-    /** Removes what an earlier attempt had not finished. That takes a listing, since a power cut can leave any segment. */
-    void discardUnfinished() {
-        if (!site.exists(mark)) {
-            SmallFiles.list(site.storage(), directory).stream()
-                    .filter(name -> name.startsWith(newPrefix))
-                    .forEach(name -> site.delete(directory.resolve(name)));
-        }
+    boolean isMarked() {
+        return site.exists(newFiles.mark());
     }
 
-    void finish(IntConsumer progress) {
-        if (!site.exists(mark)) {
-            writeNewFiles(progress);
-            site.syncDirectory(directory);
-            site.createEmpty(mark, site.controlPath());
-            site.syncDirectory(site.workDirectory());
-        }
-        renameNewFiles();
-        site.syncDirectory(directory);
-    }
-
-    private void writeNewFiles(IntConsumer progress) {
-        RewriteStats stats;
-        try (PageStore store = site.reader();
-                Fork old = store.open(file, ForkType.MAIN);
-                NewFork target = site.newFork(this::newPath, file.path(), intent.lsn())) {
-            stats = index.rewrite(old, intent.map(), target, progress);
-            target.finish();
-        }
+    void write() {
+        RewriteStats stats = written != null ? written : writeMainFork();
         // Segments that are no longer needed are emptied and stay, as they do under PostgreSQL.
         for (int segment = 0; site.exists(oldPath(segment)); segment++) {
-            if (!site.exists(newPath(segment))) {
-                site.createEmpty(newPath(segment), file.path());
+            if (!site.exists(newFiles.segment(segment))) {
+                site.createEmpty(newFiles.segment(segment), file.path());
             }
         }
         FreeSpaceMap.writeForIndex(
                 new NewMap(site, file, ForkType.FREE_SPACE_MAP, intent.lsn()), stats.reusablePages());
+        site.barrier().changed(newFiles.directory());
     }
 
-    private void renameNewFiles() {
-        for (int segment = 0; site.exists(newPath(segment)) || site.exists(oldPath(segment)); segment++) {
-            if (site.exists(newPath(segment))) {
-                site.rename(newPath(segment), oldPath(segment));
-            }
+    private RewriteStats writeMainFork() {
+        try (PageStore store = site.reader();
+                Fork old = store.open(file, ForkType.MAIN);
+                NewFork target = NewFork.writing(
+                        site.destination(newFiles::segment, file.path(), intent.lsn()), site.control())) {
+            return index.rewrite(old, intent.map(), target, progress);
         }
     }
 
-    private Path newPath(int segment) {
-        return directory.resolve(newPrefix + segment);
+    void mark() {
+        site.createEmpty(newFiles.mark(), site.controlPath());
+        site.barrier().changed(site.workDirectory());
+    }
+
+    void rename() {
+        for (int segment = 0; site.exists(newFiles.segment(segment)) || site.exists(oldPath(segment)); segment++) {
+            if (site.exists(newFiles.segment(segment))) {
+                site.rename(newFiles.segment(segment), oldPath(segment));
+            }
+        }
+        site.barrier().changed(newFiles.directory());
     }
 
     private Path oldPath(int segment) {

@@ -7,9 +7,8 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.fence.Fence;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.RelFileLocator;
-import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.StorageFile;
-import io.coldvac.engine.relation.Segments;
+import io.coldvac.engine.relation.RelationFile;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -23,73 +22,63 @@ import java.util.regex.Pattern;
  * One table's intent in the work directory, with the stage after it. How far the move has come is in the file's name, so
  * a step is recorded by a rename, which cannot tear and needs no space.
  */
-final class IntentFile implements AutoCloseable {
+final class IntentFile {
     private static final Pattern NAME =
             Pattern.compile(Fence.INTENT_PREFIX + "(\\d+-\\d+-\\d+)-moved-(\\d{1,10})-staged-(\\d{1,9})");
 
     private final Site site;
     private final String table;
-    private final StorageFile file;
     private Path path;
     private long stageStart;
     private int moved;
     private int staged;
 
-    private IntentFile(Site site, String table, Path path, StorageFile file) {
+    private IntentFile(Site site, String table, Path path) {
         this.site = site;
         this.table = table;
         this.path = path;
-        this.file = file;
     }
 
-    /** Writes the intent under a name that recovery passes over. The first {@link #record} puts it in force. */
-    static IntentFile draft(Site site, Intent intent) {
-        String table = nameOf(intent.heap().locator());
-        Path path = site.workDirectory().resolve("draft-" + table);
-        site.control().guardWrite();
-        StorageFile file = null;
-        try {
-            file = site.storage().create(path, site.controlPath());
-            IntentFile draft = new IntentFile(site, table, path, file);
-            draft.placeStageAfter(SealedStream.write(file, out -> intent.writeTo(new DataOutputStream(out))));
-            site.control().io().journalBytes.add(draft.stageStart);
-            draft.sync();
-            return draft;
-        } catch (IOException e) {
-            if (file != null) {
-                Segments.closeQuietly(file);
-                site.delete(path);
-            }
-            throw ColdvacException.io("write", path, e);
-        }
+    /** For an intent that is yet to be {@linkplain #writeDraft written}. */
+    static IntentFile of(Site site, RelationFile heap) {
+        String table = nameOf(heap.locator());
+        return new IntentFile(site, table, site.workDirectory().resolve("draft-" + table));
     }
 
-    /** The names of the intents that are in force. */
-    static List<String> list(Site site) {
-        return SmallFiles.list(site.storage(), site.workDirectory()).stream()
-                .filter(name -> name.startsWith(Fence.INTENT_PREFIX))
+    /** The intents that are in force. */
+    static List<IntentFile> list(Site site) {
+        return site.workFiles(Fence.INTENT_PREFIX).stream()
+                .map(name -> named(site, name))
                 .toList();
     }
 
-    static IntentFile open(Site site, String name) {
+    private static IntentFile named(Site site, String name) {
         Path path = site.workDirectory().resolve(name);
         Matcher parts = NAME.matcher(name);
         if (!parts.matches()) {
             throw damaged(path);
         }
-        try {
-            IntentFile found = new IntentFile(
-                    site, requireNonNull(parts.group(1)), path, site.storage().open(path, true));
-            found.moved = Integer.parseInt(requireNonNull(parts.group(2)));
-            found.staged = Integer.parseInt(requireNonNull(parts.group(3)));
-            return found;
-        } catch (IOException e) {
-            throw ColdvacException.io("open", path, e);
-        }
+        IntentFile found = new IntentFile(site, requireNonNull(parts.group(1)), path);
+        found.moved = Integer.parseInt(requireNonNull(parts.group(2)));
+        found.staged = Integer.parseInt(requireNonNull(parts.group(3)));
+        return found;
+    }
+
+    /** Writes the intent under a name that recovery passes over. The first {@link #record} puts it in force. */
+    void writeDraft(Intent intent) {
+        site.change("write", path, () -> {
+            try (StorageFile file = site.storage().create(path, site.controlPath())) {
+                placeStageAfter(SealedStream.write(file, out -> intent.writeTo(new DataOutputStream(out))));
+            } catch (IOException e) {
+                site.delete(path);
+                throw e;
+            }
+        });
+        noteWritten(stageStart);
     }
 
     Intent read() {
-        try {
+        try (StorageFile file = site.storage().open(path, false)) {
             placeStageAfter(SealedStream.verify(file).orElseThrow(() -> damaged(path)));
             return Intent.readFrom(new DataInputStream(SealedStream.read(file)), site.layout());
         } catch (IOException e) {
@@ -128,27 +117,27 @@ final class IntentFile implements AutoCloseable {
                 path.resolveSibling(Fence.INTENT_PREFIX + table + "-moved-" + movedBlocks + "-staged-" + stagedBlocks);
         site.rename(path, next);
         path = next;
-        site.syncDirectory(requireNonNull(path.getParent()));
+        site.barrier().changed(site.workDirectory());
         moved = movedBlocks;
         staged = stagedBlocks;
     }
 
     void writeStage(int slot, MemorySegment pages) {
-        site.change("write", path, () -> file.write(pages, stageStart + (long) slot * Page.BYTES));
-        site.control().io().journalBytes.add(pages.byteSize());
+        site.change("write", path, () -> {
+            try (StorageFile file = site.storage().open(path, true)) {
+                file.write(pages, stageStart + (long) slot * Page.BYTES);
+            }
+        });
+        noteWritten(pages.byteSize());
     }
 
-    void syncStage() {
-        site.change("fsync", path, this::sync);
-    }
-
-    private void sync() throws IOException {
-        file.sync();
-        site.control().io().syncs.increment();
+    private void noteWritten(long bytes) {
+        site.barrier().written(path, bytes);
+        site.control().io().journalBytes.add(bytes);
     }
 
     void readStage(int slot, MemorySegment pages) {
-        try {
+        try (StorageFile file = site.storage().open(path, false)) {
             file.read(pages, stageStart + (long) slot * Page.BYTES);
         } catch (IOException e) {
             throw ColdvacException.io("read", path, e);
@@ -157,16 +146,15 @@ final class IntentFile implements AutoCloseable {
 
     /** Gives the stage's room back. */
     void dropStage() {
-        site.change("truncate", path, () -> file.setLength(Math.min(file.size(), stageStart)));
+        site.change("truncate", path, () -> {
+            try (StorageFile file = site.storage().open(path, true)) {
+                file.setLength(Math.min(file.size(), stageStart));
+            }
+        });
     }
 
     /** Not synced: an intent that a power cut brings back finds its work done. */
     void delete() {
         site.delete(path);
-    }
-
-    @Override
-    public void close() {
-        Segments.closeQuietly(file);
     }
 }

@@ -19,7 +19,7 @@ record NewMap(Site site, RelationFile relation, ForkType type, long lsn) impleme
             return;
         }
         Page page = Page.allocate();
-        try (NewFork fork = site.newFork(segmentPath, relation.path(), lsn)) {
+        try (NewFork fork = NewFork.writing(site.destination(segmentPath, relation.path(), lsn), site.control())) {
             for (int block = 0; block < minBlocks; block++) {
                 byte[] contents = new byte[Page.BYTES - Page.HEADER_BYTES];
                 writer.fill(block, contents);

@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the shrinks of one job. It reads every page of a table and its indexes, and writes nothing. */
+/** Plans the shrinks of one job. It reads every page of a table and its indexes, and changes none of them. */
 public final class Planner {
     /** All that initdb makes has a lower OID. */
     private static final int FIRST_USER_OID = 16_384;
@@ -97,7 +97,8 @@ public final class Planner {
     }
 
     /** For a table without an {@link #obstacle}. Empty if the horizon holds some of its rows back. */
-    public Optional<ShrinkPlan> plan(PageStore store, WorkControl control, Subject subject, ShrinkProgress progress) {
+    public Optional<ShrinkPlan> plan(
+            PageStore store, WorkControl control, Subject subject, EarlyIndexes early, ShrinkProgress progress) {
         Table table = subject.table();
         List<Column> all = columnsOf(table, table.oid());
         List<Column> toStrip = all.stream().anyMatch(Column::dropped) ? all : List.of();
@@ -116,8 +117,14 @@ public final class Planner {
                             .map(index -> new IndexPlan(index.file(), index.handler(), shapeOf(table, index)))
                             .toList();
                     progress.enter(ShrinkProgress.Step.MEASURING_INDEXES);
+                    progress.indexPasses(early.begin(map, subject.indexes()) ? 1 : 2);
                     return new ShrinkPlan(
-                            table, map, survey, toStrip, indexes, measure(control, subject, indexes, map, progress));
+                            table,
+                            map,
+                            survey,
+                            toStrip,
+                            indexes,
+                            measure(control, subject, indexes, map, early, progress));
                 });
     }
 
@@ -134,7 +141,12 @@ public final class Planner {
 
     /** The largest index starts first, or it would end long after the others. */
     private static List<ShrinkPlan.IndexSize> measure(
-            WorkControl control, Subject subject, List<IndexPlan> indexes, RowMap map, ShrinkProgress progress) {
+            WorkControl control,
+            Subject subject,
+            List<IndexPlan> indexes,
+            RowMap map,
+            EarlyIndexes early,
+            ShrinkProgress progress) {
         List<Integer> order = IntStream.range(0, indexes.size())
                 .boxed()
                 .sorted(Comparator.comparingInt(
@@ -145,7 +157,7 @@ public final class Planner {
             int number = order.get(turn);
             Index index = subject.table().indexes().get(number);
             Fork old = subject.indexes().get(number);
-            try (NewFork target = NewFork.discarding(control)) {
+            try (NewFork target = early.targetFor(old, control)) {
                 RewriteStats stats = indexes.get(number).rewrite(old, map, target, blocks -> {
                     control.checkCancelled();
                     progress.indexed(number, blocks);

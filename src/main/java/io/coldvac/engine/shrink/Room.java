@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Shares the free space of the cluster's file systems between the tables that a job shrinks side by side. */
 final class Room {
@@ -28,22 +29,24 @@ final class Room {
 
     private final Storage storage;
     private final Path dataDirectory;
+    private final Map<Path, Long> devices = new ConcurrentHashMap<>();
 
     /** By device. */
     private final Map<Long, Long> claimed = new HashMap<>();
 
     private int claims;
 
+    /** A file in {@code directory} grows or, if {@code bytes} is negative, gives room back. */
+    record Change(Path directory, long bytes) {}
+
     /** The most that a schedule holds of one file system at any time. */
     private record Peak(long device, Path directory, long bytes) {}
 
-    /** The room of one table while it is shrunk. */
+    /** The room of a shrink while it lasts. */
     final class Claim implements AutoCloseable {
-        final Schedule schedule;
         private final List<Peak> peaks;
 
-        private Claim(Schedule schedule, List<Peak> peaks) {
-            this.schedule = schedule;
+        private Claim(List<Peak> peaks) {
             this.peaks = peaks;
             book(1);
         }
@@ -78,42 +81,58 @@ final class Room {
         return freeIn(dataDirectory) >= map;
     }
 
-    /** Takes the first schedule that fits, and waits for other tables if none does. Throws {@code DISK_FULL}. */
-    synchronized Claim claim(ShrinkPlan plan, List<Schedule> schedules) {
-        Monitors.await(
-                this, () -> claims == 0 || shortage(plan, schedules.getLast()).isEmpty());
-        for (Schedule schedule : schedules) {
-            if (shortage(plan, schedule).isEmpty()) {
-                return new Claim(schedule, peaks(plan, schedule));
-            }
-        }
-        throw refusal(shortage(plan, schedules.getLast()).orElse("the free space keeps changing"));
+    synchronized Optional<Claim> tryClaim(List<Change> changes) {
+        List<Peak> peaks = peaks(changes);
+        return peaks.stream().allMatch(peak -> fits(peak, Map.of())) ? Optional.of(new Claim(peaks)) : Optional.empty();
     }
 
-    static ColdvacException refusal(String shortage) {
-        return new ColdvacException(
-                ErrorCode.DISK_FULL,
-                "There is not enough disk space: " + shortage
-                        + ". The table was not changed. Free some space, or shrink other tables first.");
+    /** Waits for other tables if the changes do not fit. Throws {@code DISK_FULL} if they still do not. */
+    synchronized Claim claim(String table, List<Change> changes) {
+        Monitors.await(this, () -> claims == 0 || lack(table, changes, Map.of()).isEmpty());
+        lack(table, changes, Map.of()).ifPresent(refusal -> {
+            throw refusal;
+        });
+        return new Claim(peaks(changes));
     }
 
-    /** A clause with the figures, if the schedule does not fit. */
-    synchronized Optional<String> shortage(ShrinkPlan plan, Schedule schedule) {
-        for (Peak peak : peaks(plan, schedule)) {
-            long free = Math.max(0, freeIn(peak.directory()) - claimed.getOrDefault(peak.device(), 0L));
-            long needed = peak.bytes() + SLACK_BYTES;
-            if (peak.bytes() > 0 && needed > free) {
-                return Optional.of("shrinking " + plan.table.qualifiedName() + " needs " + Math.ceilDiv(needed, 1 << 20)
-                        + " MB in " + peak.directory() + ", and " + (free >> 20) + " MB are free");
-            }
-        }
-        return Optional.empty();
+    /** The error with the figures, if the changes do not fit even after other tables have given {@code gains} back. */
+    synchronized Optional<ColdvacException> lack(String table, List<Change> changes, Map<Long, Long> gains) {
+        return peaks(changes).stream()
+                .filter(peak -> !fits(peak, gains))
+                .findFirst()
+                .map(peak -> {
+                    long gained = gains.getOrDefault(peak.device(), 0L) >> 20;
+                    return new ColdvacException(
+                            ErrorCode.DISK_FULL,
+                            "There is not enough disk space: shrinking " + table + " needs "
+                                    + Math.ceilDiv(peak.bytes() + SLACK_BYTES, 1 << 20) + " MB in " + peak.directory()
+                                    + ", and "
+                                    + (unclaimed(peak) >> 20) + " MB are free"
+                                    + (gained > 0
+                                            ? ", to which the job's other tables would add " + gained + " MB"
+                                            : "")
+                                    + ". The table was not changed. Free some space, or shrink other tables first.");
+                });
     }
 
-    private List<Peak> peaks(ShrinkPlan plan, Schedule schedule) {
+    /** Adds what the changes give back in the end to {@code gains}, which are by device. */
+    void addGains(List<Change> changes, Map<Long, Long> gains) {
+        changes.forEach(change -> gains.merge(deviceOf(change.directory()), -change.bytes(), Long::sum));
+    }
+
+    private boolean fits(Peak peak, Map<Long, Long> gains) {
+        return peak.bytes() == 0
+                || peak.bytes() + SLACK_BYTES <= unclaimed(peak) + gains.getOrDefault(peak.device(), 0L);
+    }
+
+    private long unclaimed(Peak peak) {
+        return Math.max(0, freeIn(peak.directory()) - claimed.getOrDefault(peak.device(), 0L));
+    }
+
+    private List<Peak> peaks(List<Change> changes) {
         Map<Long, Long> held = new HashMap<>();
         Map<Long, Peak> peaks = new LinkedHashMap<>();
-        for (Schedule.Change change : schedule.changes(plan, dataDirectory)) {
+        for (Change change : changes) {
             long device = deviceOf(change.directory());
             long now = held.getOrDefault(device, 0L) + change.bytes();
             held.put(device, now);
@@ -138,6 +157,10 @@ final class Room {
     }
 
     private long deviceOf(Path directory) {
+        return devices.computeIfAbsent(directory, this::findDevice);
+    }
+
+    private long findDevice(Path directory) {
         try {
             return storage.device(directory);
         } catch (IOException e) {

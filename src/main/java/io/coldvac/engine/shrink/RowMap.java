@@ -58,39 +58,35 @@ final class RowMap implements TidMap {
         return freeSpace;
     }
 
+    /** Whether a row lives, and whether it goes to the next page, cannot be predicted, so neither is a branch. */
     @Override
     public void map(long[] tids, int count) {
+        char[] rows = rowsOn;
+        int blocks = rows.length == 0 ? 0 : oldBlocks;
         for (int i = 0; i < count; i++) {
-            tids[i] = map(tids[i]);
+            int block = Tid.block(tids[i]);
+            int item = Tid.offset(tids[i]) - 1;
+            int word = item >>> 6;
+            if (block < 0 || block >= blocks || word >= slabs[block >>> SLAB_SHIFT].words) {
+                tids[i] = DEAD;
+                continue;
+            }
+            Slab slab = slabs[block >>> SLAB_SHIFT];
+            long[] roots = slab.roots;
+            int at = (block & (SLAB_BLOCKS - 1)) * (slab.words + 1);
+            long upToItem = roots[at + 1 + word] << ~item;
+            int destination = Tid.block(roots[at]);
+            int offset = Tid.offset(roots[at]) + Long.bitCount(upToItem);
+            for (; word > 0; word--) {
+                offset += Long.bitCount(roots[at + word]);
+            }
+            do {
+                int beyond = (rows[destination] - offset) >> 31;
+                offset -= rows[destination] & beyond;
+                destination -= beyond;
+            } while (offset > rows[destination]);
+            tids[i] = Tid.of(destination, offset) | (DEAD & (~upToItem >> 63));
         }
-    }
-
-    private long map(long tid) {
-        int block = Tid.block(tid);
-        int item = Tid.offset(tid) - 1;
-        if ((block | item) < 0 || block >= oldBlocks) {
-            return DEAD;
-        }
-        Slab slab = slabs[block >>> SLAB_SHIFT];
-        int word = item >>> 6;
-        if (word >= slab.words) {
-            return DEAD;
-        }
-        long[] roots = slab.roots;
-        int at = (block & (SLAB_BLOCKS - 1)) * (slab.words + 1);
-        long upToItem = roots[at + 1 + word] << ~item;
-        if (upToItem >= 0) {
-            return DEAD;
-        }
-        int destination = Tid.block(roots[at]);
-        int offset = Tid.offset(roots[at]) + Long.bitCount(upToItem);
-        for (; word > 0; word--) {
-            offset += Long.bitCount(roots[at + word]);
-        }
-        while (offset > rowsOn[destination]) {
-            offset -= rowsOn[destination++];
-        }
-        return Tid.of(destination, offset);
     }
 
     /** The source page of a destination page's first row, which never lies before it. The end maps to the end. */

@@ -1,5 +1,6 @@
 package io.coldvac.engine.shrink;
 
+import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.relation.RelationFile;
@@ -27,12 +28,12 @@ record Schedule(int stageBlocks, boolean sideBySide, List<Integer> indexOrder) {
 
     private static final int BLOCKS_PER_MAP_PAGE = 3000;
 
-    /** A file in {@code directory} grows or, if {@code bytes} is negative, gives room back. */
-    record Change(Path directory, long bytes) {}
+    static int stageBlocks(long bufferBytes) {
+        return Math.clamp(bufferBytes / BUFFER_BYTES_PER_STAGE_BYTE / Page.BYTES, 1, MOST_STAGE_BLOCKS);
+    }
 
     /** The quickest first. */
-    static List<Schedule> candidates(ShrinkPlan plan, long bufferBytes) {
-        int stage = Math.clamp(bufferBytes / BUFFER_BYTES_PER_STAGE_BYTE / Page.BYTES, 1, MOST_STAGE_BLOCKS);
+    static List<Schedule> candidates(ShrinkPlan plan, int stage) {
         List<Integer> smallestFirst = IntStream.range(0, plan.indexes().size())
                 .boxed()
                 .sorted(Comparator.comparingInt(
@@ -45,23 +46,29 @@ record Schedule(int stageBlocks, boolean sideBySide, List<Integer> indexOrder) {
     }
 
     /** What happens to the disks, in order. */
-    List<Change> changes(ShrinkPlan plan, Path dataDirectory) {
-        long stage = bytes(Math.min(stageBlocks, plan.newBlocks()));
-        Path heap = directoryOf(plan.table.file());
-        List<Change> changes = new ArrayList<>(List.of(
-                new Change(dataDirectory, FIXED_BYTES + plan.mapBytes() + stage),
-                new Change(dataDirectory, -stage),
-                new Change(heap, -bytes(plan.oldBlocks() - plan.newBlocks())),
-                new Change(heap, FIXED_BYTES + bytes(plan.newBlocks() / BLOCKS_PER_MAP_PAGE))));
+    List<Room.Change> changes(ShrinkPlan plan, Path dataDirectory) {
+        List<Room.Change> changes = new ArrayList<>(heapChanges(plan.table, plan.map, stageBlocks, dataDirectory));
         for (int number : indexOrder) {
             ShrinkPlan.IndexSize size = plan.indexes().get(number);
             Path directory = directoryOf(size.index().file());
-            changes.add(new Change(directory, bytes(size.stats().blocks())));
+            changes.add(new Room.Change(directory, bytes(size.stats().blocks())));
             if (!sideBySide) {
-                changes.add(new Change(directory, -bytes(size.oldBlocks())));
+                changes.add(new Room.Change(directory, -bytes(size.oldBlocks())));
             }
         }
+        changes.add(new Room.Change(dataDirectory, -FIXED_BYTES - plan.mapBytes()));
         return changes;
+    }
+
+    /** The changes up to where the heap is cut. */
+    static List<Room.Change> heapChanges(Table table, RowMap map, int stageBlocks, Path dataDirectory) {
+        long stage = bytes(Math.min(stageBlocks, map.newBlocks()));
+        Path heap = directoryOf(table.file());
+        return List.of(
+                new Room.Change(dataDirectory, FIXED_BYTES + map.bytes() + stage),
+                new Room.Change(dataDirectory, -stage),
+                new Room.Change(heap, -bytes(map.oldBlocks() - map.newBlocks())),
+                new Room.Change(heap, FIXED_BYTES + bytes(map.newBlocks() / BLOCKS_PER_MAP_PAGE)));
     }
 
     static Path directoryOf(RelationFile file) {

@@ -44,9 +44,16 @@ public final class ShrinkPlan {
 
     /** The TOAST table is about to lose the values of dropped columns, so no pointer to one may stay behind. */
     public boolean isWorthIt() {
-        return oldBlocks() - newBlocks() > LEAST_HEAP_GAIN * oldBlocks()
-                || indexes.stream().anyMatch(IndexSize::gains)
-                || survey.dropsToastValues();
+        return heapGains(map) || indexes.stream().anyMatch(IndexSize::gains) || survey.dropsToastValues();
+    }
+
+    static boolean heapGains(RowMap map) {
+        return map.oldBlocks() - map.newBlocks() > LEAST_HEAP_GAIN * map.oldBlocks();
+    }
+
+    /** Of the heap and its indexes together. */
+    long allOldBlocks() {
+        return oldBlocks() + indexes.stream().mapToLong(IndexSize::oldBlocks).sum();
     }
 
     public int oldBlocks() {

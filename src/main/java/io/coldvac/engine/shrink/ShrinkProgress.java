@@ -14,6 +14,9 @@ public interface ShrinkProgress {
 
     default void enter(Step step) {}
 
+    /** Two, unless the pass that measures the indexes writes them too. */
+    default void indexPasses(int passes) {}
+
     default void scanned(int blocks) {}
 
     /** Counts source pages. */

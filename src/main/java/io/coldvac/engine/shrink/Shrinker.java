@@ -3,26 +3,40 @@ package io.coldvac.engine.shrink;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.index.RewriteStats;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
+import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.work.WorkControl;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the plans of one job, inside its fence. Tables may be shrunk side by side. */
 public final class Shrinker {
+    /** A table is small if it and its indexes fill no more than this part of the stage. */
+    private static final int SMALL_TABLES_PER_STAGE = 4;
+
+    final Room room;
+    final int stageBlocks;
     private final WorkControl job;
-    private final Site site;
-    private final Room room;
+    private final Path dataDirectory;
+    private final Supplier<Site> sites;
     private final AtomicReference<@Nullable ColdvacException> unfinished = new AtomicReference<>();
 
     public Shrinker(Storage storage, Cluster cluster, ScanOptions scan, WorkControl job) {
+        WorkControl uncancellable = job.uncancellable();
         this.job = job;
-        this.site = new Site(storage, cluster.layout(), cluster.control(), scan, job.uncancellable());
-        this.room = new Room(storage, cluster.layout().dataDirectory());
+        this.dataDirectory = cluster.layout().dataDirectory();
+        this.sites = () -> new Site(storage, cluster.layout(), cluster.control(), scan, uncancellable);
+        this.room = new Room(storage, dataDirectory);
+        this.stageBlocks = Schedule.stageBlocks(scan.bufferBytes());
     }
 
     /** If so, the table need not be planned ahead of the job's first write. */
@@ -32,42 +46,130 @@ public final class Shrinker {
 
     /** The {@code DISK_FULL} error with the figures, if the plan does not fit the disks as they are. */
     public Optional<ColdvacException> lackOfRoom(ShrinkPlan plan) {
-        return room.shortage(plan, schedules(plan).getLast()).map(Room::refusal);
+        return room.lack(plan.table.qualifiedName(), leastChanges(plan), Map.of());
+    }
+
+    List<Room.Change> leastChanges(ShrinkPlan plan) {
+        return schedules(plan).getLast().changes(plan, dataDirectory);
     }
 
     private List<Schedule> schedules(ShrinkPlan plan) {
-        return Schedule.candidates(plan, site.scan().bufferBytes());
+        return Schedule.candidates(plan, stageBlocks);
+    }
+
+    boolean isSmall(long blocks) {
+        return blocks * SMALL_TABLES_PER_STAGE <= stageBlocks;
+    }
+
+    /** For one plan of the table. Unless {@code toCarryOut}, that only measures. */
+    public EarlyIndexes earlyIndexes(Table table, PageStore store, boolean toCarryOut) {
+        return new EarlyIndexes(this, sites.get(), table, store.rewriteLsn(table.file()), toCarryOut);
     }
 
     /**
      * Returns when the table is whole and durable. No fork of it may be open in {@code store}, or have been changed
-     * through it. A cancellation counts only until the first write.
+     * through it. A cancellation counts only until the first change.
      */
-    public void carryOut(ShrinkPlan plan, PageStore store, int maxHelpers, ShrinkProgress progress) {
-        try (Room.Claim claim = room.claim(plan, schedules(plan))) {
-            job.checkCancelled();
+    public void carryOut(
+            ShrinkPlan plan, EarlyIndexes early, PageStore store, int maxHelpers, ShrinkProgress progress) {
+        job.checkCancelled();
+        Optional<Room.Claim> earlyRoom = early.takeFor(plan);
+        Map<Integer, RewriteStats> written = new HashMap<>();
+        for (int number = 0; earlyRoom.isPresent() && number < plan.indexes().size(); number++) {
+            written.put(number, plan.indexes().get(number).stats());
+        }
+        progress.indexPasses(earlyRoom.isPresent() ? 1 : 2);
+        Booking booking = earlyRoom.isPresent() ? new Booking(schedules(plan).getFirst(), earlyRoom.get()) : book(plan);
+        try (Room.Claim _ = booking.claim()) {
             checkWhole();
-            try {
-                rewrite(plan, claim.schedule, store.announceRewrite(plan.table.file()), maxHelpers, progress);
-            } catch (RuntimeException | OutOfMemoryError e) {
-                unfinished.compareAndSet(
-                        null,
-                        ColdvacException.of(e)
-                                .prefixed("The shrink of " + plan.table.qualifiedName()
-                                        + " was cut off and left to recovery. "));
-                throw e;
-            }
+            Schedule schedule = booking.schedule();
+            orLeaveToRecovery(plan.table.qualifiedName(), () -> {
+                TableRewrite table = announce(early.site, plan, schedule, store, written, maxHelpers, progress);
+                rewrite(early.site, List.of(table), schedule.sideBySide(), maxHelpers);
+            });
         }
     }
 
-    private void rewrite(ShrinkPlan plan, Schedule schedule, long lsn, int maxHelpers, ShrinkProgress progress) {
-        Intent intent =
-                new Intent(plan.table.file(), lsn, schedule.stageBlocks(), plan.columns, plan.indexPlans, plan.map);
-        try (IntentFile file = IntentFile.draft(site, intent)) {
-            file.record(0, 0);
-            TableRewrite rewrite = new TableRewrite(site, intent, file, progress);
-            rewrite.finishHeap(maxHelpers);
-            rewrite.finishIndexes(schedule.indexOrder(), schedule.sideBySide() ? maxHelpers : 0);
+    private record Booking(Schedule schedule, Room.Claim claim) {}
+
+    /** Takes the quickest schedule that fits, or else waits for room for the slowest. */
+    private Booking book(ShrinkPlan plan) {
+        List<Schedule> schedules = schedules(plan);
+        for (Schedule schedule : schedules) {
+            Optional<Room.Claim> claim = room.tryClaim(schedule.changes(plan, dataDirectory));
+            if (claim.isPresent()) {
+                return new Booking(schedule, claim.get());
+            }
+        }
+        return new Booking(schedules.getLast(), room.claim(plan.table.qualifiedName(), leastChanges(plan)));
+    }
+
+    /** Takes all tables through each step at once, or one at a time if there is no room for that. Any failure is the job's. */
+    void carryOutTogether(List<ShrinkPlan> plans, PageStore store) {
+        checkWhole();
+        String names = plans.getFirst().table.qualifiedName()
+                + (plans.size() > 1 ? " and " + (plans.size() - 1) + " more" : "");
+        List<Room.Change> growth = plans.stream()
+                .flatMap(plan -> schedules(plan).getFirst().changes(plan, dataDirectory).stream())
+                .filter(change -> change.bytes() > 0)
+                .toList();
+        orLeaveToRecovery(names, () -> {
+            try (Room.Claim claim = room.tryClaim(growth).orElse(null);
+                    Site site = sites.get()) {
+                if (claim == null) {
+                    plans.forEach(plan -> carryOutAlone(site, plan, store));
+                    return;
+                }
+                site.barrier().expectManyFilesIn(site.workDirectory());
+                growth.forEach(change -> site.barrier().expectManyFilesIn(change.directory()));
+                List<TableRewrite> tables = plans.stream()
+                        .map(plan -> announce(
+                                site, plan, schedules(plan).getFirst(), store, Map.of(), 0, ShrinkProgress.NONE))
+                        .toList();
+                rewrite(site, tables, true, Integer.MAX_VALUE);
+            }
+        });
+    }
+
+    private void carryOutAlone(Site site, ShrinkPlan plan, PageStore store) {
+        Booking booking = book(plan);
+        try (Room.Claim _ = booking.claim()) {
+            TableRewrite table = announce(site, plan, booking.schedule(), store, Map.of(), 0, ShrinkProgress.NONE);
+            rewrite(site, List.of(table), booking.schedule().sideBySide(), 0);
+        }
+    }
+
+    private static TableRewrite announce(
+            Site site,
+            ShrinkPlan plan,
+            Schedule schedule,
+            PageStore store,
+            Map<Integer, RewriteStats> written,
+            int maxHelpers,
+            ShrinkProgress progress) {
+        RelationFile heap = plan.table.file();
+        store.announceRewrite(heap);
+        Intent intent = new Intent(
+                heap, store.rewriteLsn(heap), schedule.stageBlocks(), plan.columns, plan.indexPlans, plan.map);
+        return new TableRewrite(
+                site, intent, IntentFile.of(site, heap), schedule.indexOrder(), written, maxHelpers, progress);
+    }
+
+    private static void rewrite(Site site, List<TableRewrite> tables, boolean sideBySide, int maxHelpers) {
+        TableRewrite.begin(site, tables);
+        TableRewrite.finishHeaps(site, tables);
+        TableRewrite.finishIndexes(site, tables, sideBySide, maxHelpers);
+    }
+
+    /** Runs work whose failure leaves files behind that only recovery can put right. */
+    void orLeaveToRecovery(String tables, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            unfinished.compareAndSet(
+                    null,
+                    ColdvacException.of(e).prefixed("The shrink of " + tables + " was cut off and left to recovery. "));
+            throw e;
         }
     }
 

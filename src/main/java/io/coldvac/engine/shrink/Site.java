@@ -10,16 +10,31 @@ import io.coldvac.engine.page.NewFork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.work.WorkControl;
+import io.coldvac.engine.work.Workers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
- * The fenced cluster in which a shrink writes, and the ways in which it changes files there.
+ * The fenced cluster in which a shrink writes, and the ways in which it changes files there. A change is durable once
+ * the barrier has been awaited.
  *
  * @param control one that is never cancelled
  */
-record Site(Storage storage, ClusterLayout layout, ControlFile controlFile, ScanOptions scan, WorkControl control) {
+record Site(
+        Storage storage,
+        ClusterLayout layout,
+        ControlFile controlFile,
+        ScanOptions scan,
+        WorkControl control,
+        Barrier barrier)
+        implements AutoCloseable {
+    Site(Storage storage, ClusterLayout layout, ControlFile controlFile, ScanOptions scan, WorkControl control) {
+        this(storage, layout, controlFile, scan, control, new Barrier(storage, control.io()));
+    }
+
     /** One change to a file. */
     interface Change {
         void make() throws IOException;
@@ -38,8 +53,14 @@ record Site(Storage storage, ClusterLayout layout, ControlFile controlFile, Scan
         return PageStore.readOnly(storage, controlFile, scan, control);
     }
 
-    NewFork newFork(IntFunction<Path> segmentPath, Path like, long lsn) {
-        return NewFork.writing(new NewFork.Destination(storage, controlFile, segmentPath, like, lsn), control);
+    NewFork.Destination destination(IntFunction<Path> segmentPath, Path like, long lsn) {
+        return new NewFork.Destination(storage, controlFile, segmentPath, like, lsn, barrier::written);
+    }
+
+    List<String> workFiles(String prefix) {
+        return SmallFiles.list(storage, workDirectory()).stream()
+                .filter(name -> name.startsWith(prefix))
+                .toList();
     }
 
     boolean exists(Path file) {
@@ -67,9 +88,10 @@ record Site(Storage storage, ClusterLayout layout, ControlFile controlFile, Scan
         change("remove", file, () -> storage.delete(file));
     }
 
-    void syncDirectory(Path directory) {
-        change("fsync", directory, () -> storage.syncDirectory(directory));
-        control.io().syncs.increment();
+    /** Runs {@code task} for each of {@code parts}, side by side, and makes all that they did durable. */
+    <T> void step(List<T> parts, int maxHelpers, Consumer<T> task) {
+        Workers.run(control, maxHelpers, parts.size(), number -> task.accept(parts.get(number)));
+        barrier.await();
     }
 
     /** Removes a fork's files, the last first, so that a kill leaves no gap among them. */
@@ -81,5 +103,10 @@ record Site(Storage storage, ClusterLayout layout, ControlFile controlFile, Scan
         while (segments > 0) {
             delete(segmentPath.apply(--segments));
         }
+    }
+
+    @Override
+    public void close() {
+        barrier.close();
     }
 }

@@ -1,59 +1,74 @@
 package io.coldvac.engine.shrink;
 
-import static java.util.Objects.requireNonNull;
-
-import io.coldvac.engine.format.ForkType;
-import io.coldvac.engine.maps.FreeSpaceMap;
-import io.coldvac.engine.maps.VisibilityMap;
-import io.coldvac.engine.relation.Redo;
-import io.coldvac.engine.relation.RelationFile;
-import io.coldvac.engine.work.Workers;
-import java.util.Arrays;
+import io.coldvac.engine.index.RewriteStats;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
-/** Carries an intent to its end. Every step can be repeated, so the job and recovery take the same ones. */
+/**
+ * One table on its way from the intent to the end. Every step can be repeated, so the job and recovery take the same
+ * ones. Several tables can take them together.
+ */
 final class TableRewrite {
-    private final Site site;
     private final Intent intent;
     private final IntentFile file;
     private final ShrinkProgress progress;
+    private final HeapMove heap;
+    private final List<IndexSwap> indexes;
 
-    TableRewrite(Site site, Intent intent, IntentFile file, ShrinkProgress progress) {
-        this.site = site;
+    /** {@code indexOrder} holds the indexes' numbers, and {@code written} the figures of those with new files already. */
+    TableRewrite(
+            Site site,
+            Intent intent,
+            IntentFile file,
+            List<Integer> indexOrder,
+            Map<Integer, RewriteStats> written,
+            int maxHelpers,
+            ShrinkProgress progress) {
         this.intent = intent;
         this.file = file;
         this.progress = progress;
+        this.heap = new HeapMove(site, intent, file, maxHelpers, progress);
+        this.indexes = indexOrder.stream()
+                .map(number -> new IndexSwap(
+                        site,
+                        intent,
+                        intent.indexes().get(number),
+                        written.get(number),
+                        blocks -> progress.indexed(number, blocks)))
+                .toList();
     }
 
-    void finishHeap(int maxHelpers) {
-        progress.enter(ShrinkProgress.Step.MOVING_ROWS);
-        HeapMove.finish(site, intent, file, maxHelpers, progress);
-        file.dropStage();
-        RelationFile heap = intent.heap();
-        int blocks = intent.map().newBlocks();
-        site.control().guardWrite();
-        try (Redo redo = new Redo(site.storage(), site.controlFile(), site.layout()::path)) {
-            redo.truncate(heap.locator(), ForkType.MAIN, blocks);
-            redo.sync();
+    /** Puts the intents in force. There is no way back from here. */
+    static void begin(Site site, List<TableRewrite> tables) {
+        site.step(tables, Integer.MAX_VALUE, table -> table.file.writeDraft(table.intent));
+        site.step(tables, 0, table -> table.file.record(0, 0));
+    }
+
+    static void finishHeaps(Site site, List<TableRewrite> tables) {
+        tables.forEach(table -> table.progress.enter(ShrinkProgress.Step.MOVING_ROWS));
+        List<HeapMove> heaps = tables.stream().map(table -> table.heap).toList();
+        List<HeapMove> moving = new ArrayList<>(heaps);
+        for (moving.removeIf(HeapMove::isDone); !moving.isEmpty(); moving.removeIf(HeapMove::isDone)) {
+            site.step(moving, Integer.MAX_VALUE, HeapMove::writeStep);
+            site.step(moving, 0, HeapMove::recordStep);
         }
-        byte[] marks = new byte[blocks];
-        Arrays.fill(marks, (byte) (VisibilityMap.ALL_VISIBLE | VisibilityMap.ALL_FROZEN));
-        VisibilityMap.write(new NewMap(site, heap, ForkType.VISIBILITY_MAP, intent.lsn()), marks, blocks);
-        FreeSpaceMap.write(
-                new NewMap(site, heap, ForkType.FREE_SPACE_MAP, intent.lsn()),
-                intent.map().freeSpace(),
-                blocks);
-        site.syncDirectory(requireNonNull(heap.path().getParent()));
+        site.step(heaps, Integer.MAX_VALUE, HeapMove::cut);
     }
 
-    /** Starts the indexes in {@code order}, which holds their numbers, and then retires the intent. */
-    void finishIndexes(List<Integer> order, int maxHelpers) {
-        progress.enter(ShrinkProgress.Step.REWRITING_INDEXES);
-        Workers.run(site.control(), maxHelpers, order.size(), turn -> {
-            int number = order.get(turn);
-            new IndexSwap(site, intent, intent.indexes().get(number))
-                    .finish(blocks -> progress.indexed(number, blocks));
-        });
-        file.delete();
+    /** Then retires the intents. Unless they go side by side, an index gives its room back before the next takes any. */
+    static void finishIndexes(Site site, List<TableRewrite> tables, boolean sideBySide, int maxHelpers) {
+        tables.forEach(table -> table.progress.enter(ShrinkProgress.Step.REWRITING_INDEXES));
+        List<IndexSwap> all =
+                tables.stream().flatMap(table -> table.indexes.stream()).toList();
+        for (List<IndexSwap> together :
+                sideBySide ? List.of(all) : all.stream().map(List::of).toList()) {
+            List<IndexSwap> unmarked =
+                    together.stream().filter(index -> !index.isMarked()).toList();
+            site.step(unmarked, maxHelpers, IndexSwap::write);
+            site.step(unmarked, 0, IndexSwap::mark);
+            site.step(together, maxHelpers, IndexSwap::rename);
+        }
+        tables.forEach(table -> table.file.delete());
     }
 }

@@ -115,14 +115,10 @@ final class ClusterVacuum implements Work {
                 Workload.weightOf(workload().items()),
                 request.options().analyze() && store.writes());
         try {
-            if (full != null && store.writes()) {
-                full.requireRoom(job);
+            for (List<List<Workload.Item>> round :
+                    full == null ? List.of(units) : full.rounds(job, units, jobWarnings::add)) {
+                runRound(job, round);
             }
-            Workers.run(
-                    control,
-                    Integer.MAX_VALUE,
-                    units.size(),
-                    unit -> units.get(unit).forEach(item -> vacuum(job, item)));
         } catch (ColdvacException e) {
             if (e.code() != ErrorCode.CANCELLED) {
                 throw e;
@@ -163,6 +159,20 @@ final class ClusterVacuum implements Work {
         }
     }
 
+    private void runRound(JobScope job, List<List<Workload.Item>> units) {
+        try {
+            Workers.run(
+                    control,
+                    Integer.MAX_VALUE,
+                    units.size(),
+                    unit -> units.get(unit).forEach(item -> vacuum(job, item)));
+        } finally {
+            if (full != null) {
+                full.smallTables.finish(job.store());
+            }
+        }
+    }
+
     private void vacuum(JobScope job, Workload.Item item) {
         control.checkCancelled();
         TableTracker tracker = new TableTracker(item.table(), item.weight(), control);
@@ -171,11 +181,11 @@ final class ClusterVacuum implements Work {
         try {
             Consumer<String> warnings = text -> warn(item.position(), text);
             Supplier<TableFacts> plain = () -> vacuumPlainly(job, item, tracker, warnings);
-            keep(
-                    item,
-                    full == null
-                            ? plain.get()
-                            : new TableShrink(job, full, item.table(), tracker).run(plain, warnings));
+            if (full == null) {
+                keep(item, plain.get());
+            } else {
+                new TableShrink(job, full, item.table(), tracker).run(plain, warnings, facts -> keep(item, facts));
+            }
         } catch (RuntimeException e) {
             checkNoTableHalfMoved();
             ColdvacException failure = ColdvacException.of(e);

@@ -6,6 +6,7 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.shrink.EarlyIndexes;
 import io.coldvac.engine.shrink.Planner;
 import io.coldvac.engine.shrink.ShrinkPlan;
 import java.util.List;
@@ -29,30 +30,43 @@ final class TableShrink {
         this.settings = TablePlan.of(job.cluster(), table, job.options());
     }
 
-    TableFacts run(Supplier<TableFacts> plainVacuum, Consumer<String> warnings) {
+    /** {@code done} gets the table's facts when it is finished, which for a small table may be after this returns. */
+    void run(Supplier<TableFacts> plainVacuum, Consumer<String> warnings, Consumer<TableFacts> done) {
         Optional<String> obstacle = Planner.obstacle(table)
                 .or(() -> IndexMethods.unknownOf(job.store(), table).map(TableVacuum.UNKNOWN_INDEX::concat));
-        ShrinkPlan plan = obstacle.isPresent() ? null : plan().orElse(null);
+        ShrinkPlan plan =
+                obstacle.isPresent() ? null : planAndMove(warnings, done).orElse(null);
         if (plan == null) {
             String reason = obstacle.isPresent() ? obstacle.get() : heldBack();
             if (!Planner.isSystemTable(table)) {
                 warnings.accept(table.qualifiedName() + " is vacuumed but not shrunk, because " + reason + ".");
             }
-            return plainVacuum.get().notShrunk(reason, List.of());
-        }
-        ShrinkOutcome outcome = new ShrinkOutcome(table, settings, plan, tracker);
-        boolean moves = plan.isWorthIt();
-        if (moves) {
-            move(plan, warnings);
+            done.accept(plainVacuum.get().notShrunk(reason, List.of()));
+            return;
         }
         full.keepForToast(table, plan);
-        return moves
-                ? outcome.facts()
-                : plainVacuum.get().notShrunk("it would not get smaller", outcome.unmovedIndexes());
+        if (!plan.isWorthIt()) {
+            done.accept(plainVacuum
+                    .get()
+                    .notShrunk("it would not get smaller", outcomeOf(plan).unmovedIndexes()));
+        }
+    }
+
+    private Optional<ShrinkPlan> planAndMove(Consumer<String> warnings, Consumer<TableFacts> done) {
+        try (EarlyIndexes early =
+                full.shrinker.earlyIndexes(table, job.store(), job.store().writes())) {
+            Optional<ShrinkPlan> planned = plan(early);
+            planned.filter(ShrinkPlan::isWorthIt).ifPresent(plan -> move(plan, early, warnings, done));
+            return planned;
+        }
+    }
+
+    private ShrinkOutcome outcomeOf(ShrinkPlan plan) {
+        return new ShrinkOutcome(table, settings, plan, tracker);
     }
 
     /** Empty if the horizon holds rows back. The forks are closed again, or their room would not come back. */
-    Optional<ShrinkPlan> plan() {
+    Optional<ShrinkPlan> plan(EarlyIndexes early) {
         try (OpenForks forks = new OpenForks(job.store())) {
             Fork heap = forks.openHeap(table, job.cluster().control());
             List<Fork> indexes = table.indexes().stream()
@@ -62,34 +76,49 @@ final class TableShrink {
             Planner.Subject subject = new Planner.Subject(
                     table, heap, indexes, settings.cutoffs(), settings.maxHelpers(), full.takeOwnerOf(table));
             tracker.describe(TableTracker.FULL_MODE, heap.blocks(), HeapPasses.storeLimit(job.options()), indexes);
-            return full.planner.plan(job.store(), job.control(), subject, tracker);
+            return full.planner.plan(job.store(), job.control(), subject, early, tracker);
         }
     }
 
-    private void move(ShrinkPlan plan, Consumer<String> warnings) {
-        if (job.store().writes()) {
-            full.shrinker.carryOut(plan, job.store(), settings.maxHelpers(), tracker);
+    private void move(ShrinkPlan plan, EarlyIndexes early, Consumer<String> warnings, Consumer<TableFacts> done) {
+        if (!job.store().writes()) {
+            rehearse(plan, warnings);
+        } else if (full.smallTables.accepts(plan)
+                && graphs().isEmpty()
+                && full.shrinker.lackOfRoom(plan).isEmpty()) {
+            TableFacts facts = outcomeOf(plan).facts();
+            full.smallTables.add(plan, job.store(), () -> done.accept(facts));
+            return;
+        } else {
+            full.shrinker.carryOut(plan, early, job.store(), settings.maxHelpers(), tracker);
             if (job.control().isCancelled()) {
                 warnings.accept(table.qualifiedName() + " was shrunk to the end, since a move cannot stop half-way.");
             } else {
                 repairGraphs(warnings);
             }
-        } else {
-            long indexBlocks = plan.indexes().stream()
-                    .mapToLong(size -> size.stats().blocks())
-                    .sum();
-            job.control().io().bytesWritten.add((plan.newBlocks() + indexBlocks) * Page.BYTES);
+        }
+        done.accept(outcomeOf(plan).facts());
+    }
+
+    private void rehearse(ShrinkPlan plan, Consumer<String> warnings) {
+        long indexBlocks =
+                plan.indexes().stream().mapToLong(size -> size.stats().blocks()).sum();
+        job.control().io().bytesWritten.add((plan.newBlocks() + indexBlocks) * Page.BYTES);
+        // The job's forecast has seen to all other tables.
+        if (full.shrinker.hasAmpleRoomFor(table)) {
             full.shrinker
                     .lackOfRoom(plan)
-                    .ifPresent(refusal -> warnings.accept("A real job would be refused. " + refusal.getMessage()));
+                    .ifPresent(refusal -> warnings.accept(FullJob.WOULD_BE_REFUSED + refusal.getMessage()));
         }
+    }
+
+    private List<Index> graphs() {
+        return table.indexes().stream().filter(IndexMethods::isGraph).toList();
     }
 
     /** The shrink is whole by now, so this is a vacuum like any other, and may stop anywhere. */
     private void repairGraphs(Consumer<String> warnings) {
-        List<Index> graphs =
-                table.indexes().stream().filter(IndexMethods::isGraph).toList();
-        IndexSet indexes = new IndexSet(job, graphs, tracker, settings.maxHelpers());
+        IndexSet indexes = new IndexSet(job, graphs(), tracker, settings.maxHelpers());
         try (OpenForks forks = new OpenForks(job.store())) {
             indexes.open(forks, settings.cutoffs().horizonXid(), warnings);
             indexes.cleanUp(() -> job.request().tidStore().create(0));

@@ -47,6 +47,7 @@ final class TableTracker implements ShrinkProgress {
     private long roundStart;
     private long maxDeadTupleBytes;
     private int rounds;
+    private int indexPasses = 2;
 
     /** The share that went into a plan for a shrink before the table was vacuumed after all. */
     private double spent;
@@ -104,6 +105,11 @@ final class TableTracker implements ShrinkProgress {
         Arrays.fill(indexBlocksDone, 0);
     }
 
+    @Override
+    public synchronized void indexPasses(int passes) {
+        indexPasses = passes;
+    }
+
     synchronized void beginRound(Round next) {
         round = next;
         roundStart = next.firstBlock();
@@ -157,14 +163,14 @@ final class TableTracker implements ShrinkProgress {
         gauge.forgetRate();
     }
 
-    /** A shrink passes over the heap twice, and twice over the indexes. */
+    /** A shrink passes over the heap twice, and once or twice over the indexes. */
     private double shrinkFraction() {
         double indexTotal = LongStream.of(indexBlocks).sum();
         double measured = phase.compareTo(Phase.MOVING_ROWS) >= 0 ? indexTotal : 0;
         double done = SCAN_COST * scanned
                 + HEAP_VACUUM_COST * (phase == Phase.REWRITING_INDEXES ? heapBlocks : vacuumed)
                 + INDEX_COST * (measured + LongStream.of(indexBlocksDone).sum());
-        return done / Math.max(1, (SCAN_COST + HEAP_VACUUM_COST) * heapBlocks + 2 * INDEX_COST * indexTotal);
+        return done / Math.max(1, (SCAN_COST + HEAP_VACUUM_COST) * heapBlocks + indexPasses * INDEX_COST * indexTotal);
     }
 
     /** Each round's index pass counts by the share of the heap that it covers. */

@@ -133,7 +133,7 @@ final class StoredIndex {
         Path file = replaced.index.file().path();
         Path fresh = file.resolveSibling("rewritten");
         NewFork.Destination destination =
-                new NewFork.Destination(STORAGE, control, _ -> fresh, file, control.checkpointLsn());
+                new NewFork.Destination(STORAGE, control, _ -> fresh, file, control.checkpointLsn(), (_, _) -> {});
         try (NewFork target = NewFork.writing(destination, workers(1))) {
             RewriteStats stats = rewrite(map, target);
             target.finish();

@@ -4,7 +4,6 @@ import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
-import io.coldvac.engine.tid.TidMap;
 
 /** Turns the entries of old leaves into the tuples of new ones, merging equal keys into posting lists if it may. */
 final class LeafPacker {
@@ -13,6 +12,11 @@ final class LeafPacker {
 
     private final BtreeLevel leaves;
     private final boolean deduplicates;
+
+    /** The live TIDs of one page, each with the word at which its entry starts. */
+    private final long[] liveTids = new long[BtreePage.MAX_TIDS];
+
+    private final int[] liveStarts = new int[BtreePage.MAX_TIDS];
 
     /** The open tuple: its key, under a header without a TID, and its TIDs. */
     private final long[] key = new long[Page.WORDS];
@@ -29,19 +33,25 @@ final class LeafPacker {
 
     /** Takes a page's checked items from index {@code first} to before {@code end}, with their new TIDs in order. */
     void addAll(long[] words, int[] linePointers, int first, int end, long[] tids) {
+        // Which rows are dead cannot be predicted, so the live ones are gathered first, without a branch.
+        int[] starts = liveStarts;
+        long[] live = liveTids;
+        int count = 0;
         for (int item = first, position = 0; item < end; item++) {
             int at = LinePointer.offset(linePointers[item]) >> 3;
-            int next = position + BtreeLeaf.tidCount(words[at]);
-            for (boolean opened = false; position < next; position++) {
-                long tid = tids[position];
-                if (tid != TidMap.DEAD) {
-                    if (!opened) {
-                        open(words, at);
-                        opened = true;
-                    }
-                    hold(tid);
-                }
+            for (int next = position + BtreeLeaf.tidCount(words[at]); position < next; position++) {
+                starts[count] = at;
+                live[count] = tids[position];
+                // Only TidMap.DEAD is negative.
+                count += (int) (~tids[position] >>> 63);
             }
+        }
+        for (int i = 0, opened = -1; i < count; i++) {
+            if (starts[i] != opened) {
+                opened = starts[i];
+                open(words, opened);
+            }
+            hold(live[i]);
         }
     }
 
