@@ -179,7 +179,6 @@ class ArchitectureTest {
                 .toList();
     }
 
-    /** The root, which is not in the table, is above all. */
     private static int levelOf(JavaClass type) {
         return IntStream.range(0, LEVELS.size())
                 .filter(level -> LEVELS.get(level).contains(type.getPackageName()))
