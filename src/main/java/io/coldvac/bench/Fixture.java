@@ -119,10 +119,10 @@ final class Fixture implements Closeable {
     }
 
     /** Milliseconds from starting the server to the end of its shutdown, with vacuumdb in between. */
-    double startVacuumdbStop(List<String> flags) throws IOException {
+    double startVacuumdbStop(List<String> flags, String... settings) throws IOException {
         Path data = freshCopy();
         long start = System.nanoTime();
-        try (Installation.Server server = bench.postgres().start(data)) {
+        try (Installation.Server server = bench.postgres().start(data, settings)) {
             server.vacuumdb(flags.toArray(String[]::new));
         }
         return (System.nanoTime() - start) / 1e6;
