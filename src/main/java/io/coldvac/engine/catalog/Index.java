@@ -1,6 +1,5 @@
 package io.coldvac.engine.catalog;
 
-import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.relation.RelationFile;
 import java.util.Map;
 
@@ -36,6 +35,6 @@ public record Index(
 
     /** Schema and name, quoted as SQL needs. */
     public String qualifiedName() {
-        return SqlName.qualify(schema, name);
+        return file.name();
     }
 }

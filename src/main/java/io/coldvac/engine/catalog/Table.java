@@ -1,6 +1,5 @@
 package io.coldvac.engine.catalog;
 
-import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.settings.SettingValues;
 import java.util.List;
@@ -45,7 +44,7 @@ public record Table(
 
     /** Schema and name, quoted as SQL needs. */
     public String qualifiedName() {
-        return SqlName.qualify(schema, name);
+        return file.name();
     }
 
     public boolean isToast() {

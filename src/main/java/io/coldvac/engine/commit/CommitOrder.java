@@ -74,8 +74,12 @@ final class CommitOrder {
         while (appliedEarly.remove(through + 1)) {
             through++;
         }
+        // The thread that gathers a group waits here too, and has no use for this news.
+        boolean someoneWaits = awaited > applied;
         applied = through;
-        notifyAll();
+        if (someoneWaits) {
+            notifyAll();
+        }
     }
 
     void awaitApplied(long sequence) {

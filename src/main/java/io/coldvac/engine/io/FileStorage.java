@@ -13,6 +13,7 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
 /** The real file system. */
 public final class FileStorage implements Storage {
     private static final Set<String> MEMORY_FILE_SYSTEMS = Set.of("tmpfs", "ramfs");
+    private static final Set<OpenOption> READ_ONLY = Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
+    private static final Set<OpenOption> READ_WRITE =
+            Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     private static final int PERMISSION_BITS = 0xFFF;
     private static final int GROUP_BITS = 0x38;
 
@@ -63,17 +67,13 @@ public final class FileStorage implements Storage {
         }
     }
 
-    private Set<OpenOption> options(Path file, boolean writable) throws IOException {
+    private static Set<OpenOption> options(Path file, boolean writable) throws IOException {
         // Opening a named pipe would wait for ever.
-        if (status(file)
-                        .orElseThrow(() -> new NoSuchFileException(file.toString()))
-                        .type()
-                != FileStatus.Type.FILE) {
+        if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
             throw new IOException("it is not a regular file");
         }
-        return writable
-                ? Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)
-                : Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
+        return writable ? READ_WRITE : READ_ONLY;
     }
 
     @Override
@@ -141,10 +141,6 @@ public final class FileStorage implements Storage {
 
     @Override
     public Optional<FileStatus> status(Path path) throws IOException {
-        return Statx.status(path, FileStorage::readStatus);
-    }
-
-    private static Optional<FileStatus> readStatus(Path path) throws IOException {
         try {
             Map<String, Object> found = Files.readAttributes(path, "unix:mode,size,nlink", LinkOption.NOFOLLOW_LINKS);
             return Optional.of(

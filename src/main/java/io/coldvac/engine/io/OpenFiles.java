@@ -84,11 +84,16 @@ public final class OpenFiles extends ForwardingStorage {
         }
     }
 
-    private synchronized Optional<StorageFile> add(Path path, Opener first, Opener again) throws IOException {
-        Monitors.await(this, this::takeDescriptor);
+    /** The file is opened outside the pool's lock, which every transfer needs. */
+    private Optional<StorageFile> add(Path path, Opener first, Opener again) throws IOException {
+        synchronized (this) {
+            Monitors.await(this, this::takeDescriptor);
+        }
         return openOnTakenDescriptor(first).map(file -> {
             Handle handle = new Handle(path, again, file);
-            handle.rest();
+            synchronized (this) {
+                handle.rest();
+            }
             return handle;
         });
     }
@@ -119,7 +124,7 @@ public final class OpenFiles extends ForwardingStorage {
         }
     }
 
-    private void giveBack() {
+    private synchronized void giveBack() {
         if (descriptors-- > OWN_DESCRIPTORS) {
             spare.release();
         }
@@ -234,14 +239,18 @@ public final class OpenFiles extends ForwardingStorage {
         /** As with any file, the caller has synced what it needs. */
         @Override
         public void close() throws IOException {
+            StorageFile open;
             synchronized (OpenFiles.this) {
                 closed = true;
                 resting.remove(this);
-                try (StorageFile open = file) {
-                    file = null;
-                    if (open != null) {
-                        giveBack();
-                    }
+                open = file;
+                file = null;
+            }
+            if (open != null) {
+                try {
+                    open.close();
+                } finally {
+                    giveBack();
                 }
             }
         }

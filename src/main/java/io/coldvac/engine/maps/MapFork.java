@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MapFork implements MapTarget {
     private static final int CONTENT_BYTES = Page.BYTES - Page.HEADER_BYTES;
+    private static final Stored BLANK = new Stored(0, new byte[CONTENT_BYTES]);
 
     private final PageStore store;
     private final Fork fork;
@@ -58,29 +59,35 @@ public final class MapFork implements MapTarget {
     /** Lengthens the fork to {@code minBlocks}, and writes each page whose contents change. */
     @Override
     public void write(int minBlocks, Writer writer) {
-        store.extend(fork, minBlocks);
         load();
-        EditPass.run(store, fork, editor -> {
-            boolean changed = false;
-            for (int block = 0; block < fork.blocks(); block++) {
-                Stored old = stored.get(block);
-                byte[] contents = new byte[CONTENT_BYTES];
-                writer.fill(block, contents);
-                if (old == null || !Arrays.equals(old.contents(), contents)) {
-                    if (!changed) {
-                        ZeroTail.logBefore(store, fork);
-                        changed = true;
-                    }
-                    editor.begin(1);
-                    Page page = editor.replace(block);
-                    page.initialize(0);
-                    page.setLsn(old == null ? 0 : old.lsn());
-                    MemorySegment.copy(
-                            contents, 0, page.bytes(), ValueLayout.JAVA_BYTE, Page.HEADER_BYTES, CONTENT_BYTES);
-                    stored.set(block, new Stored(page.lsn(), contents));
+        store.extend(fork, minBlocks);
+        while (stored.size() < fork.blocks()) {
+            stored.add(BLANK);
+        }
+        if (fork.blocks() > 0) {
+            EditPass.run(store, fork, editor -> rewrite(editor, writer));
+        }
+    }
+
+    private void rewrite(PageEditor editor, Writer writer) {
+        boolean changed = false;
+        for (int block = 0; block < fork.blocks(); block++) {
+            Stored old = stored.get(block);
+            byte[] contents = new byte[CONTENT_BYTES];
+            writer.fill(block, contents);
+            if (old == null || !Arrays.equals(old.contents(), contents)) {
+                if (!changed) {
+                    ZeroTail.logBefore(store, fork);
+                    changed = true;
                 }
+                editor.begin(1);
+                Page page = editor.replace(block);
+                page.initialize(0);
+                page.setLsn(old == null ? 0 : old.lsn());
+                MemorySegment.copy(contents, 0, page.bytes(), ValueLayout.JAVA_BYTE, Page.HEADER_BYTES, CONTENT_BYTES);
+                stored.set(block, new Stored(page.lsn(), contents));
             }
-        });
+        }
     }
 
     /** Reads the pages that have not been read yet. */

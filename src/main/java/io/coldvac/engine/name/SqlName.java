@@ -117,7 +117,12 @@ public record SqlName(@Nullable String database, @Nullable String schema, String
     }
 
     private static boolean needsEscapes(String identifier) {
-        return identifier.codePoints().anyMatch(SqlName::isUnprintable);
+        for (int at = 0; at < identifier.length(); at++) {
+            if (identifier.charAt(at) < ' ' || identifier.charAt(at) > '~') {
+                return identifier.codePoints().anyMatch(SqlName::isUnprintable);
+            }
+        }
+        return false;
     }
 
     private static boolean isUnprintable(int point) {

@@ -172,6 +172,11 @@ public final class Fork implements AutoCloseable {
         written = new AtomicLongArray(written.length());
     }
 
+    /** Whether a batch was committed to the fork. One that was closed and opened again may have forgotten that. */
+    public boolean wasChanged() {
+        return lastSequence() > 0;
+    }
+
     /** The sequence number of the last batch committed to this fork. */
     long lastSequence() {
         return target.lastSequence;

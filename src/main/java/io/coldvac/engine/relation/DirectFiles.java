@@ -7,6 +7,7 @@ import io.coldvac.engine.io.StorageFile;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +85,8 @@ public final class DirectFiles {
 
     /** The caller closes them. */
     synchronized List<StorageFile> takeOpenFiles() {
-        List<StorageFile> files =
-                open.values().stream().flatMap(Optional::stream).toList();
+        List<StorageFile> files = new ArrayList<>();
+        open.values().forEach(file -> file.ifPresent(files::add));
         open.clear();
         return files;
     }

@@ -7,8 +7,8 @@ import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -24,7 +24,8 @@ public record RelationFile(RelFileLocator locator, Path path, String name, boole
     }
 
     static Path segmentPath(Path main, ForkType fork, long segment) {
-        return main.resolveSibling(main.getFileName() + segmentSuffix(fork, segment));
+        String suffix = segmentSuffix(fork, segment);
+        return suffix.isEmpty() ? main : main.resolveSibling(main.getFileName() + suffix);
     }
 
     /** The bytes of each of a fork's files, up to the first that is missing. Nothing about them is checked. */
@@ -33,19 +34,24 @@ public record RelationFile(RelFileLocator locator, Path path, String name, boole
     }
 
     static LongStream segmentSizes(Storage storage, Path main, ForkType fork) {
-        return walk(segment -> {
+        return LongStream.of(walk(segment -> {
             Path file = segmentPath(main, fork, segment);
             try {
                 return storage.status(file).map(FileStatus::size).orElse(-1L);
             } catch (IOException e) {
                 throw ColdvacException.io("read", file, e);
             }
-        });
+        }));
     }
 
     /** Asks for the size of one segment after another, until that is negative. */
-    static LongStream walk(IntToLongFunction sizeOf) {
-        return IntStream.iterate(0, segment -> segment + 1).mapToLong(sizeOf).takeWhile(size -> size >= 0);
+    static long[] walk(IntToLongFunction sizeOf) {
+        long[] sizes = {};
+        for (long size = sizeOf.applyAsLong(0); size >= 0; size = sizeOf.applyAsLong(sizes.length)) {
+            sizes = Arrays.copyOf(sizes, sizes.length + 1);
+            sizes[sizes.length - 1] = size;
+        }
+        return sizes;
     }
 
     static String segmentSuffix(ForkType fork, long segment) {

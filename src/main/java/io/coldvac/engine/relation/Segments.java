@@ -7,6 +7,7 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
@@ -28,7 +29,8 @@ public final class Segments {
     private final Storage storage;
     private final RelationFile relation;
     private final ForkType type;
-    private final String relativePath;
+    private final PgVersion version;
+    private final Path directory;
     private final int segmentBlocks;
     private final boolean writable;
     private final IoCounters io;
@@ -46,7 +48,8 @@ public final class Segments {
         this.storage = storage;
         this.relation = relation;
         this.type = type;
-        this.relativePath = relation.locator().relativePath(control.version());
+        this.version = control.version();
+        this.directory = requireNonNull(relation.path().getParent());
         this.segmentBlocks = control.segmentBlocks();
         this.writable = writable;
         this.io = io;
@@ -59,17 +62,16 @@ public final class Segments {
 
     /** The file's name within the data directory. */
     public String name(int segment) {
-        return relativePath + RelationFile.segmentSuffix(type, segment);
+        return relation.locator().relativePath(version) + RelationFile.segmentSuffix(type, segment);
     }
 
     public Path directory() {
-        return requireNonNull(relation.path().getParent());
+        return directory;
     }
 
     /** Checks the files and returns the fork's length in blocks. */
     public int measure(boolean refuseShared) {
-        long[] sizes =
-                RelationFile.walk(segment -> sizeOf(segment, refuseShared)).toArray();
+        long[] sizes = RelationFile.walk(segment -> sizeOf(segment, refuseShared));
         long blocks = 0;
         for (int segment = 0; segment < sizes.length; segment++) {
             long size = sizes[segment];

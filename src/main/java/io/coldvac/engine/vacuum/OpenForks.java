@@ -38,6 +38,16 @@ final class OpenForks implements AutoCloseable {
         return fork;
     }
 
+    /** Tells the log that the table is finished. Most TOAST tables have no change for that to follow. */
+    void endTable(Table table) {
+        for (Fork fork : forks) {
+            if (fork.wasChanged()) {
+                store.endTable(table.file());
+                return;
+            }
+        }
+    }
+
     @Override
     public void close() {
         forks.forEach(Fork::close);

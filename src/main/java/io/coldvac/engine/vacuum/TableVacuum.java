@@ -29,6 +29,7 @@ final class TableVacuum {
 
     private final JobScope job;
     private final Table table;
+    private final OpenForks forks;
     private final TableTracker tracker;
     private final Consumer<String> warnings;
     private final TablePlan plan;
@@ -53,6 +54,7 @@ final class TableVacuum {
     TableVacuum(JobScope job, Table table, OpenForks forks, TableTracker tracker, Consumer<String> warnings) {
         this.job = job;
         this.table = table;
+        this.forks = forks;
         this.tracker = tracker;
         this.warnings = warnings;
         this.plan = TablePlan.of(job.cluster(), table, job.options());
@@ -117,7 +119,7 @@ final class TableVacuum {
             }
             throw e;
         } finally {
-            job.store().endTable(table.file());
+            forks.endTable(table);
         }
         if (heap.totals().pagesWronglyVisible > 0) {
             warn(

@@ -5,6 +5,7 @@ import io.coldvac.engine.custody.Admitted;
 import io.coldvac.engine.custody.CheckedWork;
 import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.io.ListingStorage;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.server.RunOptions;
@@ -44,29 +45,35 @@ public final class Vacuum {
         request.options().tableParallel().keySet().forEach(SqlName::parse);
         AnalyzeStep analyze = request.options().analyze() ? new AnalyzeStep(storage, request, control, postgres) : null;
         return EngineThreads.call(control, () -> {
+            ListingStorage files = new ListingStorage(storage);
             if (request.options().dryRun()) {
                 return Custody.read(
-                        storage,
+                        files,
                         request.location(),
                         "dry run",
-                        admitted -> dryRun(admitted, request, control, analyze, began));
+                        admitted -> dryRun(files, admitted, request, control, analyze, began));
             }
             if (analyze != null) {
                 analyze.finishInterrupted();
             }
-            try (Custody custody = Custody.exclusive(storage, request.location())) {
-                return write(custody, request, control, analyze, began);
+            try (Custody custody = Custody.exclusive(files, request.location())) {
+                return write(files, custody, request, control, analyze, began);
             }
         });
     }
 
     private VacuumResult dryRun(
-            Admitted admitted, VacuumRequest request, JobControl control, @Nullable AnalyzeStep analyze, long began) {
+            ListingStorage files,
+            Admitted admitted,
+            VacuumRequest request,
+            JobControl control,
+            @Nullable AnalyzeStep analyze,
+            long began) {
         if (analyze != null) {
             analyze.check(admitted.cluster());
         }
-        ClusterVacuum vacuum = new ClusterVacuum(storage, admitted, request, control);
-        CheckedWork.dryRun(storage, admitted, vacuum);
+        ClusterVacuum vacuum = new ClusterVacuum(files, admitted, request, control);
+        files.whileSoleWriter(() -> CheckedWork.dryRun(files, admitted, vacuum));
         VacuumResult result = Todos.found(storage, request.location(), vacuum.finished(), vacuum.result(began));
         return analyze == null || result.cancelled()
                 ? result
@@ -74,14 +81,19 @@ public final class Vacuum {
     }
 
     private VacuumResult write(
-            Custody custody, VacuumRequest request, JobControl control, @Nullable AnalyzeStep analyze, long began) {
+            ListingStorage files,
+            Custody custody,
+            VacuumRequest request,
+            JobControl control,
+            @Nullable AnalyzeStep analyze,
+            long began) {
         Admitted admitted = custody.recoverAndAdmit(control);
         if (analyze != null) {
             analyze.check(admitted.cluster());
         }
-        ClusterVacuum vacuum = new ClusterVacuum(storage, admitted, request, control);
+        ClusterVacuum vacuum = new ClusterVacuum(files, admitted, request, control);
         try {
-            custody.write(admitted, vacuum);
+            files.whileSoleWriter(() -> custody.write(admitted, vacuum));
         } catch (ColdvacException failure) {
             if (!vacuum.hasWorkToReport()) {
                 throw failure;

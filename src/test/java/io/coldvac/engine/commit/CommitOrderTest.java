@@ -37,8 +37,8 @@ class CommitOrderTest {
 
     @Test
     void aBatchWaitsForItsOwnForkUnlessAScanMadeIt() {
-        Target one = Targets.of(new FileStorage(), Path.of("1"), true);
-        Target other = Targets.of(new FileStorage(), Path.of("2"), true);
+        Target one = Targets.of(new FileStorage(), Path.of("base", "1"), true);
+        Target other = Targets.of(new FileStorage(), Path.of("base", "2"), true);
         RunBuffer buffer = RunBuffer.take();
         order.add(Batch.ofTruncation(one, 9, 8));
         order.add(Batch.ofTruncation(other, 9, 8));

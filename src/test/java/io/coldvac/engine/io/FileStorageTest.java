@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class StatxTest {
+class FileStorageTest {
     private final Storage storage = new FileStorage();
 
     @Test
