@@ -121,6 +121,25 @@ class ShrinkCasesTest {
             alter index one_page_word_id_idx reset (fillfactor);
             delete from one_page where id % 2 = 1;
 
+            -- Pivots are short only if the first column is seen to differ. Equal values come in several spellings.
+            create function noise(int, int) returns text immutable language sql
+                as $$ select string_agg(md5($1 || '.' || i), '') from generate_series(1, $2) i $$;
+            create table long_tails as select g as id, round(g / 3 - 100, g % 3) n, (g / 3 - 100) * 0.5::float8 f,
+                make_interval(days => g / 3 * (g % 2), hours => 24 * (g / 3) * (1 - g % 2)) span,
+                repeat('c', 700) || g / 3 packed, noise(g, 30) tail from generate_series(1, 900) g;
+            create index on long_tails (n, tail);
+            create index on long_tails (f, tail);
+            create index on long_tails (span, tail);
+            create index on long_tails (packed, tail) include (id);
+            delete from long_tails where id % 5 = 0;
+
+            -- The heap compresses the key, and inserts into the indexes do not.
+            create table squeezed (id int, k text, a text, b text);
+            create index on squeezed (k);
+            create index on squeezed (id) include (k);
+            insert into squeezed select g, nullif(g / 2, 7) || repeat('k', 480), noise(g, 28), noise(-g, 28) from generate_series(1, 600) g;
+            delete from squeezed where id % 3 = 0;
+
             create table tight (id int);
             insert into tight select generate_series(1, 3000);
             create index on tight (id);
@@ -148,9 +167,13 @@ class ShrinkCasesTest {
                             "select id from hinted where id / 100 = 7",
                             "select id from hinted where p <@ box '(0,0),(900,900)'",
                             "select * from one_page where word > 'a'",
+                            "select id, k from squeezed where k > '2'",
+                            "select id, k from squeezed where id > 0",
+                            "select id from long_tails where n > -50",
                             "select id from loose_index where id > 0")
                     .refill("""
                             insert into narrow select -g from generate_series(1, 3000) g;
+                            insert into squeezed select -id, k from squeezed;
                             insert into emptied select generate_series(1, 500);
                             update chains set n = n + 1 where id % 2 = 1;
                             update dropped set kept = reverse(kept) where id % 100 = 1;

@@ -8,7 +8,6 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.DataFormatException;
 
 /**
  * Walks the variable-length columns at the end of a catalog row. A value starts with a header of one byte, unaligned,
@@ -17,9 +16,6 @@ import java.util.zip.DataFormatException;
 final class Varlena {
     private static final int EXTERNAL = 0x01;
     private static final int EXTERNAL_BYTES = 18;
-
-    /** No catalog value that we read comes near this, and a damaged length must not be allocated. */
-    private static final int MAX_RAW_BYTES = 4 << 20;
 
     /** Dimensions, null bitmap offset, element type, then one length and one lower bound. */
     private static final int ARRAY_HEADER_BYTES = 20;
@@ -64,7 +60,7 @@ final class Varlena {
         }
         return (first & 2) == 0
                 ? row.bytes(start + 4, stored - 4)
-                : decompress(row.i32(start + 4), row.bytes(start + 8, stored - 8));
+                : Decompression.value(row.i32(start + 4), row.bytes(start + 8, stored - 8));
     }
 
     /** The elements of a one-dimensional {@code text[]}. */
@@ -102,18 +98,5 @@ final class Varlena {
             return EXTERNAL_BYTES;
         }
         return (first & 1) == 1 ? first >>> 1 : row.i32(at) >>> 2;
-    }
-
-    private static byte[] decompress(int info, byte[] compressed) {
-        int rawBytes = info & 0x3FFFFFFF;
-        int method = info >>> 30;
-        try {
-            if (rawBytes > MAX_RAW_BYTES || method > 1) {
-                throw new DataFormatException("its header is impossible");
-            }
-            return method == 0 ? Decompression.pglz(compressed, rawBytes) : Decompression.lz4(compressed, rawBytes);
-        } catch (DataFormatException e) {
-            throw new CorruptPageException("a compressed value is damaged: " + e.getMessage());
-        }
     }
 }

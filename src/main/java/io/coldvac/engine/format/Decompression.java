@@ -7,6 +7,9 @@ import java.util.zip.DataFormatException;
  * output, and both are a few lines to undo.
  */
 public final class Decompression {
+    /** No catalog value or index key comes near this, and a damaged length must not be allocated. */
+    private static final int MAX_RAW_BYTES = 4 << 20;
+
     private final byte[] input;
     private final byte[] output;
     private int read;
@@ -15,6 +18,25 @@ public final class Decompression {
     private Decompression(byte[] input, int rawBytes) {
         this.input = input;
         this.output = new byte[rawBytes];
+    }
+
+    /** The length of the content of a compressed varlena, from the word after its header. */
+    public static int rawBytes(int info) {
+        return info & 0x3FFFFFFF;
+    }
+
+    /** The content of a compressed varlena. {@code info} is the word after its header, with the method and the length. */
+    public static byte[] value(int info, byte[] compressed) {
+        int rawBytes = rawBytes(info);
+        int method = info >>> 30;
+        try {
+            if (rawBytes > MAX_RAW_BYTES || method > 1) {
+                throw new DataFormatException("its header is impossible");
+            }
+            return method == 0 ? pglz(compressed, rawBytes) : lz4(compressed, rawBytes);
+        } catch (DataFormatException e) {
+            throw new CorruptPageException("a compressed value is damaged: " + e.getMessage());
+        }
     }
 
     public static byte[] pglz(byte[] input, int rawBytes) throws DataFormatException {

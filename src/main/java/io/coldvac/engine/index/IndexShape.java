@@ -18,15 +18,23 @@ import java.util.List;
  * @param fillfactor the percentage to which a B-tree's leaves are filled
  * @param deduplicate a B-tree's {@code deduplicate_items}
  * @param keyColumns the columns as the tuples store them, without those under INCLUDE
- * @param keyOrders how a GIN index sorts each of them
+ * @param keyOrders how the index sorts each of them; empty where that does not matter
+ * @param compressedColumns a bit for each column, key or included, whose values a B-tree is to compress
  */
-public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyColumns, List<KeyOrder> keyOrders) {
+public record IndexShape(
+        int fillfactor,
+        boolean deduplicate,
+        List<Column> keyColumns,
+        List<KeyOrder> keyOrders,
+        List<Column> includedColumns,
+        int compressedColumns) {
     private static final int DEFAULT_FILLFACTOR = 90;
     private static final int LEAST_FILLFACTOR = 10;
 
     public IndexShape {
         keyColumns = List.copyOf(keyColumns);
         keyOrders = List.copyOf(keyOrders);
+        includedColumns = List.copyOf(includedColumns);
     }
 
     /** {@code columns} are all of the index's. */
@@ -45,38 +53,55 @@ public record IndexShape(int fillfactor, boolean deduplicate, List<Column> keyCo
                 Math.clamp(fillfactor, LEAST_FILLFACTOR, 100),
                 deduplicate,
                 columns.subList(0, index.keyColumns()),
-                List.of());
+                List.of(),
+                columns.subList(index.keyColumns(), columns.size()),
+                0);
     }
 
     public IndexShape sortedBy(List<KeyOrder> orders) {
-        return new IndexShape(fillfactor, deduplicate, keyColumns, orders);
+        return new IndexShape(fillfactor, deduplicate, keyColumns, orders, includedColumns, compressedColumns);
+    }
+
+    public IndexShape compressing(int columns) {
+        return new IndexShape(fillfactor, deduplicate, keyColumns, keyOrders, includedColumns, columns);
     }
 
     public void writeTo(DataOutput out) throws IOException {
         out.writeByte(fillfactor);
         out.writeBoolean(deduplicate);
-        out.writeByte(keyColumns.size());
-        for (Column column : keyColumns) {
-            out.writeShort(column.length());
-            out.writeByte(column.alignment());
-        }
+        write(out, keyColumns);
         out.writeByte(keyOrders.size());
         for (KeyOrder order : keyOrders) {
             out.writeUTF(order.name());
+        }
+        write(out, includedColumns);
+        out.writeInt(compressedColumns);
+    }
+
+    private static void write(DataOutput out, List<Column> columns) throws IOException {
+        out.writeByte(columns.size());
+        for (Column column : columns) {
+            out.writeShort(column.length());
+            out.writeByte(column.alignment());
         }
     }
 
     public static IndexShape readFrom(DataInput in) throws IOException {
         int fillfactor = in.readUnsignedByte();
         boolean deduplicate = in.readBoolean();
-        List<Column> columns = new ArrayList<>();
-        for (int left = in.readUnsignedByte(); left > 0; left--) {
-            columns.add(new Column(in.readShort(), in.readUnsignedByte(), false));
-        }
+        List<Column> columns = readColumns(in);
         List<KeyOrder> orders = new ArrayList<>();
         for (int left = in.readUnsignedByte(); left > 0; left--) {
             orders.add(KeyOrder.valueOf(in.readUTF()));
         }
-        return new IndexShape(fillfactor, deduplicate, columns, orders);
+        return new IndexShape(fillfactor, deduplicate, columns, orders, readColumns(in), in.readInt());
+    }
+
+    private static List<Column> readColumns(DataInput in) throws IOException {
+        List<Column> columns = new ArrayList<>();
+        for (int left = in.readUnsignedByte(); left > 0; left--) {
+            columns.add(new Column(in.readShort(), in.readUnsignedByte(), false));
+        }
+        return columns;
     }
 }

@@ -4,15 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.Columns;
-import io.coldvac.engine.catalog.Database;
-import io.coldvac.engine.catalog.GinKeyOrders;
 import io.coldvac.engine.catalog.Index;
-import io.coldvac.engine.catalog.KeyOrder;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.heap.Cutoffs;
 import io.coldvac.engine.heap.LiveRows;
-import io.coldvac.engine.index.IndexShape;
 import io.coldvac.engine.index.RewriteStats;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.Fork;
@@ -22,11 +17,9 @@ import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,10 +32,8 @@ public final class Planner {
 
     private final Cluster cluster;
 
-    /** By database, then by table or index. */
-    private final Map<Integer, Map<Integer, List<Column>>> columns = new HashMap<>();
-
-    private final Map<Integer, Map<Integer, List<KeyOrder>>> keyOrders = new HashMap<>();
+    /** By database. */
+    private final Map<Integer, Definitions> definitions = new HashMap<>();
 
     /**
      * One table's open main forks, with the indexes in their order, and how it is to be judged.
@@ -60,19 +51,9 @@ public final class Planner {
     /** Reads the catalogs, so the job must not have begun to change them. */
     public Planner(Cluster cluster, List<Table> tables) {
         this.cluster = cluster;
-        Map<Database, Set<Integer>> relations = new HashMap<>();
-        for (Table table : tables) {
-            Set<Integer> oids = relations.computeIfAbsent(table.database(), _ -> new HashSet<>());
-            oids.add(table.oid());
-            table.indexes().forEach(index -> oids.add(index.oid()));
-        }
-        relations.forEach((database, oids) -> columns.put(database.oid(), Columns.read(cluster, database, oids)));
         tables.stream()
-                .collect(Collectors.groupingBy(
-                        Table::database,
-                        Collectors.flatMapping(table -> table.indexes().stream(), Collectors.toList())))
-                .forEach((database, indexes) ->
-                        keyOrders.put(database.oid(), GinKeyOrders.read(cluster, database, indexes)));
+                .collect(Collectors.groupingBy(Table::database))
+                .forEach((database, own) -> definitions.put(database.oid(), new Definitions(cluster, database, own)));
     }
 
     /** A low OID alone does not tell, since single-user mode hands those out too. */
@@ -100,7 +81,9 @@ public final class Planner {
     public Optional<ShrinkPlan> plan(
             PageStore store, WorkControl control, Subject subject, EarlyIndexes early, ShrinkProgress progress) {
         Table table = subject.table();
-        List<Column> all = columnsOf(table, table.oid());
+        Definitions defined = requireNonNull(definitions.get(table.database().oid()));
+        List<Column> all = defined.columnsOf(table.oid());
+        CompressedColumns compressed = new CompressedColumns(all);
         List<Column> toStrip = all.stream().anyMatch(Column::dropped) ? all : List.of();
         IntPredicate wantedValues =
                 subject.owner() == null ? null : subject.owner().survey().toastValues();
@@ -108,13 +91,15 @@ public final class Planner {
                 subject.heap(),
                 () -> new LiveRows(subject.cutoffs(), cluster.transactions().reader()),
                 toStrip,
-                wantedValues);
+                wantedValues,
+                table.indexes().stream().anyMatch(defined::mayCompress) ? compressed : null);
         int fillfactor = Math.clamp(table.integerOption("fillfactor", 100), 10, 100);
         progress.enter(ShrinkProgress.Step.SCANNING_HEAP);
         return survey.run(store, fillfactor, subject.maxHelpers(), progress::scanned)
                 .map(map -> {
                     List<IndexPlan> indexes = table.indexes().stream()
-                            .map(index -> new IndexPlan(index.file(), index.handler(), shapeOf(table, index)))
+                            .map(index ->
+                                    new IndexPlan(index.file(), index.handler(), defined.shapeOf(index, compressed)))
                             .toList();
                     progress.enter(ShrinkProgress.Step.MEASURING_INDEXES);
                     progress.indexPasses(early.begin(map, subject.indexes()) ? 1 : 2);
@@ -126,17 +111,6 @@ public final class Planner {
                             indexes,
                             measure(control, subject, indexes, map, early, progress));
                 });
-    }
-
-    private IndexShape shapeOf(Table table, Index index) {
-        List<KeyOrder> orders =
-                requireNonNull(keyOrders.get(table.database().oid())).getOrDefault(index.oid(), List.of());
-        return IndexShape.of(index, columnsOf(table, index.oid())).sortedBy(orders);
-    }
-
-    private List<Column> columnsOf(Table table, int oid) {
-        return requireNonNull(
-                requireNonNull(columns.get(table.database().oid())).get(oid));
     }
 
     /** The largest index starts first, or it would end long after the others. */

@@ -29,6 +29,7 @@ final class RowSurvey {
     private final Supplier<LiveRows> judges;
     private final List<Column> columns;
     private final @Nullable IntPredicate wantedValues;
+    private final @Nullable CompressedColumns compressed;
     private final HeapCensus census;
     private final IntStream.Builder toastValues = IntStream.builder();
     private volatile boolean heldBack;
@@ -38,8 +39,15 @@ final class RowSurvey {
     /**
      * @param columns empty unless one is dropped
      * @param wantedValues for a TOAST table, the values to keep; null for all
+     * @param compressed gets a sample of the rows; null if no index needs that
      */
-    RowSurvey(Fork heap, Supplier<LiveRows> judges, List<Column> columns, @Nullable IntPredicate wantedValues) {
+    RowSurvey(
+            Fork heap,
+            Supplier<LiveRows> judges,
+            List<Column> columns,
+            @Nullable IntPredicate wantedValues,
+            @Nullable CompressedColumns compressed) {
+        this.compressed = compressed;
         this.heap = heap;
         this.judges = judges;
         this.columns = columns;
@@ -93,6 +101,7 @@ final class RowSurvey {
         private final Packer.@Nullable SourcePage[] pages;
         private final LiveRows rows = judges.get();
         private final @Nullable DroppedColumns dropped = columns.isEmpty() ? null : new DroppedColumns(columns);
+        private final @Nullable TupleValues sample = compressed == null ? null : compressed.newReader();
         private final IntStream.Builder values = IntStream.builder();
         private final HeapCensus seen = new HeapCensus(heap.blocks());
 
@@ -125,6 +134,9 @@ final class RowSurvey {
                     liveBytes += room;
                     kept++;
                 }
+            }
+            if (compressed != null && sample != null && count > 0) {
+                compressed.sample(sample, page, page.linePointer(rows.tuple(block % count)));
             }
             pages[block - firstBlock] = source;
             seen.add(block, page.gapBytes(), Page.BYTES - Page.HEADER_BYTES - page.gapBytes() - liveBytes);

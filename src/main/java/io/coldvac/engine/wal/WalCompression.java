@@ -4,6 +4,7 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdException;
 import io.coldvac.engine.format.Decompression;
+import io.coldvac.engine.format.Pglz;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
 import net.jpountz.lz4.LZ4Factory;

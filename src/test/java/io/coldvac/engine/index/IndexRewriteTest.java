@@ -65,11 +65,11 @@ class IndexRewriteTest {
             delete from odd where id % 3 = 0 or id between 1000 and 2500;
 
             -- The list of key 0 just fits its entry, until the rows spread out. Key 9 is only in the pending list,
-            -- and only the server knows how OIDs sort.
-            create table spread (id int, v oid[]);
-            insert into spread select g, array[g / 2650] from generate_series(1, 2700) g;
+            -- and only the server knows how addresses sort.
+            create table spread (id int, v inet[]);
+            insert into spread select g, array['0.0.0.0'::inet + g / 2650] from generate_series(1, 2700) g;
             create index spread_i on spread using gin (v);
-            insert into spread select g, array[1, 1 + g % 2 * 8] from generate_series(3001, 3100) g;
+            insert into spread select g, array['0.0.0.1', '0.0.0.1'::inet + g % 2 * 8] from generate_series(3001, 3100) g;
             alter table spread set (fillfactor = 10);
             """;
 
@@ -86,8 +86,8 @@ class IndexRewriteTest {
     private static final String PROBE_ODD = """
             select count(*), sum(id) from odd where tags @> array[1, 11];
             select count(*), sum(id) from odd where tags = '{}';
-            select count(*), sum(id) from spread where v && '{0, 1}';
-            select count(*), sum(id) from spread where v @> '{1, 9}';
+            select count(*), sum(id) from spread where v && '{0.0.0.0, 0.0.0.1}';
+            select count(*), sum(id) from spread where v @> '{0.0.0.1, 0.0.0.9}';
             select count(*), sum(id) from odd where tags && array[2] and words @> array[left(noise(60), 1800) || 6];
             """;
 

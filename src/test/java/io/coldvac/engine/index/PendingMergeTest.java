@@ -16,14 +16,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PendingMergeTest {
     private static final String SCRIPT = """
             create table docs (id int, ints int[], longs int8[], shorts int2[], tags text[], ids uuid[],
-                body jsonb, words tsvector, numbers numeric[], long_words text[]);
+                body jsonb, words tsvector, numbers numeric[], long_words text[], floats float8[], spans interval[], oids oid[],
+                posix text[] collate "POSIX", addresses inet[]);
             create function fill(int, int, int) returns void language sql as $$
                 insert into docs select g,
                     case when g % 41 = 0 then null when g % 43 = 0 then '{}' else array[g, -g * 300, nullif(g % 7, 0)] end,
                     array[(g - 700) * 5000000000], case when g % 11 > 0 then array[(700 - g) * 9] end,
                     array[repeat('é', g % 90) || g, repeat('t', g % 5)], array[md5(g::text)::uuid],
                     jsonb_build_object('k' || g % 30, g, 'name', md5(g::text)), to_tsvector('simple', 'all w' || g),
-                    array[g], array[repeat('z', 900) || g]
+                    array[round((g - 900) * 1.25, 2), (g % 50 - 25) * 10::numeric ^ (g % 9 * 70 - 280),
+                        ('{NaN, Infinity, -Infinity}'::numeric[])[g % 3 + 1]],
+                    array[repeat('z', 900) || g], array[(g - 900) / 7.0, ('{NaN, Infinity, -Infinity}'::float8[])[g % 3 + 1]],
+                    array[make_interval(0, g % 5 - 2, 0, g % 7 * -9, secs => g)], array[(g - 900)::oid],
+                    array[chr(65 + g % 58) || g], array['10.0.0.0'::inet + g]
                 from generate_series($1, $2, $3) g $$;
             create index from_empty on docs using gin (ints);
             select fill(1, 1500, 3);
@@ -34,7 +39,9 @@ class PendingMergeTest {
             create index on docs using gin (words);
             create extension if not exists pg_trgm;
             create index on docs using gin (md5(id::text) gin_trgm_ops);
-            create index unknown_order on docs using gin (numbers);
+            create index unknown_order on docs using gin (addresses);
+            create index on docs using gin (floats, spans, oids, posix);
+            create index on docs using gin (numbers);
             create index compressed_keys on docs using gin (long_words);
             select fill(2, 1800, 3), fill(3, 1800, 3);
             delete from docs where id % 4 = 0;
@@ -47,6 +54,13 @@ class PendingMergeTest {
                     "shorts @> d.shorts",
                     "tags @> d.tags",
                     "ids @> d.ids and e.ints && d.ints[1:1]",
+                    "numbers @> d.numbers[1:1]",
+                    "numbers @> d.numbers[2:3]",
+                    "floats @> d.floats",
+                    "spans @> d.spans",
+                    "oids @> d.oids",
+                    "posix @> d.posix",
+                    "long_words @> d.long_words",
                     "body @> d.body",
                     "words @@ ('w' || d.id)::tsquery")
             .map("select count(*), sum((select sum(id) from docs e where e.%s)) from docs d;\n"::formatted)
@@ -55,7 +69,7 @@ class PendingMergeTest {
                     select count(*) from docs where ints <@ '{}';
                     select count(*) from docs where body ? 'k7';
                     select count(*) from generate_series(1, 300) g, docs where md5(id::text) like md5(g::text);
-                    select count(*) from docs where numbers && '{1, 2, 3}';
+                    select count(*) from docs where addresses && '{10.0.0.1, 10.0.0.2}';
                     """));
 
     @ParameterizedTest
@@ -74,7 +88,7 @@ class PendingMergeTest {
                     StoredIndex rebuilt = new StoredIndex(shrunk, index);
                     long rebuiltBytes = rebuilt.bytes().length;
                     new StoredIndex(bloated, index).rewrite(map, rebuilt);
-                    boolean stays = index.equals("unknown_order") || index.equals("compressed_keys");
+                    boolean stays = index.equals("unknown_order");
                     StoredIndex ours = new StoredIndex(shrunk, index);
                     assertThat(ours.read().figure("pending_tuples") > 0)
                             .as(index)

@@ -7,9 +7,9 @@ import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Columns;
-import io.coldvac.engine.catalog.GinKeyOrders;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.catalog.KeyOrders;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
@@ -147,7 +147,7 @@ final class StoredIndex {
     private RewriteStats rewrite(TidMap map, NewFork target) {
         List<Column> columns = Columns.read(cluster, cluster.database("postgres"), Set.of(index.oid()))
                 .get(index.oid());
-        List<KeyOrder> orders = GinKeyOrders.read(cluster, cluster.database("postgres"), List.of(index))
+        List<KeyOrder> orders = KeyOrders.read(cluster, cluster.database("postgres"), List.of(index))
                 .getOrDefault(index.oid(), List.of());
         IndexShape shape = IndexShape.of(index, requireNonNull(columns)).sortedBy(orders);
         try (PageStore store = PageStore.readOnly(STORAGE, control, ScanOptions.DEFAULT, workers(1));

@@ -79,7 +79,8 @@ final class BtreeLevel {
         linePointers[0] = LinePointer.of(upperWord << 3, LinePointer.NORMAL, highKey.length << 3);
 
         if (parent == null) {
-            parent = new BtreeLevel(target, pivots, level + 1, INTERNAL_FILLFACTOR);
+            // Full pages make up for pivots that are longer than the server's.
+            parent = new BtreeLevel(target, pivots, level + 1, pivots.areLong() ? 100 : INTERNAL_FILLFACTOR);
             block = target.reserve();
         }
         int right = target.reserve();

@@ -33,8 +33,11 @@ public final class BtreeRewrite {
         reader = new PageReader(source.fork(), target.control());
         remap = new TidRemap(BtreePage.MAX_TIDS, source.tids());
         IndexShape shape = source.shape();
-        leaves = BtreeLevel.leaves(target, shape.fillfactor(), new Pivots(meta, shape.keyColumns()));
-        packer = new LeafPacker(leaves, meta.allEqualImage() && shape.deduplicate());
+        leaves = BtreeLevel.leaves(target, shape.fillfactor(), new Pivots(meta, shape));
+        packer = new LeafPacker(
+                leaves,
+                meta.allEqualImage() && shape.deduplicate(),
+                shape.compressedColumns() == 0 ? null : new KeyCompressor(shape));
     }
 
     public static RewriteStats run(RewriteSource source, NewFork target) {

@@ -1,6 +1,7 @@
 package io.coldvac.engine.index.btree;
 
 import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.format.Decompression;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
 
@@ -16,12 +17,12 @@ final class KeyCursor {
     private int column;
     private int end;
 
-    /** The current column. Its value lies from {@code valueStart} to before {@code valueEnd}. */
+    /** The current column. It is stored from {@code start} to before {@code end}, and its header ends at {@code valueStart}. */
     private boolean isNull;
 
     private boolean compressed;
+    private int start;
     private int valueStart;
-    private int valueEnd;
 
     void start(long[] entryWords, int at) {
         words = entryWords;
@@ -41,7 +42,8 @@ final class KeyCursor {
         }
         // Padding is zero, and a short varlena, which has none before it, never begins with zero.
         boolean varlena = type.length() == Column.VARLENA;
-        valueStart = varlena && u8(end) != 0 ? end : (end + type.alignment() - 1) & -type.alignment();
+        start = varlena && u8(end) != 0 ? end : (end + type.alignment() - 1) & -type.alignment();
+        valueStart = start;
         if (varlena) {
             readVarlena();
             return;
@@ -51,23 +53,17 @@ final class KeyCursor {
             end++;
         }
         checkWithin(end);
-        valueEnd = end;
     }
 
     private void readVarlena() {
         int at = valueStart;
         boolean isShort = (u8(at) & 1) != 0;
         compressed = (u8(at) & 3) == 2;
-        int length = isShort ? u8(at) >> 1 : (u8(at) | u8(at + 1) << 8 | u8(at + 2) << 16 | u8(at + 3) << 24) >>> 2;
+        int length = isShort ? u8(at) >> 1 : i32(at) >>> 2;
         valueStart += isShort ? 1 : 4;
         end = at + length;
         Pages.require(end >= valueStart, "a key has an impossible length");
         checkWithin(end);
-        // The type may be bpchar, for which trailing blanks do not count.
-        valueEnd = end;
-        while (valueEnd > valueStart && u8(valueEnd - 1) == ' ') {
-            valueEnd--;
-        }
     }
 
     boolean isNull() {
@@ -79,17 +75,38 @@ final class KeyCursor {
         return end;
     }
 
-    /** Whether two values that are not null have different images. One value can be compressed in several ways. */
-    boolean provesDifferent(KeyCursor other) {
-        if (compressed || other.compressed) {
-            return false;
+    boolean isCompressed() {
+        return compressed;
+    }
+
+    /** Whether the current column is a varlena with a header of one byte, which is not aligned. */
+    boolean isShort() {
+        return valueStart == start + 1;
+    }
+
+    /** The current column as the entry holds it. */
+    byte[] stored() {
+        return bytes(start, end);
+    }
+
+    /** The current column's content: without a header, and not compressed. */
+    byte[] value() {
+        return compressed
+                ? Decompression.value(i32(valueStart), bytes(valueStart + Integer.BYTES, end))
+                : bytes(valueStart, end);
+    }
+
+    byte[] bytes(int from, int to) {
+        Pages.require(from <= to, "a key has an impossible length");
+        byte[] bytes = new byte[to - from];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = (byte) u8(from + i);
         }
-        int length = valueEnd - valueStart;
-        boolean different = length != other.valueEnd - other.valueStart;
-        for (int i = 0; i < length && !different; i++) {
-            different = u8(valueStart + i) != other.u8(other.valueStart + i);
-        }
-        return different;
+        return bytes;
+    }
+
+    private int i32(int at) {
+        return u8(at) | u8(at + 1) << 8 | u8(at + 2) << 16 | u8(at + 3) << 24;
     }
 
     private int u8(int at) {

@@ -4,6 +4,7 @@ import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the entries of old leaves into the tuples of new ones, merging equal keys into posting lists if it may. */
 final class LeafPacker {
@@ -12,6 +13,7 @@ final class LeafPacker {
 
     private final BtreeLevel leaves;
     private final boolean deduplicates;
+    private final @Nullable KeyCompressor compressor;
 
     /** The live TIDs of one page, each with the word at which its entry starts. */
     private final long[] liveTids = new long[BtreePage.MAX_TIDS];
@@ -26,7 +28,8 @@ final class LeafPacker {
     private int heldCount;
     private int maxHeld;
 
-    LeafPacker(BtreeLevel leaves, boolean deduplicates) {
+    LeafPacker(BtreeLevel leaves, boolean deduplicates, @Nullable KeyCompressor compressor) {
+        this.compressor = compressor;
         this.leaves = leaves;
         this.deduplicates = deduplicates;
     }
@@ -49,7 +52,8 @@ final class LeafPacker {
         for (int i = 0, opened = -1; i < count; i++) {
             if (starts[i] != opened) {
                 opened = starts[i];
-                open(words, opened);
+                long[] compressed = compressor == null ? null : compressor.compress(words, opened);
+                open(compressed == null ? words : compressed, compressed == null ? opened : 0);
             }
             hold(live[i]);
         }

@@ -1,15 +1,18 @@
 package io.coldvac.engine.index.btree;
 
 import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.KeyOrder;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.Tid;
+import io.coldvac.engine.index.IndexShape;
 import io.coldvac.engine.index.support.IndexTuple;
+import io.coldvac.engine.index.support.SortKey;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Makes the pivots between new leaves without the operator classes. A pivot is the first entry on the right, cut after
- * the first column whose bytes prove it different from the last entry on the left. If none does, it keeps all key
+ * the first column that is proved different from the last entry on the left. If none does, it keeps all key
  * columns and takes the TID just before its own, which parts the two entries whether their keys are equal or not.
  */
 final class Pivots {
@@ -19,12 +22,21 @@ final class Pivots {
 
     private final BtreeMeta meta;
     private final List<Column> columns;
+    private final List<KeyOrder> orders;
     private final KeyCursor left = new KeyCursor();
     private final KeyCursor right = new KeyCursor();
 
-    Pivots(BtreeMeta meta, List<Column> columns) {
+    Pivots(BtreeMeta meta, IndexShape shape) {
         this.meta = meta;
-        this.columns = columns;
+        this.columns = shape.keyColumns();
+        this.orders = shape.keyOrders();
+    }
+
+    /** Whether pivots keep columns that the server would cut, because nothing is known of one before them. */
+    boolean areLong() {
+        return meta.ordersByTid()
+                && !meta.allEqualImage()
+                && orders.stream().limit(columns.size() - 1L).anyMatch(KeyOrder.UNKNOWN::equals);
     }
 
     /** The last entry on the left is at {@code lastLeft} in {@code words}. */
@@ -37,7 +49,8 @@ final class Pivots {
             Column column = columns.get(kept++);
             left.next(column);
             right.next(column);
-            differ = meta.ordersByTid() && differ(column);
+            differ = meta.ordersByTid()
+                    && differ(column, kept <= orders.size() ? orders.get(kept - 1) : KeyOrder.UNKNOWN);
         }
         boolean withTid = meta.ordersByTid() && !differ;
         int keyWords = Bytes.align(right.end()) >> 3;
@@ -50,11 +63,34 @@ final class Pivots {
         return pivot;
     }
 
-    private boolean differ(Column column) {
+    private boolean differ(Column column, KeyOrder order) {
         if (left.isNull() || right.isNull()) {
             return left.isNull() != right.isNull();
         }
-        return meta.allEqualImage() && !mayBeInterval(column) && left.provesDifferent(right);
+        return switch (order) {
+            case UNKNOWN -> meta.allEqualImage() && !mayBeInterval(column) && imagesDiffer();
+            case DISTINCT_BYTES, ASCII -> imagesDiffer();
+            default -> {
+                byte[] one = SortKey.of(order, left.value());
+                byte[] other = SortKey.of(order, right.value());
+                yield one != null && other != null && !Arrays.equals(one, other);
+            }
+        };
+    }
+
+    /** The type may be bpchar, for which trailing blanks do not count. */
+    private boolean imagesDiffer() {
+        byte[] one = left.value();
+        byte[] other = right.value();
+        return !Arrays.equals(one, 0, withoutBlanks(one), other, 0, withoutBlanks(other));
+    }
+
+    private static int withoutBlanks(byte[] value) {
+        int length = value.length;
+        while (length > 0 && value[length - 1] == ' ') {
+            length--;
+        }
+        return length;
     }
 
     /** Indexes built before November 2023 claim that equal intervals have equal bytes, but 24 hours equal one day. */

@@ -14,10 +14,10 @@ import io.coldvac.engine.tid.TidMap;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of the pending list that a rewrite can move into the entry tree: those whose every key is there already, byte
@@ -60,6 +60,7 @@ final class PendingMerge {
     private final TidRemap remap;
     private byte[] lastInTree = {};
     private long bytes;
+    private long sortKeyBytes;
     private boolean full;
     private long[] moved = NONE;
 
@@ -69,7 +70,7 @@ final class PendingMerge {
         GinChains.forEachPendingPage(reader, meta, this::collect);
         if (!byKey.isEmpty()) {
             if (sortKeys.knowsEveryColumn()) {
-                byKey.values().forEach(this::sort);
+                List.copyOf(byKey.values()).forEach(this::sort);
             }
             GinChains.forEachEntryLeaf(reader, this::findKeys);
             newKeys.values().forEach(rows -> rows.hasPlace = true);
@@ -105,31 +106,48 @@ final class PendingMerge {
     }
 
     private void sort(Rows rows) {
-        byte[] sortKey = sortKeys.of(rows.key);
+        // Compressed keys are spelled out, which can take many times their room.
+        byte[] sortKey = sortKeyBytes < MAX_BYTES ? sortKeys.of(rows.key) : null;
         if (sortKey != null) {
-            newKeys.putIfAbsent(sortKey, rows);
+            sortKeyBytes += sortKey.length;
+            Rows equal = newKeys.putIfAbsent(sortKey, rows);
+            if (equal != null) {
+                join(rows, equal);
+            }
+        }
+    }
+
+    /** For keys that are equal in other bytes, such as 1.0 and 1.00. */
+    private void join(Rows from, Rows to) {
+        if (!from.key.equals(to.key)) {
+            byKey.remove(from.key);
+            Arrays.stream(from.tids, 0, from.collected).forEach(to::add);
         }
     }
 
     private void findKeys(Page page) {
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
             LongBuffer key = entryKey(page, page.item(offset, IndexTuple.HEADER_BYTES));
+            if (!newKeys.isEmpty()) {
+                passTreeKey(key);
+            }
             Rows rows = byKey.get(key);
             if (rows != null) {
                 rows.hasPlace = true;
-            }
-            if (!newKeys.isEmpty()) {
-                passTreeKey(sortKeys.of(key));
             }
         }
     }
 
     /** No key is added to a tree that has one whose place we cannot tell, or that is not in the order we expect. */
-    private void passTreeKey(byte @Nullable [] sortKey) {
+    private void passTreeKey(LongBuffer key) {
+        byte[] sortKey = sortKeys.of(key);
         if (sortKey == null || Arrays.compareUnsigned(lastInTree, sortKey) >= 0) {
             newKeys.clear();
         } else {
-            newKeys.remove(sortKey);
+            Rows equal = newKeys.remove(sortKey);
+            if (equal != null) {
+                join(equal, rowsOf(key));
+            }
             lastInTree = sortKey;
         }
     }

@@ -2,11 +2,16 @@ package io.coldvac.engine.index.gin;
 
 import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.format.Decompression;
 import io.coldvac.engine.index.IndexShape;
+import io.coldvac.engine.index.support.SortKey;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Spells keys so that their unsigned bytes sort as the entry tree does: by column, then by category, then by value. */
@@ -23,10 +28,10 @@ final class SortKeys {
 
     boolean knowsEveryColumn() {
         return shape.keyOrders().size() == shape.keyColumns().size()
-                && !shape.keyOrders().contains(KeyOrder.UNKNOWN);
+                && Collections.disjoint(shape.keyOrders(), List.of(KeyOrder.UNKNOWN, KeyOrder.DISTINCT_BYTES));
     }
 
-    /** {@code key} holds a tuple's header and key. Null if the value is compressed, or does not fit the columns. */
+    /** {@code key} holds a tuple's header and key. Null if the value has no known place, or does not fit the columns. */
     byte @Nullable [] of(LongBuffer key) {
         try {
             return spell(key);
@@ -44,36 +49,37 @@ final class SortKeys {
         if (isNull) {
             return new byte[] {(byte) number, tuple.get()};
         }
-        Column column = shape.keyColumns().get(number - 1);
-        int length = seekValue(tuple, column);
-        if (length < 0) {
-            return null;
-        }
-        byte[] spelled = new byte[PREFIX_BYTES + length];
-        spelled[0] = (byte) number;
-        if (shape.keyOrders().get(number - 1) == KeyOrder.BYTES) {
-            tuple.get(spelled, PREFIX_BYTES, length);
-        } else {
-            for (int at = spelled.length - 1; at >= PREFIX_BYTES; at--) {
-                spelled[at] = tuple.get();
-            }
-            spelled[PREFIX_BYTES] ^= Byte.MIN_VALUE;
-        }
-        return spelled;
+        byte[] value = SortKey.of(
+                shape.keyOrders().get(number - 1),
+                value(tuple, shape.keyColumns().get(number - 1)));
+        return value == null
+                ? null
+                : ByteBuffer.allocate(PREFIX_BYTES + value.length)
+                        .put(0, (byte) number)
+                        .put(PREFIX_BYTES, value)
+                        .array();
     }
 
-    /** Moves to the value's first byte and returns its length, or -1 if its bytes are not there as they are. */
-    private static int seekValue(ByteBuffer tuple, Column column) {
+    private static byte[] value(ByteBuffer tuple, Column column) {
         boolean varlena = column.length() == Column.VARLENA;
         if (varlena && (tuple.get(tuple.position()) & 1) == 1) {
-            return (Byte.toUnsignedInt(tuple.get()) >> 1) - 1;
+            return next(tuple, (Byte.toUnsignedInt(tuple.get()) >> 1) - 1);
         }
         tuple.position((tuple.position() + column.alignment() - 1) & -column.alignment());
         if (!varlena) {
-            return column.length();
+            return next(tuple, column.length());
         }
         int header = tuple.getInt();
         int length = (header >>> 2) - Integer.BYTES;
-        return (header & 3) == 0 && length <= tuple.remaining() ? length : -1;
+        return (header & 3) == 0
+                ? next(tuple, length)
+                : Decompression.value(tuple.getInt(), next(tuple, length - Integer.BYTES));
+    }
+
+    private static byte[] next(ByteBuffer tuple, int length) {
+        Objects.checkFromIndexSize(tuple.position(), length, tuple.limit());
+        byte[] bytes = new byte[length];
+        tuple.get(bytes);
+        return bytes;
     }
 }

@@ -1,6 +1,5 @@
-package io.coldvac.engine.wal;
+package io.coldvac.engine.format;
 
-import io.coldvac.engine.format.Page;
 import java.util.Arrays;
 
 /**
@@ -9,7 +8,7 @@ import java.util.Arrays;
  *
  * <pre>reference: 4 high bits of the distance, length - 3 | 8 low bits of the distance | if that is 15: length - 18</pre>
  */
-final class Pglz {
+public final class Pglz {
     private static final int MAX_DISTANCE = 4095;
     private static final int MIN_MATCH = 3;
     private static final int LONG_MATCH = 18;
@@ -28,7 +27,7 @@ final class Pglz {
     private int matchDistance;
 
     /** Returns the bytes put in {@code target}, which at worst are an eighth more than {@code length}. */
-    int compress(byte[] source, int length, byte[] target) {
+    public int compress(byte[] source, int length, byte[] target) {
         link(source, length);
         int out = 0;
         int control = 0;
