@@ -8,9 +8,12 @@ import io.coldvac.engine.vacuum.result.RelationResult;
 import io.coldvac.engine.vacuum.result.Todo;
 import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.engine.work.IoSummary;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** A vacuum's result on one screen: the largest tables, the totals, and what to do next. */
@@ -101,8 +104,11 @@ final class VacuumSummary {
         StringBuilder text =
                 new StringBuilder(line("%10s %14s %14s %10s  %s", "size", "removed", "remaining", "freed", "table"));
         shown.forEach(table -> text.append(row(List.of(table), table.database() + ": " + table.name())));
+        // By identity, since comparing two results goes through all their figures.
+        Set<RelationResult> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+        listed.addAll(shown);
         List<RelationResult> others =
-                tables.stream().filter(table -> !shown.contains(table)).toList();
+                tables.stream().filter(table -> !listed.contains(table)).toList();
         if (!others.isEmpty()) {
             text.append(row(others, String.format(Locale.ROOT, "(%,d more; --verbose lists all)", others.size())));
         }

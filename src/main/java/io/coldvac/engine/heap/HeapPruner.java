@@ -5,14 +5,16 @@ import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Xids;
+import io.coldvac.engine.work.Spares;
 import io.coldvac.engine.xact.TransactionStatus;
 
 /** Carries out a {@link PagePlan}: prunes, compacts, sets hint bits and freezes. One instance serves one thread. */
 final class HeapPruner {
     private static final int DEAD_POINTER = LinePointer.of(0, LinePointer.DEAD, 0);
+    private static final Spares<Scratch> SCRATCH = new Spares<>(Scratch::new);
 
     final PagePlan plan;
-    final PageCompactor compactor = new PageCompactor();
+    final PageCompactor compactor;
 
     /** Of the last page. */
     int frozenTuples;
@@ -26,13 +28,26 @@ final class HeapPruner {
     boolean onlyHinted;
 
     private final TupleJudge judge;
-    private final long[] copy = new long[Page.WORDS];
+    private final Scratch scratch = SCRATCH.take();
     final boolean hintsAreLogged;
+
+    /** The large arrays, which hold nothing that depends on a table. */
+    private static final class Scratch {
+        final PageCompactor compactor = new PageCompactor();
+        final HeapItems items = new HeapItems(compactor.watch);
+        final long[] copy = new long[Page.WORDS];
+    }
 
     HeapPruner(Cutoffs cutoffs, TransactionStatus.Reader transactions) {
         this.judge = new TupleJudge(cutoffs, transactions);
         this.hintsAreLogged = cutoffs.hintsAreLogged();
-        this.plan = new PagePlan(judge, new HeapItems(compactor.watch));
+        this.compactor = scratch.compactor;
+        this.plan = new PagePlan(judge, scratch.items);
+    }
+
+    /** The last call. */
+    void release() {
+        SCRATCH.giveBack(scratch);
     }
 
     /** Returns whether the page changed. With {@code freeDead}, no index may hold an entry for a dead item. */
@@ -97,7 +112,7 @@ final class HeapPruner {
     private void rewriteHeaders(Page page, boolean freeze) {
         plan.spellOutVerdicts();
         long[] verdicts = plan.verdicts;
-        long[] words = copy;
+        long[] words = scratch.copy;
         page.getWords(0, words, 0, Page.WORDS);
         int due = freeze ? TupleJudge.REWRITE | TupleJudge.FREEZABLE : TupleJudge.REWRITE;
         int frozen = 0;

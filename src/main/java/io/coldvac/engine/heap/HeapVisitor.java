@@ -154,4 +154,9 @@ final class HeapVisitor implements PageVisitor {
     public Receipt receipt() {
         return tally;
     }
+
+    @Override
+    public void finish() {
+        pruner.release();
+    }
 }

@@ -4,6 +4,7 @@ import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.log.RunBuffer;
 import io.coldvac.engine.relation.DirectFiles;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +31,12 @@ final class CacheBypass {
 
     /** Returns the forks that now go round the cache. They must be given to {@link #end}. */
     List<Fork> begin(List<ScanRange> ranges) {
-        List<Fork> cold =
-                ranges.stream().filter(this::isWorthIt).map(ScanRange::fork).toList();
+        List<Fork> cold = new ArrayList<>();
+        for (ScanRange range : ranges) {
+            if (isWorthIt(range)) {
+                cold.add(range.fork());
+            }
+        }
         if (!cold.isEmpty()) {
             store.drain();
             cold.forEach(fork -> fork.segments.direct().setInUse(true));

@@ -19,8 +19,10 @@ import io.coldvac.engine.relation.Segments;
 import io.coldvac.engine.wal.PageRecords;
 import io.coldvac.engine.work.WorkControl;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -172,32 +174,48 @@ public final class PageStore implements AutoCloseable {
 
     void release(Fork fork) {
         synchronized (forks) {
-            if (--fork.users == 0 && sink.release(fork.target)) {
-                forks.remove(new Key(fork.relation().locator(), fork.type()));
-                fork.segments.close();
+            if (--fork.users > 0 || !sink.release(fork.target)) {
+                return;
             }
+            forks.remove(new Key(fork.relation().locator(), fork.type()));
+        }
+        fork.segments.close();
+    }
+
+    /** Write-back has usually made most of them durable by now. A sync, which stops this worker, is the last resort. */
+    private void closeSyncedForks() {
+        if (!isCrowded(MOST_UNSYNCED_FORKS)) {
+            return;
+        }
+        if (closeDurableForks() >= FEWEST_UNSYNCED_FORKS && isCrowded(MOST_UNSYNCED_FORKS * 3 / 4)) {
+            sink.settle();
+            closeDurableForks();
         }
     }
 
-    private void closeSyncedForks() {
+    private boolean isCrowded(int mostForks) {
         synchronized (forks) {
-            if (forks.size() < MOST_UNSYNCED_FORKS && !files.areScarce()) {
-                return;
-            }
-            if (forks.values().stream().filter(fork -> fork.users == 0).count() < FEWEST_UNSYNCED_FORKS) {
-                return;
-            }
+            return forks.size() >= mostForks || files.areScarce();
         }
-        sink.settle();
+    }
+
+    /** Returns how many forks without a user are left. */
+    private int closeDurableForks() {
+        List<Fork> durable = new ArrayList<>();
+        int left = 0;
         synchronized (forks) {
-            forks.values().removeIf(fork -> {
-                boolean idle = fork.users == 0 && sink.isDurable(fork.target);
-                if (idle) {
-                    fork.segments.close();
+            for (Iterator<Fork> all = forks.values().iterator(); all.hasNext(); ) {
+                Fork fork = all.next();
+                if (fork.users == 0 && sink.isDurable(fork.target)) {
+                    durable.add(fork);
+                    all.remove();
+                } else if (fork.users == 0) {
+                    left++;
                 }
-                return idle;
-            });
+            }
         }
+        durable.forEach(fork -> fork.segments.close());
+        return left;
     }
 
     /** How many workers beside the leader a scan of this many blocks has use for. */

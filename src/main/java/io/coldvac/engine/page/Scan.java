@@ -3,6 +3,7 @@ package io.coldvac.engine.page;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.work.Background;
 import io.coldvac.engine.work.Crew;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -49,29 +50,29 @@ final class Scan {
 
     Scan(PageStore store, List<ScanRange> ranges, int helperLimit) {
         this.store = store;
-        this.ranges =
-                ranges.stream().filter(range -> range.end() > range.start()).toList();
+        this.ranges = new ArrayList<>(ranges);
+        this.ranges.removeIf(range -> range.end() <= range.start());
         this.firstRuns = new int[this.ranges.size() + 1];
+        this.sequencesAtStart = new long[this.ranges.size()];
         long blocks = 0;
+        boolean anyDirect = false;
         for (int i = 0; i < this.ranges.size(); i++) {
-            int length = this.ranges.get(i).end() - this.ranges.get(i).start();
-            firstRuns[i + 1] = firstRuns[i] + Fork.runsOf(length);
-            blocks += length;
+            ScanRange range = this.ranges.get(i);
+            firstRuns[i + 1] = firstRuns[i] + Fork.runsOf(range.end() - range.start());
+            sequencesAtStart[i] = range.fork().lastSequence();
+            blocks += range.end() - range.start();
+            anyDirect |= range.fork().segments.direct().isInUse();
         }
         this.chunkRuns = Fork.runsOf(store.options().chunkBlocks());
         this.shares = CHUNKS_PER_WORKER * Math.min(store.control().workerLimit(), Math.max(1, runs()));
         this.maxHelpers =
                 Math.min(Math.min(PageStore.usefulHelpers(blocks), helperLimit), Math.max(0, chunksFrom(0) - 1));
-        this.direct = this.ranges.stream()
-                .anyMatch(range -> range.fork().segments.direct().isInUse());
+        this.direct = anyDirect;
         this.offload = maxHelpers == 0
                 && !direct
                 && runs() >= MIN_RUNS_TO_OFFLOAD
                 && store.control().hasIdleWorker();
         this.spareThread = store.sink().spareThread();
-        this.sequencesAtStart = this.ranges.stream()
-                .mapToLong(range -> range.fork().lastSequence())
-                .toArray();
         this.crew = new Crew(store.control(), maxHelpers, this::work);
     }
 

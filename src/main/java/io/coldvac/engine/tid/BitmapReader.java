@@ -46,9 +46,6 @@ final class BitmapReader implements DeadTids {
 
     @Override
     public int lookup(long[] tids, int count, long[] dead) {
-        if (count > positions.length) {
-            makeRoom(tids.length);
-        }
         if (areConsecutive(tids, count)) {
             lookUpRuns(tids, count, dead);
         } else if (areClustered(tids, count)) {
@@ -68,8 +65,7 @@ final class BitmapReader implements DeadTids {
         return found;
     }
 
-    private void makeRoom(int count) {
-        positions = new int[count];
+    private void makeRoomForRuns(int count) {
         origins = new long[count];
         counting = new long[count];
         for (int i = 0; i < count; i++) {
@@ -107,6 +103,9 @@ final class BitmapReader implements DeadTids {
 
     /** The answers for consecutive TIDs are a stretch of the bitmap as it stands. */
     private void lookUpRuns(long[] tids, int count, long[] dead) {
+        if (count > origins.length) {
+            makeRoomForRuns(count);
+        }
         long[] same = subtractPositions(tids, count);
         Arrays.fill(dead, 0, Math.ceilDiv(count, Long.SIZE), 0);
         for (int i = 0; i < count; ) {
@@ -151,6 +150,9 @@ final class BitmapReader implements DeadTids {
     }
 
     private void lookUpFlat(FlatBitmap bitmap, long[] tids, int count, long[] dead) {
+        if (count > positions.length) {
+            positions = new int[tids.length];
+        }
         bitmap.locate(tids, count, positions);
         for (int first = 0; first < count; first += Long.SIZE) {
             dead[first / Long.SIZE] = bitmap.read(positions, first, Math.min(count, first + Long.SIZE));

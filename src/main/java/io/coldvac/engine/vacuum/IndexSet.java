@@ -36,6 +36,7 @@ final class IndexSet {
     private final int maxHelpers;
     private final List<Member> members = new ArrayList<>();
     private final List<Member> scannable = new ArrayList<>();
+    private final List<Fork> scannableForks = new ArrayList<>();
 
     private static final class Member {
         final Index index;
@@ -74,9 +75,10 @@ final class IndexSet {
     /** Opens every index and reads its metapage, so that a missing one fails the table before anything is written. */
     void open(OpenForks forks, int horizonXid, Consumer<String> warnings) {
         ControlFile control = job.cluster().control();
-        long graphs = members.stream()
-                .filter(member -> IndexMethods.isGraph(member.index))
-                .count();
+        int graphs = 0;
+        for (Member member : members) {
+            graphs += IndexMethods.isGraph(member.index) ? 1 : 0;
+        }
         long workMemBytes = job.options().maintenanceWorkMemBytes() / Math.max(1, graphs);
         for (Member member : members) {
             IndexMethod method = IndexMethods.byHandler(member.index.handler()).orElseThrow();
@@ -94,16 +96,21 @@ final class IndexSet {
                         workMemBytes);
                 member.parts = new Parts(fork, freeSpace, naming(fork, () -> method.vacuum(context)));
                 scannable.add(member);
+                scannableForks.add(fork);
             }
         }
     }
 
     List<Fork> forks() {
-        return scannable.stream().map(member -> member.parts().fork()).toList();
+        return scannableForks;
     }
 
     long blocks() {
-        return forks().stream().mapToLong(Fork::blocks).sum();
+        long blocks = 0;
+        for (Fork fork : scannableForks) {
+            blocks += fork.blocks();
+        }
+        return blocks;
     }
 
     /** Removes every entry for the dead items, and returns how many workers that launched. */
@@ -132,13 +139,14 @@ final class IndexSet {
 
     /** Finishes each index that was scanned, or that wants to be although no item was dead. */
     void cleanUp(Supplier<DeadTidStore> empty) {
-        List<Member> due = scannable.stream()
-                .filter(member -> !member.scanned && member.parts().vacuum().needsRoundWithoutDeadItems())
-                .toList();
+        List<Member> due = new ArrayList<>(scannable);
+        due.removeIf(member -> member.scanned || !member.parts().vacuum().needsRoundWithoutDeadItems());
         if (!due.isEmpty()) {
             runRound(due, empty.get());
         }
-        forEach(scannable.stream().filter(member -> member.scanned).toList(), IndexSet::cleanUp);
+        List<Member> scanned = new ArrayList<>(scannable);
+        scanned.removeIf(member -> !member.scanned);
+        forEach(scanned, IndexSet::cleanUp);
     }
 
     private static void cleanUp(Member member) {
@@ -187,11 +195,13 @@ final class IndexSet {
     }
 
     List<TableFacts.IndexFacts> facts(double tableTuples) {
-        return members.stream()
-                .filter(member -> member.stats != null)
-                .map(member -> new TableFacts.IndexFacts(
-                        member.index, member.pages(), tuples(requireNonNull(member.stats), tableTuples)))
-                .toList();
+        List<TableFacts.IndexFacts> facts = new ArrayList<>();
+        for (Member member : members) {
+            if (member.stats != null) {
+                facts.add(new TableFacts.IndexFacts(member.index, member.pages(), tuples(member.stats, tableTuples)));
+            }
+        }
+        return facts;
     }
 
     private static long tuples(IndexStats stats, double tableTuples) {

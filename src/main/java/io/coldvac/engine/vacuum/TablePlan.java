@@ -91,12 +91,15 @@ record TablePlan(
     }
 
     private static int maxHelpers(Table table, VacuumOptions options) {
-        return options.tableParallel().entrySet().stream()
-                .filter(entry -> names(entry.getKey(), table))
-                .mapToInt(Map.Entry::getValue)
-                .min()
-                .orElseGet(() ->
-                        Math.clamp(table.integerOption("parallel_workers", Integer.MAX_VALUE), 0, Integer.MAX_VALUE));
+        Integer asked = null;
+        for (Map.Entry<String, Integer> entry : options.tableParallel().entrySet()) {
+            if (names(entry.getKey(), table) && (asked == null || entry.getValue() < asked)) {
+                asked = entry.getValue();
+            }
+        }
+        return asked != null
+                ? asked
+                : Math.clamp(table.integerOption("parallel_workers", Integer.MAX_VALUE), 0, Integer.MAX_VALUE);
     }
 
     static boolean names(String sqlName, Table table) {

@@ -77,8 +77,12 @@ final class TableTracker implements ShrinkProgress {
         mode = newMode;
         heapBlocks = blocks;
         maxDeadTupleBytes = workMemBytes;
-        indexNames = indexes.stream().map(fork -> fork.relation().name()).toList();
-        indexBlocks = indexes.stream().mapToLong(Fork::blocks).toArray();
+        indexNames = new ArrayList<>();
+        indexBlocks = new long[indexes.size()];
+        for (int i = 0; i < indexBlocks.length; i++) {
+            indexNames.add(indexes.get(i).relation().name());
+            indexBlocks[i] = indexes.get(i).blocks();
+        }
         indexBlocksDone = new long[indexBlocks.length];
     }
 

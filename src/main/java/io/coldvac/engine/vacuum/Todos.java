@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import io.coldvac.engine.analyze.AnalyzePlan;
 import io.coldvac.engine.analyze.Backlog;
 import io.coldvac.engine.analyze.Chore;
-import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.vacuum.result.Todo;
@@ -34,9 +34,9 @@ final class Todos {
                         table.qualifiedName(),
                         "Its dead line pointers stay, because coldvac cannot read one of its indexes.",
                         "VACUUM " + table.qualifiedName() + ";")));
-        Set<Table> withRows = finished.stream()
+        Set<RelFileLocator> withRows = finished.stream()
                 .filter(facts -> facts.result().tuplesRemaining() > 0)
-                .map(TableFacts::table)
+                .map(facts -> facts.table().file().locator())
                 .collect(toSet());
         Set<List<String>> listed = new HashSet<>(todo.stream().map(Todos::key).toList());
         try {
@@ -44,7 +44,7 @@ final class Todos {
                             storage,
                             location,
                             finished.stream().map(TableFacts::table).toList(),
-                            withRows::contains)
+                            table -> withRows.contains(table.file().locator()))
                     .stream()
                     .map(chore -> of(chore, chore.kind().need()))
                     .filter(entry -> listed.add(key(entry)))

@@ -2,9 +2,12 @@ package io.coldvac.engine.wal;
 
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import java.lang.foreign.MemorySegment;
 
 /** The part of a page that a full-page image leaves out, and that replay fills with zeros. */
 record PageHole(int start, int length) {
+    private static final MemorySegment ZEROS = Page.allocate().bytes();
+
     static PageHole of(Page page, ForkType fork, int block) {
         return hasTrueGap(page, fork, block) ? new PageHole(page.lower(), page.gapBytes()) : longestZeroRun(page);
     }
@@ -33,14 +36,16 @@ record PageHole(int start, int length) {
     private static PageHole longestZeroRun(Page page) {
         int bestStart = 0;
         int bestLength = 0;
-        int runStart = Page.HEADER_BYTES;
-        for (int at = Page.HEADER_BYTES; at < Page.BYTES; at += Long.BYTES) {
-            int next = at + Long.BYTES;
-            if (page.i64(at) != 0) {
-                runStart = next;
-            } else if (next - runStart > bestLength) {
-                bestStart = runStart;
-                bestLength = next - runStart;
+        // Only a run that covers the word at this distance can be longer than the best so far.
+        for (int at = Page.HEADER_BYTES; at + bestLength < Page.BYTES; at += Long.BYTES) {
+            if (page.i64(at) == 0 && page.i64(at + bestLength) == 0) {
+                long zeros = MemorySegment.mismatch(page.bytes(), at, Page.BYTES, ZEROS, at, Page.BYTES);
+                int length = zeros < 0 ? Page.BYTES - at : (int) zeros & -Long.BYTES;
+                if (length > bestLength) {
+                    bestStart = at;
+                    bestLength = length;
+                }
+                at += length;
             }
         }
         return new PageHole(bestStart, bestLength);

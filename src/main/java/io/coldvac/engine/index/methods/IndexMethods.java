@@ -39,6 +39,7 @@ import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageStore;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** The access methods that coldvac understands. */
 public final class IndexMethods {
@@ -86,10 +87,11 @@ public final class IndexMethods {
 
     /** Names each index of the table that coldvac cannot read, with its type. Empty if there is none. */
     public static Optional<String> unknownOf(PageStore store, Table table) {
-        return table.indexes().stream()
-                .flatMap(index ->
-                        unknownType(store, index).map(type -> index.qualifiedName() + " (" + type + ")").stream())
-                .reduce((first, second) -> first + ", " + second);
+        StringJoiner unknown = new StringJoiner(", ");
+        for (Index index : table.indexes()) {
+            unknownType(store, index).ifPresent(type -> unknown.add(index.qualifiedName() + " (" + type + ")"));
+        }
+        return unknown.length() == 0 ? Optional.empty() : Optional.of(unknown.toString());
     }
 
     /** If coldvac cannot read the index: its method, with what is unknown about it. This may read the metapage. */
