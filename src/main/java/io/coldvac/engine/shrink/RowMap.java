@@ -58,34 +58,59 @@ final class RowMap implements TidMap {
         return freeSpace;
     }
 
-    /** Whether a row lives, and whether it goes to the next page, cannot be predicted, so neither is a branch. */
+    /**
+     * Finding the live ones is a short loop without a branch on their fate, so that its cache misses overlap. Placing
+     * them then finds the lines at hand.
+     */
     @Override
     public void map(long[] tids, int count) {
+        for (int first = 0; first < count; first += Long.SIZE) {
+            place(tids, first, markDead(tids, first, Math.min(count, first + Long.SIZE)));
+        }
+    }
+
+    /** Returns a bit for each TID that is not dead. */
+    private long markDead(long[] tids, int first, int end) {
+        Slab[] all = slabs;
+        long blocks = oldBlocks;
+        long live = 0;
+        for (int i = first; i < end; i++) {
+            long tid = tids[i];
+            int item = Tid.offset(tid) - 1;
+            long dead = DEAD;
+            if (tid >>> 16 < blocks) {
+                int block = Tid.block(tid);
+                Slab slab = all[block >>> SLAB_SHIFT];
+                int words = slab.words;
+                if (item >>> 6 < words) {
+                    dead = ~slab.roots[(block & (SLAB_BLOCKS - 1)) * (words + 1) + 1 + (item >>> 6)] << ~item >> 63;
+                }
+            }
+            tids[i] = tid | dead;
+            live |= (dead + 1) << i;
+        }
+        return live;
+    }
+
+    private void place(long[] tids, int first, long live) {
         char[] rows = rowsOn;
-        int blocks = rows.length == 0 ? 0 : oldBlocks;
-        for (int i = 0; i < count; i++) {
+        for (long left = live; left != 0; left &= left - 1) {
+            int i = first + Bits.trailingZeros(left);
             int block = Tid.block(tids[i]);
             int item = Tid.offset(tids[i]) - 1;
-            int word = item >>> 6;
-            if (block < 0 || block >= blocks || word >= slabs[block >>> SLAB_SHIFT].words) {
-                tids[i] = DEAD;
-                continue;
-            }
             Slab slab = slabs[block >>> SLAB_SHIFT];
             long[] roots = slab.roots;
             int at = (block & (SLAB_BLOCKS - 1)) * (slab.words + 1);
-            long upToItem = roots[at + 1 + word] << ~item;
-            int destination = Tid.block(roots[at]);
-            int offset = Tid.offset(roots[at]) + Long.bitCount(upToItem);
-            for (; word > 0; word--) {
+            long start = roots[at];
+            int offset = Tid.offset(start) + Long.bitCount(roots[at + 1 + (item >>> 6)] << ~item);
+            for (int word = item >>> 6; word > 0; word--) {
                 offset += Long.bitCount(roots[at + word]);
             }
-            do {
-                int beyond = (rows[destination] - offset) >> 31;
-                offset -= rows[destination] & beyond;
-                destination -= beyond;
-            } while (offset > rows[destination]);
-            tids[i] = Tid.of(destination, offset) | (DEAD & (~upToItem >> 63));
+            int destination = Tid.block(start);
+            while (offset > rows[destination]) {
+                offset -= rows[destination++];
+            }
+            tids[i] = Tid.of(destination, offset);
         }
     }
 
