@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Parent;
@@ -37,6 +38,7 @@ public final class AnalyzePlan {
     private final List<Chore> implied = new ArrayList<>();
 
     private final Map<Chore, String> withheld = new LinkedHashMap<>();
+    private final Set<RelFileLocator> changedIndexes = new HashSet<>();
 
     public AnalyzePlan(Cluster cluster, List<Table> tables) {
         this.cluster = cluster;
@@ -61,7 +63,10 @@ public final class AnalyzePlan {
                 .map(Parent::oid)
                 .collect(toSet());
         for (Table table : tables) {
-            table.indexes().forEach(index -> Chore.of(database, index).ifPresent(first::add));
+            table.indexes().forEach(index -> Chore.of(database, index).ifPresent(chore -> {
+                first.add(chore);
+                changedIndexes.add(index.file().locator());
+            }));
         }
         for (Table table : tables) {
             Chore chore = Chore.of(table);
@@ -124,7 +129,7 @@ public final class AnalyzePlan {
         if (chores().isEmpty()) {
             return failed;
         }
-        Map<Sql, String> errors = server.run(cluster, List.of(sql(first), sql(last)), workMemBytes);
+        Map<Sql, String> errors = server.run(cluster, List.of(sql(first), sql(last)), changedIndexes, workMemBytes);
         for (Chore chore : chores()) {
             String error = errors.get(chore.sql(cluster.control().version()));
             if (error != null) {

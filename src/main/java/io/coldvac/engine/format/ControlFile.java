@@ -44,6 +44,7 @@ public final class ControlFile {
     private static final int OLDEST_MULTI_DATABASE = 12;
 
     // From the end of the checkpoint.
+    private static final int UNLOGGED_LSN = 0;
     private static final int MIN_RECOVERY_POINT = 8;
     private static final int BACKUP_START_POINT = 24;
     private static final int WAL_LEVEL = 44;
@@ -167,6 +168,10 @@ public final class ControlFile {
         return with(copy -> copy.putLong(nextXidAt, nextFullXid));
     }
 
+    public ControlFile withUnloggedLsn(long lsn) {
+        return with(copy -> copy.putLong(checkpointEnd + UNLOGGED_LSN, lsn));
+    }
+
     public ControlFile withLimits(FrozenLimits limits) {
         return with(copy -> copy.putInt(oldestXidAt, limits.oldestXid())
                 .putInt(oldestXidAt + OLDEST_XID_DATABASE, limits.oldestXidDatabase())
@@ -256,6 +261,11 @@ public final class ControlFile {
         return version.has(Feature.WIDE_MULTIXACT_OFFSETS)
                 ? bytes.getLong(at)
                 : Integer.toUnsignedLong(bytes.getInt(at));
+    }
+
+    /** The next of the LSNs that pages of unlogged indexes get. */
+    public long unloggedLsn() {
+        return bytes.getLong(checkpointEnd + UNLOGGED_LSN);
     }
 
     public long minRecoveryPoint() {

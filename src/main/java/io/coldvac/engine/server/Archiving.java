@@ -9,6 +9,9 @@ import java.nio.file.Path;
 
 /** Whether an isolated server has to mark its finished segments for the cluster's own archiver. */
 final class Archiving {
+    /** A site's note that it has to. The setting may be in the file that the site has put away. */
+    static final String NOTE = "archiving";
+
     private Archiving() {}
 
     /** Where the configuration is out of sight, it may be. */

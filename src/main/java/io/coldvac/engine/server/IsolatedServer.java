@@ -35,13 +35,15 @@ final class IsolatedServer implements Closeable {
     private final ServerSite site;
     private final Path binaries;
     private final Account account;
+    private final List<String> evasion;
     private final Runnable check;
 
-    private IsolatedServer(ClusterLayout layout, ServerSite site, Path binaries, Account account, Runnable check) {
+    private IsolatedServer(ClusterLayout layout, ServerSite site, Path binaries, Account account, List<String> evasion, Runnable check) {
         this.layout = layout;
         this.site = site;
         this.binaries = binaries;
         this.account = account;
+        this.evasion = evasion;
         this.check = check;
     }
 
@@ -56,7 +58,7 @@ final class IsolatedServer implements Closeable {
         ServerSite site = new ServerSite(storage, layout.dataDirectory());
         Account account = Account.toRunOn(layout.dataDirectory(), options.standIn());
         Instant start = Instant.now();
-        return new IsolatedServer(layout, site, binaries, account, () -> {
+        return new IsolatedServer(layout, site, binaries, account, PausedPatroni.evasion(storage, layout.dataDirectory()), () -> {
             work.guardWrite();
             if (work.isCancelled()) {
                 throw new ColdvacException(
@@ -71,18 +73,6 @@ final class IsolatedServer implements Closeable {
                                 + " seconds. Raise coldvac.recovery.timeout, and try again.");
             }
         });
-    }
-
-    /** Puts back what an interrupted run has left out of place. */
-    static void tidy(Storage storage, Path dataDirectory) throws IOException {
-        ServerSite site = new ServerSite(storage, storage.realPath(dataDirectory));
-        if (site.isPrepared()) {
-            if (ServerTraces.has(storage, dataDirectory, ServerTraces.SQL)) {
-                OtherServers.awaitEnd(dataDirectory);
-            }
-            OtherServers.requireNone(dataDirectory);
-            site.restore();
-        }
     }
 
     ClusterLayout layout() {
@@ -130,7 +120,7 @@ final class IsolatedServer implements Closeable {
 
     /** The words that run one of the programs as the right account. */
     List<String> command(String program, List<String> arguments) {
-        List<String> command = new ArrayList<>();
+        List<String> command = new ArrayList<>(evasion);
         if (!account.switchTo().isEmpty()) {
             command.addAll(List.of(
                     "/bin/sh", "-c", OPEN_AND_RUN, layout.dataDirectory().toString()));

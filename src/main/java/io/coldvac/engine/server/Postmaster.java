@@ -2,6 +2,7 @@ package io.coldvac.engine.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.HashMap;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -33,6 +34,7 @@ final class Postmaster implements AutoCloseable {
 
     private final IsolatedServer server;
     private final ControlFile control;
+    private final Map<String, String> sessionSettings;
     private final PrivateSocket socket;
     private final String superuser;
     private final ServerLog log = new ServerLog();
@@ -40,10 +42,11 @@ final class Postmaster implements AutoCloseable {
     private final Queue<Session> idle = new ConcurrentLinkedQueue<>();
 
     Postmaster(
-            IsolatedServer server, ControlFile control, ServerSettings settings, PrivateSocket socket, String superuser)
+            IsolatedServer server, ControlFile control, ServerSettings settings, Map<String, String> sessionSettings, PrivateSocket socket, String superuser)
             throws IOException {
         this.server = server;
         this.control = control;
+        this.sessionSettings = sessionSettings;
         this.socket = socket;
         this.superuser = superuser;
         settings.set("listen_addresses", "");
@@ -108,7 +111,7 @@ final class Postmaster implements AutoCloseable {
     }
 
     private Map<String, String> parameters(Database database) {
-        Map<String, String> parameters = SessionSettings.of(control.version());
+        Map<String, String> parameters = new HashMap<>(sessionSettings);
         parameters.put("user", superuser);
         parameters.put("role", "none");
         parameters.put("database", SqlName.unshown(database.name()));

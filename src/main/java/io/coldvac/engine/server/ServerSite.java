@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.layout.ServerOptions;
@@ -32,6 +33,8 @@ final class ServerSite {
 
     private static final String AUTO_CONF = "postgresql.auto.conf";
     private static final String PID_FILE = "postmaster.pid";
+    private static final String OUR_OPTION = "config_file=/dev/null";
+    private static final int MAX_OPTIONS_BYTES = 1 << 16;
 
     /** Stops a server that someone starts while the real file is away. Ours overrides the setting. */
     private static final byte[] PLACEHOLDER = """
@@ -65,7 +68,7 @@ final class ServerSite {
         write(notes.resolve("placeholder"), PLACEHOLDER);
         Files.move(notes.resolve("placeholder"), data.resolve(AUTO_CONF), ATOMIC_MOVE);
         setOptionsAside();
-        Files.deleteIfExists(data.resolve(PID_FILE));
+        removeLockFile();
         // mkdir and tar leave a mode that the server refuses, now and at every later start.
         Set<PosixFilePermission> mode = Files.getPosixFilePermissions(data);
         if (!PosixFilePermissions.fromString("rwxr-x---").containsAll(mode)) {
@@ -132,7 +135,7 @@ final class ServerSite {
             return;
         }
         setTablespacesWritable(true);
-        Files.deleteIfExists(data.resolve(PID_FILE));
+        removeLockFile();
         // The server removes the signal once it is promoted. Until then a standby stays one.
         if (exists(notes.resolve(STANDBY_SIGNAL)) && exists(data.resolve(RECOVERY_SIGNAL))) {
             Files.move(data.resolve(RECOVERY_SIGNAL), data.resolve(STANDBY_SIGNAL), ATOMIC_MOVE);
@@ -154,8 +157,7 @@ final class ServerSite {
 
     private void restoreAutoConf() throws IOException {
         Path file = data.resolve(AUTO_CONF);
-        boolean ours = Files.isRegularFile(file, NOFOLLOW_LINKS)
-                && Arrays.equals(storage.readBytes(file, PLACEHOLDER.length + 1), PLACEHOLDER);
+        boolean ours = hasPlaceholder();
         if (exists(notes.resolve(AUTO_CONF))) {
             // Someone may have written a file of their own since an interruption, and neither may be lost.
             Path place = ours || !exists(file) ? file : data.resolve(AUTO_CONF + "." + System.currentTimeMillis());
@@ -204,8 +206,38 @@ final class ServerSite {
     }
 
     void note(String name) throws IOException {
-        write(notes.resolve(name), new byte[0]);
+        note(name, new byte[0]);
+    }
+
+    /** The note appears whole or not at all. */
+    void note(String name, byte[] content) throws IOException {
+        write(notes.resolve("draft"), content);
+        Files.move(notes.resolve("draft"), notes.resolve(name), ATOMIC_MOVE);
         storage.syncDirectory(notes);
+    }
+
+    boolean hasNote(String name) {
+        return ServerTraces.has(storage, data, name);
+    }
+
+    /** Whether no server but ours has run since {@link #prepare}. Another has to get past the placeholder. */
+    boolean isUndisturbed() throws IOException {
+        Path options = data.resolve(ServerOptions.FILE);
+        return hasPlaceholder()
+                && (!exists(options)
+                        || Files.size(options) == 0
+                        || SmallFiles.text(storage, options, MAX_OPTIONS_BYTES).contains(OUR_OPTION));
+    }
+
+    private boolean hasPlaceholder() throws IOException {
+        Path file = data.resolve(AUTO_CONF);
+        return Files.isRegularFile(file, NOFOLLOW_LINKS)
+                && Arrays.equals(storage.readBytes(file, PLACEHOLDER.length + 1), PLACEHOLDER);
+    }
+
+    /** No server may be running. */
+    void removeLockFile() throws IOException {
+        Files.deleteIfExists(data.resolve(PID_FILE));
     }
 
     private void write(Path file, byte[] content) throws IOException {

@@ -12,7 +12,8 @@ import java.util.Map;
 final class SessionSettings {
     private SessionSettings() {}
 
-    static Map<String, String> of(PgVersion version) {
+    /** @param readOnly keeps the cluster's functions from changing tables; our own statements run all the same */
+    static Map<String, String> of(PgVersion version, boolean readOnly) {
         Map<String, String> settings = new HashMap<>();
         // Nothing of the cluster's choosing is loaded, fired or found before PostgreSQL's own.
         settings.put("session_preload_libraries", "");
@@ -25,7 +26,7 @@ final class SessionSettings {
         settings.put("idle_session_timeout", "0");
         settings.put("temp_file_limit", "-1");
         settings.put("vacuum_cost_delay", "0");
-        settings.put("default_transaction_read_only", "off");
+        settings.put("default_transaction_read_only", readOnly ? "on" : "off");
         settings.put("default_transaction_isolation", "read committed");
         settings.put("exit_on_error", "off");
         // Damage stays an error.

@@ -3,6 +3,9 @@ package io.coldvac.engine.server;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.format.PgVersion;
+import java.util.Set;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
@@ -67,24 +70,36 @@ public final class SqlRun {
      * The caller holds the exclusive lock. If this throws, any of the statements may have been lost.
      *
      * @param waves each begins when the one before has ended
+     * @param changed the indexes that they write to
      * @param workMemBytes for the maintenance work of all sessions together
      * @return the error of each statement that failed
      */
-    public Map<Sql, String> run(Cluster cluster, List<List<Sql>> waves, long workMemBytes) {
+    public Map<Sql, String> run(Cluster cluster, List<List<Sql>> waves, Set<RelFileLocator> changed, long workMemBytes) {
         try {
             IsolatedServer server = isolate(cluster);
             Optional<String> superuser = Superusers.whoCanLogIn(cluster);
-            ServerSettings settings = settings(cluster, workMemBytes);
+            PgVersion version = cluster.control().version();
+            UnloggedRelations unlogged = new UnloggedRelations(storage, server.layout(), version);
+            Map<String, String> session = SessionSettings.of(version, unlogged.exist());
+            boolean archives = Archiving.isWanted(storage, cluster.layout(), cluster.settings());
+            ServerSettings settings = settings(cluster, archives, workMemBytes);
+            session.forEach(settings::set);
             Map<Sql, String> errors = new ConcurrentHashMap<>();
             Predicate<Sql> connects =
                     sql -> superuser.isPresent() && sql.database().allowsConnections();
             try {
                 ServerSite site = server.enter();
                 site.note(ServerTraces.SQL);
+                if (archives) {
+                    site.note(Archiving.NOTE);
+                }
+                if (unlogged.exist()) {
+                    unlogged.save(site, cluster.control(), changed);
+                }
                 if (waves.stream().flatMap(List::stream).anyMatch(connects)) {
                     try (PrivateSocket socket = new PrivateSocket(server.uid());
                             Postmaster postmaster = new Postmaster(
-                                    server, cluster.control(), settings, socket, superuser.orElseThrow())) {
+                                    server, cluster.control(), settings, session, socket, superuser.orElseThrow())) {
                         for (List<Sql> wave : waves) {
                             postmaster.run(wave.stream().filter(connects).toList(), work, errors::put);
                         }
@@ -110,12 +125,8 @@ public final class SqlRun {
         return IsolatedServer.on(storage, location, cluster.control().version(), options, work);
     }
 
-    private ServerSettings settings(Cluster cluster, long workMemBytes) throws IOException {
-        ServerSettings settings = new ServerSettings(
-                cluster.control(),
-                cluster.settings(),
-                Archiving.isWanted(storage, cluster.layout(), cluster.settings()));
-        SessionSettings.of(cluster.control().version()).forEach(settings::set);
+    private ServerSettings settings(Cluster cluster, boolean archives, long workMemBytes) {
+        ServerSettings settings = new ServerSettings(cluster.control(), cluster.settings(), archives);
         settings.set("maintenance_work_mem", Math.clamp((workMemBytes >> 20) / work.workerLimit(), 1, 1024) + "MB");
         settings.set("default_statistics_target", cluster.settings().integer("default_statistics_target", 100));
         return settings;
@@ -129,7 +140,7 @@ public final class SqlRun {
             server.close();
             return;
         }
-        work.warn("PostgreSQL crashed on " + data + ". Its recovery empties the unlogged tables.");
+        work.warn("PostgreSQL crashed on " + data + ", and is now recovering.");
         new WalReplay(storage, location, options).runLocked(work);
     }
 }

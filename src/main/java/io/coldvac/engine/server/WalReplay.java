@@ -1,5 +1,6 @@
 package io.coldvac.engine.server;
 
+import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.admission.Assessment;
 import io.coldvac.engine.admission.ClusterState;
@@ -75,7 +76,7 @@ public final class WalReplay {
     /** For a caller that holds the exclusive lock. */
     void runLocked(WorkControl work) {
         try {
-            IsolatedServer.tidy(storage, location.dataDirectory());
+            tidy(work);
             // That may have been all that was left, or somebody else may have done it while the lock was theirs.
             Assessment found = assess();
             if (isNeeded(found.state())) {
@@ -84,6 +85,54 @@ public final class WalReplay {
         } catch (IOException e) {
             throw ColdvacException.io("recover", location.dataDirectory(), e);
         }
+    }
+
+    /** Puts back what an interrupted run has left out of place. */
+    private void tidy(WorkControl work) throws IOException {
+        Path data = storage.realPath(location.dataDirectory());
+        ServerSite site = new ServerSite(storage, data);
+        if (!site.isPrepared()) {
+            return;
+        }
+        if (site.hasNote(ServerTraces.SQL)) {
+            OtherServers.awaitEnd(data);
+        }
+        OtherServers.requireNone(data);
+        if (site.hasNote(UnloggedRelations.NOTE)) {
+            replayKeepingUnlogged(site, work);
+        }
+        site.restore();
+    }
+
+    /**
+     * Recovers from a crash during our own statements. The site stays until that has succeeded: it keeps other servers
+     * out, and a later run would otherwise take the crash for the cluster's own.
+     */
+    private void replayKeepingUnlogged(ServerSite site, WorkControl work) throws IOException {
+        ControlFile control = control();
+        ClusterLayout layout = ClusterLayout.resolve(storage, location, control.version());
+        UnloggedRelations unlogged = new UnloggedRelations(storage, layout, control.version());
+        try {
+            if (control.state() != ControlFile.STATE_SHUT_DOWN && site.isUndisturbed()) {
+                IsolatedServer server = IsolatedServer.on(storage, location, control.version(), options, work);
+                Settings own = Settings.read(storage, location, control.version());
+                ServerLog log = new ServerLog();
+                site.removeLockFile();
+                unlogged.shelter();
+                server.runSingleUser(
+                        NO_DATABASE, new ServerSettings(control, own, site.hasNote(Archiving.NOTE)), Map.of(), log);
+                if (control().state() != ControlFile.STATE_SHUT_DOWN) {
+                    throw failure(log);
+                }
+            }
+        } finally {
+            unlogged.release();
+        }
+    }
+
+    private ControlFile control() {
+        Assessment found = assess();
+        return Optional.ofNullable(found.control()).orElseThrow(found.blockers()::getFirst);
     }
 
     private void replay(Assessment found, WorkControl work) throws IOException {

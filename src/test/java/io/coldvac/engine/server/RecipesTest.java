@@ -94,7 +94,13 @@ class RecipesTest {
                 Daemon _ = Etcd.start(scratch.resolve("etcd"), "http://" + store);
                 TestCluster cluster = TestCluster.initdb(Postgres.oldest(), "--wal-segsize=1")) {
             cluster.listenOnLoopback();
-            cluster.start().sql(FILL);
+            // ANALYZE lasts for more than one of Patroni's rounds.
+            cluster.start().sql(FILL + """
+                    ; create function slow(int) returns int immutable language sql as 'select $1';
+                    create table one as select 1 id;
+                    create index on one (slow(id));
+                    create or replace function slow(int) returns int immutable language sql as 'select $1 from pg_sleep(1.5)'
+                    """);
             Path config = Files.writeString(cluster.directory().resolve("patroni.yml"), """
                     scope: recipe
                     name: one
@@ -118,23 +124,16 @@ class RecipesTest {
                     () -> Replays.sh(cluster, control + " list -f tsv").contains("Leader\trunning");
             Command patroni =
                     Shell.command(cluster, "no_proxy=127.0.0.1 exec " + Tools.program("patroni") + " " + config);
-            String[] steps = commands("Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()))
-                    .split("sudo systemctl (stop|start) patroni\n", -1);
-            assertThat(steps).hasSize(3);
 
-            try (Daemon before = Daemon.start(patroni)) {
-                before.await(leads);
-                run(cluster, steps[0]);
-                before.stop();
-            }
-            run(cluster, steps[1]);
-            try (Daemon after = Daemon.start(patroni)) {
-                // The list may still show what the earlier process had published.
-                after.await(() -> after.log().contains("the leader with the lock"));
-                run(cluster, steps[2]);
+            try (Daemon daemon = Daemon.start(patroni)) {
+                daemon.await(leads);
 
-                after.await(leads);
+                follow(cluster, "Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()));
+
+                daemon.await(leads);
+                assertThat(daemon.log()).contains("is not postmaster").doesNotContain("secondary", "standby");
                 assertThat(cluster.sql(STATE)).isEqualTo(FINISHED);
+                assertThat(cluster.sql("select timeline_id from pg_control_checkpoint()")).isEqualTo("1");
             }
         }
     }

@@ -2,6 +2,7 @@ package io.coldvac.engine.server;
 
 import static io.coldvac.engine.server.Replays.ROWS;
 import static io.coldvac.engine.server.Replays.backupOf;
+import static io.coldvac.engine.server.Replays.fails;
 import static io.coldvac.engine.server.Replays.running;
 import static io.coldvac.engine.server.Replays.sh;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,10 +19,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
-/** --recover and --analyze as people meet them: in a refusal, on a backup tool's restore, and after a kill. */
+/** --recover as people meet it: in a refusal, on a backup tool's restore, and after a kill. */
 class RecoverFlagTest {
     @Test
     void aRefusalPrintsTheUsersOwnCommandAndNothingIsWrittenBefore() {
@@ -70,13 +70,13 @@ class RecoverFlagTest {
             backup.configure("restore_command = 'test -e " + waits + " || { touch " + waits + "; sleep 600; }; false'");
             String settings = sh(backup, "cat $PGDATA/postgresql.auto.conf");
 
-            Process coldvac = start(backup, "coldvac vacuum --recover");
+            Process coldvac = Replays.start(backup, "coldvac vacuum --recover");
             try (Daemon clock = Daemon.start(Command.of("sleep", 600))) {
                 clock.await(() -> Files.exists(waits));
                 List<ProcessHandle> started = coldvac.descendants().toList();
                 assertThat(started).hasSizeGreaterThan(2);
                 coldvac.destroyForcibly().waitFor(1, TimeUnit.MINUTES);
-                clock.await(() -> started.stream().allMatch(RecoverFlagTest::hasEnded));
+                clock.await(() -> started.stream().allMatch(Replays::hasEnded));
             } finally {
                 coldvac.destroyForcibly();
             }
@@ -88,70 +88,6 @@ class RecoverFlagTest {
             assertThat(sh(backup, "cat $PGDATA/postgresql.auto.conf")).isEqualTo(settings);
             assertThat(backup.start().sql("select count(*), pg_is_in_recovery() from t"))
                     .isEqualTo("1|f");
-        }
-    }
-
-    @Test
-    void anAnalyzeThatIsRefusedKilledOrCrashesIsFinishedByTheSameCommand() throws Exception {
-        try (TestCluster cluster = running(Postgres.newest())) {
-            cluster.sql("""
-                    create unlogged table scratch as select 1 id;
-                    create function f(int) returns int immutable language plpgsql as 'begin return $1; end';
-                    create index on t (f(id));
-                    create or replace function f(int) returns int immutable language plpgsql as $$ begin
-                        while (pg_stat_file('hold', true)).size is not null loop perform pg_sleep(0.05); end loop;
-                        return $1;
-                    end $$;
-                    """);
-            SortedMap<String, String> before = cluster.stop().fingerprint();
-            String line = "coldvac vacuum --analyze -t t";
-            assertThat(fails(cluster, 3, line + " --pg-bin " + Postgres.oldest().binDirectory()))
-                    .contains("has PostgreSQL " + Postgres.OLDEST, "--pg-bin");
-            assertThat(cluster.fingerprint()).isEqualTo(before);
-            String options = sh(cluster, "touch $PGDATA/hold; cat $PGDATA/postmaster.opts");
-
-            interruptAnalyze(cluster, line, (coldvac, _) -> coldvac.destroyForcibly());
-            sh(cluster, "rm $PGDATA/hold");
-            sh(cluster, line);
-            assertThat(sh(cluster, "cat $PGDATA/postmaster.opts")).isEqualTo(options);
-            assertThat(cluster.start()
-                            .sql("select count(*) from scratch; select count(*) from pg_stats where tablename = 't'"))
-                    .isEqualTo("1\n1");
-
-            sh(cluster.stop(), "touch $PGDATA/hold");
-            assertThat(interruptAnalyze(cluster, line, (_, backend) -> backend.destroyForcibly()))
-                    .isEqualTo(1);
-            sh(cluster, "rm $PGDATA/hold");
-            assertThat(sh(cluster, line)).contains("Analyzed 1 table");
-        }
-    }
-
-    /** Strikes at the command or its backend during ANALYZE, and returns the exit code once no process is left. */
-    private static int interruptAnalyze(TestCluster cluster, String line, BiConsumer<Process, ProcessHandle> strike)
-            throws Exception {
-        Process coldvac = start(cluster, line);
-        try (Daemon clock = Daemon.start(Command.of("sleep", 600))) {
-            clock.await(() -> coldvac.descendants().anyMatch(RecoverFlagTest::isAnalyzing));
-            List<ProcessHandle> started = coldvac.descendants().toList();
-            strike.accept(
-                    coldvac,
-                    started.stream()
-                            .filter(RecoverFlagTest::isAnalyzing)
-                            .findFirst()
-                            .orElseThrow());
-            clock.await(() -> !coldvac.isAlive() && started.stream().allMatch(RecoverFlagTest::hasEnded));
-            return coldvac.exitValue();
-        } finally {
-            coldvac.destroyForcibly();
-        }
-    }
-
-    private static boolean isAnalyzing(ProcessHandle process) {
-        try {
-            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"))
-                    .contains("[local] ANALYZE");
-        } catch (IOException ended) {
-            return false;
         }
     }
 
@@ -185,24 +121,5 @@ class RecoverFlagTest {
             assertThat(restored.configure("archive_mode = off").start().sql(ROWS))
                     .isEqualTo("1");
         }
-    }
-
-    private static Process start(TestCluster cluster, String line) throws IOException {
-        return Shell.command(cluster, line)
-                .builder()
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-    }
-
-    /** Where nobody collects orphans, one that has ended stays listed, without its program. */
-    private static boolean hasEnded(ProcessHandle process) {
-        return !process.isAlive() || process.info().commandLine().isEmpty();
-    }
-
-    private static String fails(TestCluster cluster, int exitCode, String line) {
-        Command.Result result = Shell.command(cluster, line).run();
-        assertThat(result.exitCode()).as(result::err).isEqualTo(exitCode);
-        return result.err();
     }
 }

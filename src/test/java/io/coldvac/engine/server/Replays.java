@@ -3,6 +3,7 @@ package io.coldvac.engine.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.coldvac.testing.Command;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.io.FileStorage;
@@ -69,6 +70,25 @@ final class Replays {
 
     static String sh(TestCluster cluster, String line) {
         return Shell.command(cluster, line).output();
+    }
+
+    static Process start(TestCluster cluster, String line) throws IOException {
+        return Shell.command(cluster, line)
+                .builder()
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+    }
+
+    /** Where nobody collects orphans, one that has ended stays listed, without its program. */
+    static boolean hasEnded(ProcessHandle process) {
+        return !process.isAlive() || process.info().commandLine().isEmpty();
+    }
+
+    static String fails(TestCluster cluster, int exitCode, String line) {
+        Command.Result result = Shell.command(cluster, line).run();
+        assertThat(result.exitCode()).as(result::err).isEqualTo(exitCode);
+        return result.err();
     }
 
     /** As on the command line, with the links into {@code roots} vouched for. */
