@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Parent;
 import io.coldvac.engine.catalog.PlannerStatistics;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.Feature;
+import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.server.Sql;
 import io.coldvac.engine.server.SqlRun;
 import java.util.ArrayList;
@@ -63,10 +63,11 @@ public final class AnalyzePlan {
                 .map(Parent::oid)
                 .collect(toSet());
         for (Table table : tables) {
-            table.indexes().forEach(index -> Chore.of(database, index).ifPresent(chore -> {
-                first.add(chore);
-                changedIndexes.add(index.file().locator());
-            }));
+            table.indexes()
+                    .forEach(index -> Chore.of(database, index).ifPresent(chore -> {
+                        first.add(chore);
+                        changedIndexes.add(index.file().locator());
+                    }));
         }
         for (Table table : tables) {
             Chore chore = Chore.of(table);

@@ -1,6 +1,7 @@
 package io.coldvac.engine.custody;
 
 import io.coldvac.engine.catalog.Cluster;
+import io.coldvac.engine.custody.ReplicationSigns.Reach;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.settings.Settings;
@@ -32,9 +33,11 @@ public final class CatchUp {
         this.control = cluster.control();
     }
 
-    /** The warning for a job that has yet to write, from a bound: measuring would double the time without a server. */
+    /** The warning for a job that has yet to write, from a bound: measuring would double the time without a
+     * server. The bound is often far too high, so it is kept from a cluster that looks as initdb left it. */
     Optional<String> forecast(long mostBytes) {
-        return warning("The job may write up to about ", mostBytes);
+        return warning("The job may write up to about ", mostBytes)
+                .filter(_ -> hasSigns() || ReplicationSigns.reach(storage, cluster) == Reach.ANYWHERE);
     }
 
     /** The warning for a job or a dry run whose WAL has been counted. */
@@ -65,7 +68,11 @@ public final class CatchUp {
             return false;
         }
         // Any restart may cross into the next segment. That is worth a word only where something seems to follow.
-        return bytes > segmentBytes || !ReplicationSigns.find(storage, cluster).isEmpty();
+        return hasSigns() || (bytes > segmentBytes && ReplicationSigns.reach(storage, cluster) != Reach.NOWHERE);
+    }
+
+    private boolean hasSigns() {
+        return !ReplicationSigns.find(storage, cluster).isEmpty();
     }
 
     /** A value that is not understood counts as none, which errs towards the warning. */

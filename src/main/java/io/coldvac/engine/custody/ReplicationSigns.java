@@ -27,6 +27,9 @@ final class ReplicationSigns {
 
     private static final Pattern REPLICATION_RULE = Pattern.compile("(local|host\\w*)\\s+(\\S+,)?replication[,\\s].*");
 
+    /** Also a line that brings in another file, or goes on in the next. */
+    private static final Pattern MAY_ADMIT = Pattern.compile("[^#]*(replication|include|[@\\\\])");
+
     private final Storage storage;
     private final Cluster cluster;
     private final List<String> signs = new ArrayList<>();
@@ -44,6 +47,32 @@ final class ReplicationSigns {
         search.inWalDirectory();
         search.inAccessRules();
         return List.copyOf(search.signs);
+    }
+
+    /** From where pg_hba.conf may let a standby in. */
+    enum Reach {
+        NOWHERE,
+        THIS_MACHINE,
+        ANYWHERE
+    }
+
+    /** Rules that are out of sight may admit anyone. */
+    static Reach reach(Storage storage, Cluster cluster) {
+        String rules = new ReplicationSigns(storage, cluster).text("pg_hba.conf");
+        Settings settings = cluster.settings();
+        if (rules.isEmpty()
+                || !settings.isKnown("hba_file")
+                || settings.text("hba_file").isPresent()) {
+            return Reach.ANYWHERE;
+        }
+        List<String> admitting = rules.lines()
+                .map(String::strip)
+                .filter(line -> MAY_ADMIT.matcher(line).lookingAt())
+                .toList();
+        if (admitting.isEmpty()) {
+            return Reach.NOWHERE;
+        }
+        return admitting.stream().allMatch(STOCK_RULE.asMatchPredicate()) ? Reach.THIS_MACHINE : Reach.ANYWHERE;
     }
 
     private void inSlots() {

@@ -7,7 +7,6 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.layout.ServerReach;
-import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.work.WorkControl;
 import java.io.Closeable;
@@ -38,7 +37,13 @@ final class IsolatedServer implements Closeable {
     private final List<String> evasion;
     private final Runnable check;
 
-    private IsolatedServer(ClusterLayout layout, ServerSite site, Path binaries, Account account, List<String> evasion, Runnable check) {
+    private IsolatedServer(
+            ClusterLayout layout,
+            ServerSite site,
+            Path binaries,
+            Account account,
+            List<String> evasion,
+            Runnable check) {
         this.layout = layout;
         this.site = site;
         this.binaries = binaries;
@@ -58,21 +63,22 @@ final class IsolatedServer implements Closeable {
         ServerSite site = new ServerSite(storage, layout.dataDirectory());
         Account account = Account.toRunOn(layout.dataDirectory(), options.standIn());
         Instant start = Instant.now();
-        return new IsolatedServer(layout, site, binaries, account, PausedPatroni.evasion(storage, layout.dataDirectory()), () -> {
-            work.guardWrite();
-            if (work.isCancelled()) {
-                throw new ColdvacException(
-                        ErrorCode.CANCELLED,
-                        "PostgreSQL was stopped before it had finished. Start the same work again.");
-            }
-            Duration limit = options.timeout();
-            if (limit != null && Instant.now().isAfter(start.plus(limit))) {
-                throw new ColdvacException(
-                        ErrorCode.RECOVERY_FAILED,
-                        "PostgreSQL did not finish within " + limit.toSeconds()
-                                + " seconds. Raise coldvac.recovery.timeout, and try again.");
-            }
-        });
+        return new IsolatedServer(
+                layout, site, binaries, account, PausedPatroni.evasion(storage, layout.dataDirectory()), () -> {
+                    work.guardWrite();
+                    if (work.isCancelled()) {
+                        throw new ColdvacException(
+                                ErrorCode.CANCELLED,
+                                "PostgreSQL was stopped before it had finished. Start the same work again.");
+                    }
+                    Duration limit = options.timeout();
+                    if (limit != null && Instant.now().isAfter(start.plus(limit))) {
+                        throw new ColdvacException(
+                                ErrorCode.RECOVERY_FAILED,
+                                "PostgreSQL did not finish within " + limit.toSeconds()
+                                        + " seconds. Raise coldvac.recovery.timeout, and try again.");
+                    }
+                });
     }
 
     ClusterLayout layout() {

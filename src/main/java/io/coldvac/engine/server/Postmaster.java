@@ -2,7 +2,6 @@ package io.coldvac.engine.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.HashMap;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +42,12 @@ final class Postmaster implements AutoCloseable {
     private final Queue<Session> idle = new ConcurrentLinkedQueue<>();
 
     Postmaster(
-            IsolatedServer server, ControlFile control, ServerSettings settings, Map<String, String> sessionSettings, PrivateSocket socket, String superuser)
+            IsolatedServer server,
+            ControlFile control,
+            ServerSettings settings,
+            Map<String, String> sessionSettings,
+            PrivateSocket socket,
+            String superuser)
             throws IOException {
         this.server = server;
         this.control = control;

@@ -3,9 +3,6 @@ package io.coldvac.engine.server;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.coldvac.engine.format.RelFileLocator;
-import io.coldvac.engine.format.PgVersion;
-import java.util.Set;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Database;
@@ -13,6 +10,8 @@ import io.coldvac.engine.catalog.Superusers;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
+import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLocation;
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
@@ -74,7 +74,8 @@ public final class SqlRun {
      * @param workMemBytes for the maintenance work of all sessions together
      * @return the error of each statement that failed
      */
-    public Map<Sql, String> run(Cluster cluster, List<List<Sql>> waves, Set<RelFileLocator> changed, long workMemBytes) {
+    public Map<Sql, String> run(
+            Cluster cluster, List<List<Sql>> waves, Set<RelFileLocator> changed, long workMemBytes) {
         try {
             IsolatedServer server = isolate(cluster);
             Optional<String> superuser = Superusers.whoCanLogIn(cluster);

@@ -146,7 +146,8 @@ final class UnloggedRelations {
                 storage.rename(relation.fork(from), relation.fork(to));
             }
         }
-        for (Path directory : relations.stream().map(Relation::directory).distinct().toList()) {
+        for (Path directory :
+                relations.stream().map(Relation::directory).distinct().toList()) {
             storage.syncDirectory(directory);
         }
     }

@@ -1,6 +1,5 @@
 package io.coldvac.engine.server;
 
-import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.admission.Assessment;
 import io.coldvac.engine.admission.ClusterState;
@@ -11,6 +10,7 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.layout.ServerTraces;
 import io.coldvac.engine.layout.TablespaceMap;
 import io.coldvac.engine.settings.ServerSettings;
 import io.coldvac.engine.settings.Settings;

@@ -63,7 +63,7 @@ record ShrinkOutcome(Table table, TablePlan settings, ShrinkPlan plan, TableTrac
                 .map(size ->
                         new TableFacts.IndexFacts(size.index(), size.stats().blocks(), tuples(size)))
                 .toList();
-        return new TableFacts(table, totals, result, census.liveRows(), indexes);
+        return new TableFacts(table, totals, result, census.liveRows(), indexes, false);
     }
 
     /** The plan has counted them, which a vacuum without dead items does not. Recovery leaves their figures stale. */

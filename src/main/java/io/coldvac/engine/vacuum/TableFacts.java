@@ -18,8 +18,15 @@ import java.util.List;
  *
  * @param totals what it takes to correct the result if the job then fails as a whole
  * @param indexes those that were counted
+ * @param awaitsIndexVacuum whether it keeps dead items because only the server can vacuum one of its indexes
  */
-record TableFacts(Table table, HeapTotals totals, RelationResult result, double liveTuples, List<IndexFacts> indexes) {
+record TableFacts(
+        Table table,
+        HeapTotals totals,
+        RelationResult result,
+        double liveTuples,
+        List<IndexFacts> indexes,
+        boolean awaitsIndexVacuum) {
     record IndexFacts(Index index, int pages, long tuples) {}
 
     /** An unfinished table keeps its rows of pg_class as they were. */
@@ -44,7 +51,7 @@ record TableFacts(Table table, HeapTotals totals, RelationResult result, double 
         measured.stream()
                 .filter(other -> indexes.stream().noneMatch(own -> own.index().equals(other.index())))
                 .forEach(all::add);
-        return new TableFacts(table, totals, result.notShrunk(reason), liveTuples, all);
+        return new TableFacts(table, totals, result.notShrunk(reason), liveTuples, all, awaitsIndexVacuum);
     }
 
     /** For a table whose pages are in place, but whose row in pg_class stays as it was. */
@@ -115,6 +122,7 @@ record TableFacts(Table table, HeapTotals totals, RelationResult result, double 
                         result.phaseMillis(),
                         result.heapMap()),
                 liveTuples,
-                List.of());
+                List.of(),
+                awaitsIndexVacuum);
     }
 }

@@ -49,7 +49,7 @@ final class TableOutcome {
         this.indexSkipReason = indexSkipReason;
     }
 
-    TableFacts finished(IndexSet indexes, OptionalDouble skippedTuples) {
+    TableFacts finished(IndexSet indexes, OptionalDouble skippedTuples, boolean hasUnknownIndex) {
         HeapTotals totals = heap.totals();
         double live = skippedTuples.isPresent()
                 ? Math.rint((double) totals.tuplesLive + skippedTuples.getAsDouble())
@@ -57,14 +57,20 @@ final class TableOutcome {
         int allVisible = heap.countMarked(blocks, VisibilityMap.ALL_VISIBLE);
         int allFrozen = heap.countMarked(blocks, VisibilityMap.ALL_FROZEN);
         ClassValues after = new ClassValues(live, allVisible, allFrozen, frozenXid(), minMultiXact());
-        return new TableFacts(table, totals, report(false, after, indexes.report(live)), live, indexes.facts(live));
+        return new TableFacts(
+                table,
+                totals,
+                report(false, after, indexes.report(live)),
+                live,
+                indexes.facts(live),
+                hasUnknownIndex && totals.deadItemsKept > 0);
     }
 
     /** {@code allVisible} and {@code allFrozen} count the visibility map as it is stored. */
     TableFacts unfinished(IndexSet indexes, int allVisible, int allFrozen) {
         double live = liveTuples((int) heap.totals().pagesCounted);
         ClassValues after = new ClassValues(live, allVisible, allFrozen, table.frozenXid(), table.minMultiXact());
-        return new TableFacts(table, heap.totals(), report(true, after, indexes.reportSoFar()), live, List.of());
+        return new TableFacts(table, heap.totals(), report(true, after, indexes.reportSoFar()), live, List.of(), false);
     }
 
     private RelationResult report(

@@ -126,7 +126,7 @@ final class TableVacuum {
                     heap.totals().pagesWronglyVisible
                             + " pages were wrongly marked all-visible, which is now mended. Run a job with disablePageSkipping to check the rest.");
         }
-        return outcome().finished(indexes, skippedTuples);
+        return outcome().finished(indexes, skippedTuples, skipsUnknownIndex());
     }
 
     /** After {@link #run} has thrown: what it did until then, unless that was nothing. */
@@ -141,8 +141,12 @@ final class TableVacuum {
         return new TableOutcome(table, plan, heap, fork.blocks(), freeSpace, passes, tracker, reason);
     }
 
+    private boolean skipsUnknownIndex() {
+        return !plan.failsafe() && plan.indexCleanup() != IndexCleanup.OFF && skipReason != null;
+    }
+
     private void announce() {
-        if (!plan.failsafe() && plan.indexCleanup() != IndexCleanup.OFF && skipReason != null) {
+        if (skipsUnknownIndex()) {
             warn(
                     skipReason
                             + ". The table is pruned and frozen, but keeps its LP_DEAD items until PostgreSQL's own VACUUM runs.");

@@ -27,7 +27,7 @@ final class Todos {
             Storage storage, ClusterLocation location, List<TableFacts> finished, VacuumResult result) {
         List<Todo> todo = new ArrayList<>(result.todo());
         finished.stream()
-                .filter(Todos::awaitsIndexVacuum)
+                .filter(TableFacts::awaitsIndexVacuum)
                 .map(TableFacts::table)
                 .forEach(table -> todo.add(new Todo(
                         table.database().name(),
@@ -55,11 +55,6 @@ final class Todos {
             return result.withTodo(todo)
                     .withWarning("The list of what is left for the server is incomplete. " + e.getMessage());
         }
-    }
-
-    private static boolean awaitsIndexVacuum(TableFacts facts) {
-        String reason = facts.result().indexSkipReason();
-        return reason != null && reason.startsWith(TableVacuum.UNKNOWN_INDEX);
     }
 
     /** Drops what the plan covers, and adds what it has not done, each with its reason. */

@@ -31,6 +31,31 @@ class ReplicationSignsTest {
     }
 
     @Test
+    void theWarningForStandbysComesWhereOneCouldConnect() throws IOException {
+        try (TestCluster cluster = TestCluster.create(Postgres.newest())) {
+            Path rules = cluster.dataDirectory().resolve("pg_hba.conf");
+            assertThat(warnsBeforeAndAfter(cluster)).containsExactly(false, true);
+
+            Files.writeString(rules, "local all all trust # no replication\n");
+            assertThat(warnsBeforeAndAfter(cluster)).containsExactly(false, false);
+
+            Files.writeString(rules, "include more.conf\n");
+            assertThat(warnsBeforeAndAfter(cluster)).containsExactly(true, true);
+
+            Files.delete(rules);
+            assertThat(warnsBeforeAndAfter(cluster)).containsExactly(true, true);
+        }
+    }
+
+    private static List<Boolean> warnsBeforeAndAfter(TestCluster cluster) {
+        Storage storage = new FileStorage();
+        CatchUp standbys = new CatchUp(storage, Admission.open(storage, ClusterLocation.of(cluster.dataDirectory())));
+        return List.of(
+                standbys.forecast(1L << 30).isPresent(),
+                standbys.verdict(1L << 30).isPresent());
+    }
+
+    @Test
     void eachSignIsListedAndNoSecretIsQuoted() throws IOException {
         try (TestCluster cluster = TestCluster.create(
                 Postgres.newest(),

@@ -45,7 +45,10 @@ class InterruptedAnalyzeTest {
             cluster.sql(TABLES);
             Path gin = cluster.dataDirectory().resolve(cluster.sql("select pg_relation_filepath('scratch_gin')"));
             SortedMap<String, String> files = cluster.stop().fingerprint();
-            assertThat(fails(cluster, 3, COMMAND + " --pg-bin " + Postgres.oldest().binDirectory()))
+            assertThat(fails(
+                            cluster,
+                            3,
+                            COMMAND + " --pg-bin " + Postgres.oldest().binDirectory()))
                     .contains("has PostgreSQL " + Postgres.OLDEST, "--pg-bin");
             assertThat(cluster.fingerprint()).isEqualTo(files);
             String before = sh(cluster, UNTOUCHED);
@@ -82,7 +85,8 @@ class InterruptedAnalyzeTest {
             cluster.sql("insert into scratch values (1, '{3}')");
             sh(cluster.crash(), COMMAND);
 
-            assertThat(cluster.start().sql("set enable_seqscan = off; select count(*) from scratch where tags @> '{3}'"))
+            assertThat(cluster.start()
+                            .sql("set enable_seqscan = off; select count(*) from scratch where tags @> '{3}'"))
                     .isEqualTo("0");
         }
     }

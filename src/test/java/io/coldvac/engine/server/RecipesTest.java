@@ -133,7 +133,8 @@ class RecipesTest {
                 daemon.await(leads);
                 assertThat(daemon.log()).contains("is not postmaster").doesNotContain("secondary", "standby");
                 assertThat(cluster.sql(STATE)).isEqualTo(FINISHED);
-                assertThat(cluster.sql("select timeline_id from pg_control_checkpoint()")).isEqualTo("1");
+                assertThat(cluster.sql("select timeline_id from pg_control_checkpoint()"))
+                        .isEqualTo("1");
             }
         }
     }
