@@ -44,7 +44,7 @@ public final class FutureSurvey {
     private static final int READ_BLOCKS = Segments.RUN_BLOCKS;
     private static final int END_BLOCKS = 64;
     private static final int TASK_BLOCKS = 8192;
-    private static final int MOST_HELPERS = 15;
+    static final int MOST_HELPERS = 15;
 
     /** As in a scan: from 8 MB on, filling the system's cache costs more than reading the file again. */
     private static final int DIRECT_BLOCKS = 1024;
@@ -84,7 +84,7 @@ public final class FutureSurvey {
         // Catalogs that cannot be read may be the later files themselves.
         boolean suspect = !selection.failures().isEmpty();
         List<Stretch> stretches = new ArrayList<>();
-        for (SegmentFile file : SegmentFile.listAll(storage, cluster.layout(), control.version())) {
+        for (SegmentFile file : SegmentFile.listAll(storage, cluster.layout(), control.version(), work)) {
             if (skipSelected && file.main() && selected.contains(file.locator())) {
                 continue;
             }

@@ -10,13 +10,20 @@ import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
+import io.coldvac.engine.work.WorkControl;
+import io.coldvac.engine.work.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of a relation, known by its name alone: the catalogs may be of another moment than the files.
@@ -34,57 +41,58 @@ record SegmentFile(
     }
 
     /** Every such file that has contents, but for those of temporary relations. */
-    static List<SegmentFile> listAll(Storage storage, ClusterLayout layout, PgVersion version) {
-        List<SegmentFile> files = new ArrayList<>();
-        addDatabase(storage, layout, RelFileLocator.GLOBAL_TABLESPACE, 0, files);
-        addTablespace(storage, layout, RelFileLocator.DEFAULT_TABLESPACE, layout.inside("base"), files);
+    static List<SegmentFile> listAll(Storage storage, ClusterLayout layout, PgVersion version, WorkControl work) {
+        Map<Integer, Path> tablespaces = new LinkedHashMap<>();
+        tablespaces.put(RelFileLocator.DEFAULT_TABLESPACE, layout.inside("base"));
         layout.tablespaces()
-                .forEach((oid, place) -> addTablespace(
-                        storage, layout, oid, layout.follow(place.resolve(version.tablespaceDirectory())), files));
+                .forEach((oid, place) ->
+                        tablespaces.put(oid, layout.follow(place.resolve(version.tablespaceDirectory()))));
+        List<SegmentFile> files = new ArrayList<>(list(storage, layout, RelFileLocator.GLOBAL_TABLESPACE, 0, work));
+        tablespaces.forEach((tablespace, directory) -> {
+            for (String name : namesIn(storage, directory)) {
+                if (isOid(name)) {
+                    files.addAll(list(storage, layout, tablespace, Integer.parseUnsignedInt(name), work));
+                }
+            }
+        });
         return files;
     }
 
-    private static void addTablespace(
-            Storage storage, ClusterLayout layout, int tablespace, Path directory, List<SegmentFile> files) {
-        for (String name : namesIn(storage, directory)) {
-            if (isOid(name)) {
-                addDatabase(storage, layout, tablespace, Integer.parseUnsignedInt(name), files);
-            }
-        }
-    }
-
-    private static void addDatabase(
-            Storage storage, ClusterLayout layout, int tablespace, int database, List<SegmentFile> files) {
+    private static List<SegmentFile> list(
+            Storage storage, ClusterLayout layout, int tablespace, int database, WorkControl work) {
         Path directory;
         try {
             directory = layout.directory(tablespace, database);
         } catch (ColdvacException e) {
             // Those are not known to be this cluster's files. A job that wants them gets the same error.
             if (e.code() == ErrorCode.LINK_NOT_ALLOWED) {
-                return;
+                return List.of();
             }
             throw e;
         }
         List<String> names = namesIn(storage, directory);
         Set<String> present = new HashSet<>(names);
-        for (String name : names) {
-            Matcher parts = NAME.matcher(name);
+        @Nullable SegmentFile[] files = new SegmentFile[names.size()];
+        Workers.run(work, FutureSurvey.MOST_HELPERS, files.length, i -> {
+            Matcher parts = NAME.matcher(names.get(i));
             if (!parts.matches() || !isOid(requireNonNull(parts.group(1)))) {
-                continue;
+                return;
             }
-            Path path = directory.resolve(name);
-            SmallFiles.status(storage, path)
-                    .filter(status -> status.type() == FileStatus.Type.FILE && status.size() > 0)
-                    .ifPresent(status -> files.add(new SegmentFile(
-                            new RelFileLocator(
-                                    tablespace, database, Integer.parseUnsignedInt(requireNonNull(parts.group(1)))),
-                            requireNonNull(parts.group(2)),
-                            parts.group(3) == null,
-                            parts.group(4) == null ? 0 : Integer.parseInt(parts.group(4)),
-                            "_init".equals(parts.group(3)) || !present.contains(parts.group(1) + "_init"),
-                            path,
-                            status.size())));
-        }
+            Path path = directory.resolve(names.get(i));
+            FileStatus status = SmallFiles.status(storage, path).orElse(null);
+            if (status != null && status.type() == FileStatus.Type.FILE && status.size() > 0) {
+                files[i] = new SegmentFile(
+                        new RelFileLocator(
+                                tablespace, database, Integer.parseUnsignedInt(requireNonNull(parts.group(1)))),
+                        requireNonNull(parts.group(2)),
+                        parts.group(3) == null,
+                        parts.group(4) == null ? 0 : Integer.parseInt(parts.group(4)),
+                        "_init".equals(parts.group(3)) || !present.contains(parts.group(1) + "_init"),
+                        path,
+                        status.size());
+            }
+        });
+        return Arrays.stream(files).filter(Objects::nonNull).toList();
     }
 
     private static boolean isOid(String name) {

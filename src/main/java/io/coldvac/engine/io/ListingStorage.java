@@ -3,7 +3,7 @@ package io.coldvac.engine.io;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -89,7 +89,7 @@ public final class ListingStorage extends ForwardingStorage {
 
     private final class Listings {
         private final Map<Path, AtomicInteger> misses = new ConcurrentHashMap<>();
-        private final Map<Path, List<String>> sortedNames = new ConcurrentHashMap<>();
+        private final Map<Path, Set<String>> listed = new ConcurrentHashMap<>();
         /** Without their directories, since links give a directory several paths. */
         private final Set<String> added = ConcurrentHashMap.newKeySet();
 
@@ -99,17 +99,17 @@ public final class ListingStorage extends ForwardingStorage {
         }
 
         boolean lack(Path directory, String name) {
-            List<String> names = sortedNames.get(directory);
-            return names != null && Collections.binarySearch(names, name) < 0 && !added.contains(name);
+            Set<String> names = listed.get(directory);
+            return names != null && !names.contains(name) && !added.contains(name);
         }
 
         void noteMiss(Path directory) {
             if (misses.computeIfAbsent(directory, _ -> new AtomicInteger()).incrementAndGet() == MISSES_TO_LIST) {
                 try {
-                    sortedNames.put(directory, list(directory));
+                    listed.put(directory, new HashSet<>(list(directory)));
                 } catch (IOException e) {
                     // The directory may be missing too. Its files are then asked about one by one.
-                    sortedNames.remove(directory);
+                    listed.remove(directory);
                 }
             }
         }

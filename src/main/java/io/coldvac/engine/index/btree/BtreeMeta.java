@@ -4,6 +4,7 @@ import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.page.Fork;
+import io.coldvac.engine.work.Spares;
 
 /**
  * The B-tree metapage.
@@ -32,25 +33,33 @@ record BtreeMeta(
     static final int ALL_EQUAL_IMAGE = 64;
     private static final int END = 72;
 
+    /** Every TOAST table has a B-tree, and for most of them this page is all that is read. */
+    private static final Spares<Page> PAGES = new Spares<>(Page::allocate);
+
     static BtreeMeta read(Fork fork) {
-        return Pages.readMetapage(fork, page -> {
-            Pages.checkSpecial(page, BtreePage.SPECIAL, "B-tree");
-            Pages.require(
-                    BtreePage.has(page, BtreePage.META) && page.i32(MAGIC) == MAGIC_NUMBER && page.upper() >= END,
-                    "this is not a B-tree metapage");
-            int version = page.i32(VERSION);
-            if (version < OLDEST_VERSION || version > NEWEST_VERSION) {
-                throw new CorruptPageException("the B-tree has version " + version + ", not 2, 3 or 4");
-            }
-            return new BtreeMeta(
-                    version,
-                    Pages.checkLink(page.i32(ROOT), BtreePage.NONE, fork.blocks(), "the link to the root"),
-                    page.i32(LEVEL),
-                    Pages.checkLink(page.i32(FAST_ROOT), BtreePage.NONE, fork.blocks(), "the link to the fast root"),
-                    page.i32(FAST_LEVEL),
-                    version < FIRST_VERSION_WITH_CLEANUP_FIELDS ? 0 : Integer.toUnsignedLong(page.i32(WAITING_PAGES)),
-                    version == NEWEST_VERSION && page.u8(ALL_EQUAL_IMAGE) != 0);
-        });
+        Page spare = PAGES.take();
+        BtreeMeta meta = Pages.readMetapage(fork, spare, page -> parse(fork, page));
+        PAGES.giveBack(spare);
+        return meta;
+    }
+
+    private static BtreeMeta parse(Fork fork, Page page) {
+        Pages.checkSpecial(page, BtreePage.SPECIAL, "B-tree");
+        Pages.require(
+                BtreePage.has(page, BtreePage.META) && page.i32(MAGIC) == MAGIC_NUMBER && page.upper() >= END,
+                "this is not a B-tree metapage");
+        int version = page.i32(VERSION);
+        if (version < OLDEST_VERSION || version > NEWEST_VERSION) {
+            throw new CorruptPageException("the B-tree has version " + version + ", not 2, 3 or 4");
+        }
+        return new BtreeMeta(
+                version,
+                Pages.checkLink(page.i32(ROOT), BtreePage.NONE, fork.blocks(), "the link to the root"),
+                page.i32(LEVEL),
+                Pages.checkLink(page.i32(FAST_ROOT), BtreePage.NONE, fork.blocks(), "the link to the fast root"),
+                page.i32(FAST_LEVEL),
+                version < FIRST_VERSION_WITH_CLEANUP_FIELDS ? 0 : Integer.toUnsignedLong(page.i32(WAITING_PAGES)),
+                version == NEWEST_VERSION && page.u8(ALL_EQUAL_IMAGE) != 0);
     }
 
     /** Whether equal keys are in the order of their TIDs, and pivots may lack columns. */

@@ -17,10 +17,14 @@ public final class Pages {
 
     /** Reads the metapage, and names file and block if {@code parser} finds it damaged. */
     public static <T> T readMetapage(Fork fork, Function<Page, T> parser) {
+        return readMetapage(fork, Page.allocate(), parser);
+    }
+
+    /** The same into a page of the caller's. */
+    public static <T> T readMetapage(Fork fork, Page page, Function<Page, T> parser) {
         if (fork.blocks() == 0) {
             throw fork.corrupt(METAPAGE, "the index has no metapage");
         }
-        Page page = Page.allocate();
         fork.read(METAPAGE, page);
         try {
             return parser.apply(page);
