@@ -118,7 +118,7 @@ class ChartTest {
               timeZone: Etc/UTC
               existingClaim: pgdata
               linkedClaims: [{claim: wal, mountPath: /wal}]
-              args: [--freeze]
+              args: [--full, --wal, none]
             attach: [{claim: others, mountPath: /others}]
             """);
 
@@ -127,7 +127,7 @@ class ChartTest {
         JsonNode pod = spec.at("/jobTemplate/spec/template/spec");
         assertThat(pod.at("/containers/0/args").values())
                 .map(JsonNode::asString)
-                .containsExactly("vacuum", "/var/lib/postgresql/data", "--allow-links-into=/wal", "--freeze");
+                .containsExactly("vacuum", "/var/lib/postgresql/data", "--allow-links-into=/wal", "--full", "--wal", "none");
         assertThat(pod.findValuesAsString("claimName")).containsExactly("pgdata", "wal", "others");
         assertThat(release.all("batch/v1", "jobs")).isEmpty();
         release.admit(pod);

@@ -22,6 +22,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
+import java.io.File;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +40,8 @@ class ShrinkRefusalsTest {
             create table t as select g as id, repeat(md5(g::text), 12) as k from generate_series(1, 12000) g;
             create index t_k on t (k);
             delete from t where id % 20 = 0;
+            create table mostly_dead as select g as id, repeat('d', 1000) as pad from generate_series(1, 5000) g;
+            delete from mostly_dead where id > 10;
             create unlogged table u as select generate_series(1, 3000) id;
             delete from u where id % 2 = 0;
             select pg_relation_filepath('t_k');
@@ -56,6 +60,10 @@ class ShrinkRefusalsTest {
     }
 
     private static Storage withFree(long megabytes) {
+        return withFree(() -> megabytes << 20);
+    }
+
+    private static Storage withFree(LongSupplier bytes) {
         return new ForwardingStorage(Clusters.STORAGE) {
             @Override
             protected StorageFile wrap(StorageFile file) {
@@ -64,7 +72,7 @@ class ShrinkRefusalsTest {
 
             @Override
             public long usableBytes(Path directory) {
-                return megabytes << 20;
+                return bytes.getAsLong();
             }
         };
     }
@@ -110,6 +118,26 @@ class ShrinkRefusalsTest {
                             .getFirst()
                             .mode())
                     .isEqualTo("full");
+        }
+    }
+
+    @Test
+    void aTableThatLacksRoomWaitsForWhatOthersGiveBack() {
+        try (TestCluster cluster = BASE.stop().copy()) {
+            File giver = cluster.dataDirectory().resolve(cluster.start().sql("select pg_relation_filepath('mostly_dead')")).toFile();
+            cluster.stop();
+            long before = giver.length();
+            Storage tight = withFree(() -> (4 << 20) + before - giver.length());
+
+            assertThat(run(tight, cluster, FULL.toBuilder().dryRun(true).build(), "t", "mostly_dead").warnings())
+                    .noneMatch(warning -> warning.contains("refused"));
+            VacuumResult result = run(tight, cluster, FULL, "t", "mostly_dead");
+
+            assertThat(result.failures()).isEmpty();
+            assertThat(result.relations())
+                    .filteredOn(table -> table.mode().equals("full"))
+                    .extracting(RelationResult::name)
+                    .containsExactlyInAnyOrder("public.t", "public.mostly_dead");
         }
     }
 
