@@ -127,7 +127,8 @@ class ChartTest {
         JsonNode pod = spec.at("/jobTemplate/spec/template/spec");
         assertThat(pod.at("/containers/0/args").values())
                 .map(JsonNode::asString)
-                .containsExactly("vacuum", "/var/lib/postgresql/data", "--allow-links-into=/wal", "--full", "--wal", "none");
+                .containsExactly(
+                        "vacuum", "/var/lib/postgresql/data", "--allow-links-into=/wal", "--full", "--wal", "none");
         assertThat(pod.findValuesAsString("claimName")).containsExactly("pgdata", "wal", "others");
         assertThat(release.all("batch/v1", "jobs")).isEmpty();
         release.admit(pod);

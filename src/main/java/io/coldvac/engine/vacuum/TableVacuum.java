@@ -96,8 +96,9 @@ final class TableVacuum {
     TableFacts run() {
         announce();
         countStoredMarks(heap.blocks());
-        // A vacuum that was cut off can leave the map ahead of pg_class, whose figures then say nothing of those pages.
-        boolean staleCounts = storedAllVisible > table.allVisiblePages();
+        // A vacuum or shrink that was cut off can leave the map or the file's length ahead of pg_class, whose figures
+        // then say nothing of the skipped pages.
+        boolean staleCounts = storedAllVisible > table.allVisiblePages() || heap.blocks() < table.pages();
         OptionalDouble skippedTuples = OptionalDouble.empty();
         try {
             removeDeadItems();

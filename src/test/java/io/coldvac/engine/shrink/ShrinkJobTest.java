@@ -1,38 +1,40 @@
 package io.coldvac.engine.shrink;
 
-import io.coldvac.engine.vacuum.TableProgress;
-import io.coldvac.engine.custody.WalMode;
-import io.coldvac.engine.vacuum.result.VacuumResult;
-import java.util.function.Consumer;
-import io.coldvac.engine.io.Storage;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.coldvac.engine.vacuum.Phase;
-import org.junit.jupiter.api.Test;
-import io.coldvac.engine.vacuum.request.VacuumRequest;
-import java.io.IOException;
-import io.coldvac.engine.io.ForwardingStorage;
-import io.coldvac.engine.vacuum.JobControl;
-import io.coldvac.engine.io.StorageFile;
-import java.util.List;
-import io.coldvac.engine.vacuum.request.VacuumOptions;
-import io.coldvac.engine.vacuum.Vacuum;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coldvac.differential.Comparison;
+import io.coldvac.engine.custody.WalMode;
+import io.coldvac.engine.io.ForwardingStorage;
+import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.vacuum.Phase;
+import io.coldvac.engine.vacuum.TableProgress;
+import io.coldvac.engine.vacuum.Vacuum;
+import io.coldvac.engine.vacuum.request.VacuumOptions;
+import io.coldvac.engine.vacuum.request.VacuumRequest;
+import io.coldvac.engine.vacuum.result.VacuumResult;
 import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 
 /** How a job with {@code full} goes about its work. */
 class ShrinkJobTest {
     private static final int SMALL_TABLES = 60;
-    private static final VacuumOptions FULL = VacuumOptions.builder().full(true).wal(WalMode.NONE).build();
-    private static final TestCluster BASE = TestCluster.create(Postgres.newest(), true).start();
+    private static final VacuumOptions FULL =
+            VacuumOptions.builder().full(true).wal(WalMode.NONE).build();
+    private static final TestCluster BASE =
+            TestCluster.create(Postgres.newest(), true).start();
 
     static {
         BASE.sql("""
@@ -52,7 +54,8 @@ class ShrinkJobTest {
     }
 
     private static VacuumResult shrink(Storage storage, TestCluster cluster, JobControl control) {
-        return new Vacuum(storage).run(new VacuumRequest(Engine.location(cluster), "postgres", List.of("t"), FULL), control);
+        return new Vacuum(storage)
+                .run(new VacuumRequest(Engine.location(cluster), "postgres", List.of("t"), FULL), control);
     }
 
     /** Runs {@code hook} with the name of each file that is created or renamed. */
@@ -108,7 +111,9 @@ class ShrinkJobTest {
                     .probes("select id from t where id > 0", "select id from small_7 where id > 0")
                     .againstVacuumFull(true);
 
-            assertThat(result.relations()).filteredOn(table -> table.mode().equals("full")).hasSize(SMALL_TABLES + 1);
+            assertThat(result.relations())
+                    .filteredOn(table -> table.mode().equals("full"))
+                    .hasSize(SMALL_TABLES + 1);
             assertThat(result.io().syncs()).isLessThan(3L * SMALL_TABLES);
         }
     }
@@ -122,7 +127,8 @@ class ShrinkJobTest {
                     throw new IllegalStateException("cut off");
                 }
             });
-            assertThatThrownBy(() -> shrink(failing, recovered, new JobControl())).hasMessageContaining("left to recovery");
+            assertThatThrownBy(() -> shrink(failing, recovered, new JobControl()))
+                    .hasMessageContaining("left to recovery");
 
             for (VacuumOptions next : List.of(FULL, VacuumOptions.builder().build())) {
                 try (TestCluster cluster = recovered.copy()) {

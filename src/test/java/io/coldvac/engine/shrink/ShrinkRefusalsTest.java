@@ -18,12 +18,12 @@ import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import java.io.File;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -124,12 +124,15 @@ class ShrinkRefusalsTest {
     @Test
     void aTableThatLacksRoomWaitsForWhatOthersGiveBack() {
         try (TestCluster cluster = BASE.stop().copy()) {
-            File giver = cluster.dataDirectory().resolve(cluster.start().sql("select pg_relation_filepath('mostly_dead')")).toFile();
+            File giver = cluster.dataDirectory()
+                    .resolve(cluster.start().sql("select pg_relation_filepath('mostly_dead')"))
+                    .toFile();
             cluster.stop();
             long before = giver.length();
             Storage tight = withFree(() -> (4 << 20) + before - giver.length());
 
-            assertThat(run(tight, cluster, FULL.toBuilder().dryRun(true).build(), "t", "mostly_dead").warnings())
+            assertThat(run(tight, cluster, FULL.toBuilder().dryRun(true).build(), "t", "mostly_dead")
+                            .warnings())
                     .noneMatch(warning -> warning.contains("refused"));
             VacuumResult result = run(tight, cluster, FULL, "t", "mostly_dead");
 

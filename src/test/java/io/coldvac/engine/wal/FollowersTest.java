@@ -108,12 +108,14 @@ class FollowersTest {
         try (TestCluster primary = Replicas.primary(Postgres.newest()).start()) {
             String file = primary.sql(TABLE + "select pg_relation_filepath('t')");
             try (TestCluster standby = Replicas.standby(primary)) {
-                VacuumResult result = Engine.vacuum(primary.stop(), NONE.toBuilder().full(true).build(), "postgres", "t");
+                VacuumResult result = Engine.vacuum(
+                        primary.stop(), NONE.toBuilder().full(true).build(), "postgres", "t");
 
                 assertThat(result.warnings()).singleElement().asString().contains("will stop at this job");
                 primary.start();
                 assertStops(standby, STOPPED);
-                assertThat(standby.dataDirectory().resolve(file)).hasSize(8192L * result.relations().getFirst().pagesBefore());
+                assertThat(standby.dataDirectory().resolve(file))
+                        .hasSize(8192L * result.relations().getFirst().pagesBefore());
                 assertThat(primary.dataDirectory().resolve(file)).hasSize(8192L * 12);
             }
         }
