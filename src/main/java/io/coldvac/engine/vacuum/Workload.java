@@ -32,10 +32,13 @@ final class Workload {
     private static final int WRITES_PER_PAGE = 4;
 
     /**
-     * The repair of an HNSW graph writes a page twice more for each layer that its elements reach, and once to delete.
-     * A page holds under 80 elements and at most half of a layer reach the next, so the mean is below 9 layers.
+     * Short of memory, the repair of an HNSW graph writes a page twice more for each layer that its elements reach, twice
+     * to join the graph's parts, and once to delete. A page holds under 80 elements and at most half of a layer reach the next, so the mean is below 9 layers.
      */
-    private static final int REPAIR_WRITES_PER_PAGE = 2 * 9 + 1;
+    private static final int REPAIR_WRITES_PER_PAGE = 2 * 9 + 2 + 1;
+
+    /** Where its links fit in memory: once for them, and once to delete. */
+    private static final int LIKELY_REPAIR_WRITES_PER_PAGE = 2;
 
     /** One table, its place in the job's results, the blocks of its heap and indexes, and those of HNSW among them. */
     record Item(int position, Table table, long blocks, long graphBlocks) {
@@ -104,7 +107,7 @@ final class Workload {
             loggedPages += pages;
             // Small catalogs are left out, or every job on a whole cluster would be warned of.
             if (!file.table().catalog() || item.blocks() > control.walSegmentBytes() / Page.BYTES) {
-                forecastPages += item.blocks();
+                forecastPages += item.blocks() + LIKELY_REPAIR_WRITES_PER_PAGE * item.graphBlocks();
             }
         }
         return new Work.Footprint(loggedPages > 0, loggedPages, otherPages, mapPages * Page.BYTES, forecastPages);

@@ -41,6 +41,24 @@ class HnswStepsTest {
     private static final VectorTable FLAT =
             new VectorTable("flat", 3000, "vector(5)", "point(id, 5, 2)", "ivfflat (v) with (lists = 3)", "<->");
 
+    /** By inner product the short ones among these vectors are nobody's near neighbours. */
+    private static final VectorTable NORMS = new VectorTable(
+            "norms",
+            1000,
+            "vector(5)",
+            "array(select x * (1 + id % 9) from unnest(point(id, 5, 2)) x)",
+            "hnsw (v vector_ip_ops) with (m = 4, ef_construction = 16)",
+            "<#>");
+
+    /** With so few links, clusters close themselves off. */
+    private static final VectorTable ISLANDS = new VectorTable(
+            "islands",
+            1000,
+            "vector(5)",
+            "point(id, 5, 0.01)",
+            "hnsw (v vector_l2_ops) with (m = 2, ef_construction = 4)",
+            "<->");
+
     private static final List<VectorTable> ALL = List.of(TABLE, WIDE, EQUAL, FLAT);
     private static final int ENTRY = 40;
     private static final int VERSION = 28;
@@ -53,6 +71,8 @@ class HnswStepsTest {
     static void build() {
         template = TestCluster.create(Postgres.withPgvector()).start();
         template.sql(VectorTable.SETUP
+                + NORMS.create()
+                + ISLANDS.create()
                 + forAll(VectorTable::create)
                         .replace("insert into wide", "alter table wide alter v set storage main; insert into wide"));
         template.stop();
@@ -82,7 +102,7 @@ class HnswStepsTest {
         assertThat(index.read().figures())
                 .containsEntry("dead_items", 0L)
                 .containsEntry("placeholders", 3000L - live.length);
-        assertThat(run.steps()).hasSizeGreaterThan(6);
+        assertThat(run.steps()).hasSizeGreaterThan(5);
         index.restore(before);
         for (StoredIndex.Step step : run.steps()) {
             index.apply(step);
@@ -91,6 +111,20 @@ class HnswStepsTest {
                             .filter(dead.negate())
                             .count())
                     .isGreaterThan(live.length * 995L / 1000);
+        }
+    }
+
+    @Test
+    void afterARepairLinksOnLayer0LeadFromEveryRowToEveryOther() throws IOException {
+        for (VectorTable table : List.of(NORMS, ISLANDS)) {
+            StoredIndex index = new StoredIndex(cluster, table.indexName());
+            assertThat(StoredGraph.of(index.bytes()).rowsLinkedBothWaysWithEntry())
+                    .hasSizeLessThan(table.rows());
+
+            index.vacuum(2, 0, tid -> tid % 5 < 2);
+
+            assertThat(StoredGraph.of(index.bytes()).rowsLinkedBothWaysWithEntry())
+                    .isEqualTo(index.read().tids());
         }
     }
 
@@ -120,7 +154,7 @@ class HnswStepsTest {
         byte[] expected = index.bytes();
         index.restore(before);
 
-        index.limitMemory(400 << 10);
+        index.limitMemory(200 << 10);
         index.vacuum(4, 0, tid -> tid % 2 == 0, tid -> tid % 5 == 0);
 
         assertThat(index.bytes()).isEqualTo(expected);

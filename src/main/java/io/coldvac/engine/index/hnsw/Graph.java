@@ -6,34 +6,28 @@ import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.Pages;
+import io.coldvac.engine.page.EditPass;
 import io.coldvac.engine.work.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The graph of one index. Workers read it side by side, and it is written only while none does. So what they work out
- * depends neither on their number nor on what the cache holds.
+ * The graph of one index. Workers read it side by side, and it is changed only while none does. So what they work out
+ * depends neither on their number nor on what the cache holds. Changes gather in memory, so that a page is written once
+ * where they all fit.
  */
 final class Graph implements AutoCloseable {
-    /** New links for all layers of an element. */
-    @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
-    record Change(int item, long neighbourTid, int[][] links) {
-        static Change of(int item, Element element, int layer, int[] newLinks) {
-            int[][] links = element.links().clone();
-            links[layer] = newLinks;
-            return new Change(item, element.neighbourTid(), links);
-        }
-    }
-
     /** A worker's share of a step. */
     @FunctionalInterface
-    interface Part {
-        void run(Reader reader, int first, int end, List<Change> results);
+    interface Part<T> {
+        void run(Reader reader, int first, int end, List<T> results);
     }
 
-    private static final int PART_SIZE = 256;
+    private static final int PART_SIZE = 512;
 
     final HnswMeta meta;
     final Items items;
@@ -41,6 +35,9 @@ final class Graph implements AutoCloseable {
 
     private final IndexContext context;
     private final ElementCache cache;
+
+    /** How often the file has been written. */
+    private int writes;
 
     Graph(IndexContext context, HnswMeta meta, Items items, Distance distance, long cacheBytes) {
         this.context = context;
@@ -50,9 +47,21 @@ final class Graph implements AutoCloseable {
         cache = new ElementCache(items.count(), cacheBytes);
     }
 
+    /** Reads as much as fits in the order of the file, which takes one read for a page instead of two for an element. */
+    void preload() {
+        inParts(0, items.count(), (reader, first, end, _) -> {
+            for (int item = first; item < end && !cache.isFull(); item++) {
+                if (items.isLiveOn(item, 0) || items.isDead(item)) {
+                    reader.value(item);
+                    reader.links(item);
+                }
+            }
+        });
+    }
+
     /** Divides the numbers from {@code first} to {@code end} among the workers, and gives their results in order. */
-    List<Change> inParts(int first, int end, Part part) {
-        List<List<Change>> results = Stream.<List<Change>>generate(ArrayList::new)
+    <T> List<T> inParts(int first, int end, Part<T> part) {
+        List<List<T>> results = Stream.<List<T>>generate(ArrayList::new)
                 .limit(Math.ceilDiv(end - first, PART_SIZE))
                 .toList();
         Workers.run(context.store().control(), context.maxHelpers(), results.size(), number -> {
@@ -63,33 +72,39 @@ final class Graph implements AutoCloseable {
         return results.stream().flatMap(List::stream).toList();
     }
 
-    void write(List<Change> changes) {
-        if (changes.isEmpty()) {
-            return;
+    void change(int item, Links links) {
+        cache.change(item, links);
+    }
+
+    void writeIfCrowded() {
+        if (cache.holdsManyChanges()) {
+            write();
         }
-        IndexEditor.run(context, editor -> {
-            editor.prefetch(changes.stream()
-                    .mapToInt(change -> Tid.block(change.neighbourTid()))
-                    .distinct()
-                    .toArray());
-            for (Change change : changes) {
+    }
+
+    void write() {
+        TreeMap<Integer, List<Links>> byBlock = cache.takeChanges().stream()
+                .collect(Collectors.groupingBy(links -> Tid.block(links.tid()), TreeMap::new, Collectors.toList()));
+        int[] all = byBlock.keySet().stream().mapToInt(Integer::intValue).toArray();
+        writes++;
+        IndexEditor.runInParts(context, Math.ceilDiv(all.length, EditPass.PART_PAGES), (editor, part) -> {
+            int first = part * EditPass.PART_PAGES;
+            int[] blocks = Arrays.copyOfRange(all, first, Math.min(all.length, first + EditPass.PART_PAGES));
+            editor.prefetch(blocks);
+            byBlock.subMap(blocks[0], true, blocks[blocks.length - 1], true).forEach((block, tuples) -> {
                 editor.begin(1);
-                editor.edit(Tid.block(change.neighbourTid()), page -> putLinks(page, change));
-                Element old = cache.get(change.item());
-                if (old != null) {
-                    cache.put(change.item(), new Element(old.value(), old.neighbourTid(), change.links()));
-                }
-            }
+                editor.edit(block, page -> tuples.forEach(links -> put(page, links)));
+            });
         });
     }
 
-    private void putLinks(Page page, Change change) {
-        int level = change.links().length - 1;
-        int at = HnswPage.neighbours(page, Tid.offset(change.neighbourTid()), level, meta.m());
+    private void put(Page page, Links links) {
+        int level = links.layers().length - 1;
+        int at = HnswPage.neighbours(page, Tid.offset(links.tid()), level, meta.m());
         for (int layer = level, position = 0; layer >= 0; layer--) {
-            int[] links = change.links()[layer];
+            int[] list = links.on(layer);
             for (int i = 0; i < meta.capacity(layer); i++) {
-                HnswPage.setLink(page, at, position++, i < links.length ? items.tid(links[i]) : HnswPage.NO_TID);
+                HnswPage.setLink(page, at, position++, i < list.length ? items.tid(list[i]) : HnswPage.NO_TID);
             }
         }
     }
@@ -99,89 +114,87 @@ final class Graph implements AutoCloseable {
         cache.close();
     }
 
-    /** Serves one thread, until the next write. */
+    /** Serves one thread. */
     final class Reader {
         private final Page page = Page.allocate();
         private int block = Pages.INVALID_BLOCK;
+        private int writesBeforeRead;
 
-        Element element(int item) {
-            Element element = cache.get(item);
-            return element != null ? element : load(item);
+        Value value(int item) {
+            Value value = cache.value(item);
+            return value != null ? value : loadValue(item);
         }
 
-        float distance(Value from, int item) {
-            return distance.between(from, element(item).value());
+        Links links(int item) {
+            Links links = cache.links(item);
+            return links != null ? links : loadLinks(item);
         }
 
-        /**
-         * Chooses an element's links from candidates in the order of their {@link Nearest#key}s. First come those that are
-         * nearer to it than to any link so far, since no other link leads their way. The nearest of the rest fill up.
-         */
-        int[] select(long[] candidates, int capacity) {
-            int[] links = new int[Math.min(capacity, candidates.length)];
-            Value[] chosen = new Value[links.length];
-            int[] passedOver = new int[candidates.length];
-            int count = 0;
-            for (int i = 0; i < candidates.length && count < links.length; i++) {
-                int item = Nearest.item(candidates[i]);
-                Value value = element(item).value();
-                if (isWithin(Nearest.distance(candidates[i]), value, chosen, count)) {
-                    passedOver[i - count] = item;
-                } else {
-                    chosen[count] = value;
-                    links[count++] = item;
-                }
+        /** The {@link Nearest#key} of an element, as seen from a value. */
+        long key(Value from, int item) {
+            return Nearest.key(distance.between(from, value(item)), item);
+        }
+
+        /** The {@link Nearest#key}s of some elements, the nearest first. */
+        long[] sortedKeys(Value from, int[] others) {
+            long[] keys = new long[others.length];
+            for (int i = 0; i < keys.length; i++) {
+                keys[i] = key(from, others[i]);
             }
-            System.arraycopy(passedOver, 0, links, count, links.length - count);
-            return links;
+            Arrays.sort(keys);
+            return keys;
         }
 
-        private boolean isWithin(float limit, Value value, Value[] others, int count) {
-            for (int i = 0; i < count; i++) {
-                if (distance.between(value, others[i]) <= limit) {
-                    return true;
-                }
-            }
-            return false;
-        }
-
-        private Element load(int item) {
-            long tid = items.tid(item);
+        private Value loadValue(int item) {
             try {
-                turnTo(Tid.block(tid));
-                int at = HnswPage.element(page, Tid.offset(tid));
-                Value value = distance.read(page, at, meta.dimensions());
-                long neighbourTid = HnswPage.neighbourTid(page, at);
-                Element element = new Element(value, neighbourTid, readLinks(neighbourTid, HnswPage.level(page, at)));
-                cache.put(item, element);
-                return element;
+                Value value = distance.read(page, turnToElement(item), meta.dimensions());
+                cache.put(item, value);
+                return value;
             } catch (CorruptPageException e) {
                 throw Pages.named(context.fork(), block, e);
             }
         }
 
-        private int[][] readLinks(long neighbourTid, int level) {
-            turnTo(Pages.checkLink(Tid.block(neighbourTid), context.fork().blocks(), "an element"));
-            int at = HnswPage.neighbours(page, Tid.offset(neighbourTid), level, meta.m());
+        private Links loadLinks(int item) {
+            try {
+                int at = turnToElement(item);
+                Links links = readLinks(HnswPage.neighbourTid(page, at), HnswPage.level(page, at));
+                cache.put(item, links);
+                return links;
+            } catch (CorruptPageException e) {
+                throw Pages.named(context.fork(), block, e);
+            }
+        }
+
+        private Links readLinks(long tid, int level) {
+            turnTo(Pages.checkLink(Tid.block(tid), context.fork().blocks(), "an element"));
+            int at = HnswPage.neighbours(page, Tid.offset(tid), level, meta.m());
             int[][] layers = new int[level + 1][];
             for (int layer = level, position = 0; layer >= 0; layer--) {
-                int[] links = new int[meta.capacity(layer)];
+                int[] list = new int[meta.capacity(layer)];
                 int count = 0;
-                for (int i = 0; i < links.length; i++) {
+                for (int i = 0; i < list.length; i++) {
                     long target = HnswPage.link(page, at, position++);
                     if (Tid.offset(target) != 0) {
-                        links[count] = items.elementAt(target);
-                        Pages.require(links[count++] != Items.NONE, "a link leads to something that is no element");
+                        list[count] = items.elementAt(target);
+                        Pages.require(list[count++] != Items.NONE, "a link leads to something that is no element");
                     }
                 }
-                layers[layer] = Arrays.copyOf(links, count);
+                layers[layer] = count == list.length ? list : Arrays.copyOf(list, count);
             }
-            return layers;
+            return new Links(tid, layers);
+        }
+
+        private int turnToElement(int item) {
+            long tid = items.tid(item);
+            turnTo(Tid.block(tid));
+            return HnswPage.element(page, Tid.offset(tid));
         }
 
         private void turnTo(int wanted) {
-            if (block != wanted) {
+            if (block != wanted || writesBeforeRead != writes) {
                 block = wanted;
+                writesBeforeRead = writes;
                 context.fork().read(wanted, page);
                 context.store().control().charge(1, 0);
             }

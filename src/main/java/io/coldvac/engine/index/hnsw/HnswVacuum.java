@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The vacuum of one HNSW index. It takes about 10 bytes for each element and 30 for each page. Values and lists are kept
+ * The vacuum of one HNSW index. It takes about 30 bytes for each element and 30 for each page. Values and lists are kept
  * within the context's memory, and read again where they do not fit.
  */
 public final class HnswVacuum implements IndexVacuum {
@@ -97,9 +97,12 @@ public final class HnswVacuum implements IndexVacuum {
         long offerBytes =
                 Math.min(context.workMemBytes() / 4, Runtime.getRuntime().maxMemory() / 16);
         try (Graph graph = new Graph(context, meta, items, distance, context.workMemBytes() - offerBytes)) {
+            graph.preload();
             for (int layer = topLayer; layer >= 0; layer--) {
                 new LayerRepair(graph, layer, entry).run(offerBytes);
             }
+            new Reachability(graph, entry).restore();
+            graph.write();
         }
     }
 

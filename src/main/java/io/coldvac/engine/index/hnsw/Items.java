@@ -15,7 +15,13 @@ final class Items {
     private static final byte DEAD = -1;
     private static final byte DELETED = -2;
 
+    private static final int GROUP = 8;
+
     private final int[] firstOfBlock;
+
+    /** The block of every {@link #GROUP}th item. */
+    private final int[] blockOfGroup;
+
     private final byte[] states;
 
     /** Takes the {@link #statesOf} each block, or null for one without items. */
@@ -30,6 +36,13 @@ final class Items {
             if (pages[block] != null) {
                 System.arraycopy(pages[block], 0, states, firstOfBlock[block], pages[block].length);
             }
+        }
+        blockOfGroup = new int[Math.ceilDiv(states.length, GROUP)];
+        for (int group = 0, block = 0; group < blockOfGroup.length; group++) {
+            while (firstOfBlock[block + 1] <= group * GROUP) {
+                block++;
+            }
+            blockOfGroup[group] = block;
         }
     }
 
@@ -70,14 +83,9 @@ final class Items {
     }
 
     long tid(int item) {
-        int block = 0;
-        for (int end = firstOfBlock.length - 1; end - block > 1; ) {
-            int middle = (block + end) >>> 1;
-            if (firstOfBlock[middle] <= item) {
-                block = middle;
-            } else {
-                end = middle;
-            }
+        int block = blockOfGroup[item / GROUP];
+        while (firstOfBlock[block + 1] <= item) {
+            block++;
         }
         return Tid.of(block, item - firstOfBlock[block] + 1);
     }

@@ -8,10 +8,15 @@ import java.util.stream.IntStream;
 
 /**
  * Takes the dead elements out of the live ones' lists on one layer. It goes through the index in waves: workers work out
- * a wave's new lists, and then these are written.
+ * a wave's new lists, and then the graph takes these.
  */
 final class LayerRepair {
+    /** An element's new list, and whether it took a {@link Search}. */
+    @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
+    record Change(int item, Links links, boolean searched) {}
+
     private static final int WAVE_ITEMS = 1 << 14;
+    private static final int ONE_SEARCH_IN = 13;
     private static final int MOST_LANDMARKS = 4096;
 
     private final Graph graph;
@@ -20,6 +25,7 @@ final class LayerRepair {
     private final int entry;
     private final int[] landmarks;
     private final BitSet repaired = new BitSet();
+    private final BitSet searched = new BitSet();
 
     /** {@code entry} is the live element at which searches will start. The layers above have been repaired. */
     LayerRepair(Graph graph, int layer, int entry) {
@@ -46,43 +52,68 @@ final class LayerRepair {
     /** If the offers of links back would take more than {@code offerBytes}, they are collected range by range. */
     void run(long offerBytes) {
         int count = items.count();
-        inWaves(0, count, this::refill, changes -> {
-            changes.forEach(change -> repaired.set(change.item()));
-            graph.write(changes);
+        inWaves(0, count, this::refill, change -> {
+            repaired.set(change.item());
+            searched.set(change.item(), change.searched());
+            apply(change);
         });
         int range = Math.clamp(offerBytes / BackLinks.bytesPerItem(graph.meta, layer), WAVE_ITEMS, Integer.MAX_VALUE);
         for (int first = 0, end; first < count && !repaired.isEmpty(); first = end) {
             end = first + Math.min(range, count - first);
-            BackLinks backLinks = new BackLinks(graph.meta, layer, first, end);
-            inWaves(0, count, this::readRepaired, sources -> sources.forEach(backLinks::offer));
-            inWaves(first, end, backLinks::answer, graph::write);
+            BackLinks backLinks = new BackLinks(graph, layer, first, end, searched);
+            inWaves(0, count, this::readRepaired, backLinks::offer);
+            inWaves(first, end, backLinks::answer, this::apply);
         }
     }
 
-    private void inWaves(int first, int end, Graph.Part part, Consumer<List<Graph.Change>> afterWave) {
+    private void apply(Change change) {
+        graph.change(change.item(), change.links());
+    }
+
+    private void inWaves(int first, int end, Graph.Part<Change> part, Consumer<Change> afterWave) {
         for (int from = first, to; from < end; from = to) {
             to = from + Math.min(WAVE_ITEMS, end - from);
-            afterWave.accept(graph.inParts(from, to, part));
+            graph.inParts(from, to, part).forEach(afterWave);
+            graph.writeIfCrowded();
         }
     }
 
-    private void refill(Graph.Reader reader, int first, int end, List<Graph.Change> changes) {
-        Refill refill = new Refill(graph, reader, layer, entry, landmarks);
+    private void refill(Graph.Reader reader, int first, int end, List<Change> changes) {
+        Refill refill = new Refill(graph, reader, layer);
+        Search search = new Search(graph, reader, layer, entry, landmarks);
         for (int item = first; item < end; item++) {
             if (items.isLiveOn(item, layer)) {
-                Element element = reader.element(item);
-                if (!Arrays.stream(element.linksOn(layer)).allMatch(link -> items.isLiveOn(link, layer))) {
-                    changes.add(Graph.Change.of(item, element, layer, refill.linksOf(item, element)));
+                Links old = reader.links(item);
+                if (!areLive(old.on(layer))) {
+                    int[] near = mustSearch(old.on(layer)) ? null : refill.linksOf(item, old.on(layer));
+                    int[] links = near != null ? near : search.linksOf(item, old.on(layer));
+                    changes.add(new Change(item, old.with(layer, links), near == null));
                 }
             }
         }
     }
 
-    private void readRepaired(Graph.Reader reader, int first, int end, List<Graph.Change> changes) {
+    /**
+     * The layers above 0 have few elements, and lead every query to its part of the graph. On layer 0 a sample searches,
+     * another in each job. That finds the clusters which queries miss, and keeps links from ageing over many jobs.
+     */
+    private boolean mustSearch(int[] links) {
+        return layer > 0 || Arrays.hashCode(links) % ONE_SEARCH_IN == 0;
+    }
+
+    private boolean areLive(int[] links) {
+        for (int link : links) {
+            if (!items.isLiveOn(link, layer)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void readRepaired(Graph.Reader reader, int first, int end, List<Change> changes) {
         for (int item = first; item < end; item++) {
             if (repaired.get(item)) {
-                Element element = reader.element(item);
-                changes.add(new Graph.Change(item, element.neighbourTid(), element.links()));
+                changes.add(new Change(item, reader.links(item), searched.get(item)));
             }
         }
     }

@@ -1,126 +1,100 @@
 package io.coldvac.engine.index.hnsw;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses new links on one layer for an element that links to dead ones. The search for candidates starts at the
- * element's old neighbours, so it is short. One instance serves one thread.
+ * Mends an element's list on one layer without a search: it keeps the live links, and takes new ones from the dead
+ * neighbours' own lists. One instance serves one thread.
  */
 final class Refill {
-    /** Past this, the way out of a dead region is not worth seeking. */
-    private static final int MOST_VISITS = 1 << 15;
+    /** With fewer candidates than this for each lost link, there is too little to choose from. */
+    private static final int LEAST_PER_LOSS = 2;
 
-    /** Choosing among more than the search's width lets an element in a tight cluster link out of it. */
-    private static final int CANDIDATES_PER_WIDTH = 2;
-
-    private static final long NOWHERE = Long.MAX_VALUE;
+    /** The nearest so many for each free place go to the {@link Choice}. */
+    private static final int CANDIDATES_PER_PLACE = 3;
 
     private final Items items;
     private final Graph.Reader reader;
     private final int layer;
     private final int capacity;
-    private final int width;
-    private final int entry;
-    private final int[] landmarks;
+    private final Choice choice;
     private final Visited visited = new Visited();
-    private final Nearest candidates = new Nearest();
-    private final Nearest frontier = new Nearest();
 
-    /** The nearest candidates, with their keys inverted so that the farthest comes first. */
-    private final Nearest best = new Nearest();
-
-    /** {@code landmarks} are live elements from all over the layer. */
-    Refill(Graph graph, Graph.Reader reader, int layer, int entry, int[] landmarks) {
+    Refill(Graph graph, Graph.Reader reader, int layer) {
         this.items = graph.items;
         this.reader = reader;
         this.layer = layer;
         this.capacity = graph.meta.capacity(layer);
-        this.width = Math.max(graph.meta.efConstruction(), capacity);
-        this.entry = entry;
-        this.landmarks = landmarks;
+        this.choice = new Choice(graph, reader, layer);
     }
 
-    int[] linksOf(int item, Element element) {
-        Value value = element.value();
+    /** Null if too little is left round the element. */
+    int @Nullable [] linksOf(int item, int[] old) {
+        int[] kept = new int[old.length];
+        int keptCount = 0;
         visited.clear();
-        candidates.clear();
-        frontier.clear();
-        best.clear();
         visited.add(item);
-        meet(value, element.linksOn(layer), true);
-        long arrival = arrival(item, value);
-        if (arrival != NOWHERE) {
-            meet(value, new int[] {Nearest.item(arrival)}, true);
-        }
-        // These stay candidates however far they are, since they may be the only ways between parts of the graph.
-        long[] bridges = candidates.sorted();
-        search(value, true);
-        if (candidates.size() < capacity) {
-            frontier.clear();
-            meet(value, landmarks, false);
-            search(value, false);
-        }
-        long[] keys = new long[Math.min(candidates.size(), CANDIDATES_PER_WIDTH * width) + bridges.length];
-        int count = 0;
-        while (count < keys.length - bridges.length) {
-            keys[count++] = candidates.removeFirst();
-        }
-        for (long bridge : bridges) {
-            if (bridge > keys[count - 1]) {
-                keys[count++] = bridge;
+        for (int link : old) {
+            if (items.isLiveOn(link, layer) && visited.add(link)) {
+                kept[keptCount++] = link;
             }
         }
-        return reader.select(Arrays.copyOf(keys, count), capacity);
+        int lost = old.length - keptCount;
+
+        // A dead neighbour may have been the way to another part of the graph. One of its own stands in for it there,
+        // and is a candidate however far it is.
+        int firstStandIn = visited.size();
+        meetThroughDead(old, 1);
+        int firstOther = visited.size();
+        meetThroughDead(old, capacity);
+        if (visited.size() - firstStandIn < LEAST_PER_LOSS * lost) {
+            return null;
+        }
+
+        Value value = reader.value(item);
+        int room = capacity - keptCount;
+        long[] nearest = new long[CANDIDATES_PER_PLACE * room];
+        Arrays.fill(nearest, Long.MAX_VALUE);
+        keepNearest(nearest, value, firstOther);
+        int count = Math.min(nearest.length, visited.size() - firstOther);
+        long[] candidates = Arrays.copyOf(nearest, count + firstOther - firstStandIn);
+        for (int i = firstStandIn; i < firstOther; i++) {
+            candidates[count++] = reader.key(value, visited.get(i));
+        }
+        Arrays.sort(candidates);
+        // Half the room is left for links back.
+        return choice.beside(reader.sortedKeys(value, Arrays.copyOf(kept, keptCount)), candidates, capacity - room / 2);
     }
 
-    /** The nearest other live element on the way that a greedy search for the value takes from the entry point. */
-    private long arrival(int item, Value value) {
-        long at = Nearest.key(reader.distance(value, entry), entry);
-        long live = entry == item ? NOWHERE : at;
-        for (int on = items.level(entry); on >= layer; on--) {
-            for (long from = NOWHERE; at < from; ) {
-                from = at;
-                for (int link : reader.element(Nearest.item(from)).linksOn(on)) {
-                    if (link != item && (items.isDead(link) || items.isLiveOn(link, on))) {
-                        long key = Nearest.key(reader.distance(value, link), link);
-                        at = Math.min(at, key);
-                        live = items.isDead(link) ? live : Math.min(live, key);
-                    }
-                }
+    private void meetThroughDead(int[] neighbours, int most) {
+        for (int neighbour : neighbours) {
+            if (items.isDead(neighbour)) {
+                meet(neighbour, most);
             }
         }
-        return items.isLiveOn(entry, layer) ? live : NOWHERE;
     }
 
-    /** Follows links from the nearest element on, while that may lead to a better candidate. */
-    private void search(Value value, boolean throughDead) {
-        int mostVisits = visited.size() + MOST_VISITS;
-        while (frontier.size() > 0 && visited.size() < mostVisits && isAmongBest(frontier.first())) {
-            meet(value, reader.element(Nearest.item(frontier.removeFirst())).linksOn(layer), throughDead);
+    /** Adds up to {@code most} live elements from another's list. */
+    private void meet(int other, int most) {
+        int[] links = reader.links(other).on(layer);
+        for (int i = 0, met = 0; i < links.length && met < most; i++) {
+            if (items.isLiveOn(links[i], layer) && visited.add(links[i])) {
+                met++;
+            }
         }
     }
 
-    private boolean isAmongBest(long key) {
-        return best.size() < width || key <= ~best.first();
-    }
-
-    private void meet(Value value, int[] others, boolean throughDead) {
-        for (int other : others) {
-            boolean live = items.isLiveOn(other, layer);
-            if ((live || (throughDead && items.isDead(other))) && visited.add(other)) {
-                long key = Nearest.key(reader.distance(value, other), other);
-                if (live) {
-                    candidates.add(key);
+    /** Sorts the elements that were met, from the {@code first} on, into the keys. The farthest drop out. */
+    private void keepNearest(long[] keys, Value value, int first) {
+        for (int i = first; i < visited.size(); i++) {
+            long key = reader.key(value, visited.get(i));
+            int at = keys.length - 1;
+            if (key < keys[at]) {
+                for (; at > 0 && keys[at - 1] > key; at--) {
+                    keys[at] = keys[at - 1];
                 }
-                if (isAmongBest(key)) {
-                    frontier.add(key);
-                    if (live) {
-                        best.add(~key);
-                    }
-                    if (best.size() > width) {
-                        best.removeFirst();
-                    }
-                }
+                keys[at] = key;
             }
         }
     }

@@ -22,6 +22,9 @@ record Value(float[] floats, int[] ints) {
     private static final int SPARSE_COUNT = 8;
     private static final int SPARSE_DATA = 16;
 
+    /** Of the objects and arrays that make up a value. */
+    private static final int HEADER_BYTES = 64;
+
     /** Reads one of pgvector's types from a varlena of so many bytes. */
     @FunctionalInterface
     interface Type {
@@ -72,6 +75,6 @@ record Value(float[] floats, int[] ints) {
     }
 
     int bytes() {
-        return Float.BYTES * floats.length + Integer.BYTES * ints.length;
+        return HEADER_BYTES + Float.BYTES * floats.length + Integer.BYTES * ints.length;
     }
 }

@@ -2,12 +2,15 @@ package io.coldvac.engine.index.hnsw;
 
 import java.util.Arrays;
 
-/** The elements that one search has met. */
+/** The elements that one search has met, in that order. */
 final class Visited {
-    private static final int LEAST_SLOTS = 2048;
+    private static final int SLOTS_PER_ELEMENT = 4;
+
+    /** Where in {@link #slots} each element is. */
+    private int[] order = new int[512];
 
     /** Each number plus one. */
-    private int[] slots = new int[LEAST_SLOTS];
+    private int[] slots = new int[SLOTS_PER_ELEMENT * order.length];
 
     private int size;
 
@@ -15,39 +18,41 @@ final class Visited {
         return size;
     }
 
+    int get(int position) {
+        return slots[order[position]] - 1;
+    }
+
     void clear() {
-        if (slots.length > LEAST_SLOTS) {
-            slots = new int[LEAST_SLOTS];
-        } else {
-            Arrays.fill(slots, 0);
+        while (size > 0) {
+            slots[order[--size]] = 0;
         }
-        size = 0;
     }
 
     /** Returns whether the element is new. */
     boolean add(int item) {
         int mask = slots.length - 1;
-        int at = (item * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(mask);
+        int at = (item * 0x9E3779B9) >>> 8 & mask;
         for (; slots[at] != 0; at = (at + 1) & mask) {
             if (slots[at] == item + 1) {
                 return false;
             }
         }
         slots[at] = item + 1;
-        if (++size > slots.length / 2) {
+        order[size++] = at;
+        if (size == order.length) {
             grow();
         }
         return true;
     }
 
     private void grow() {
-        int[] old = slots;
-        slots = new int[4 * old.length];
+        int[] all = new int[size];
+        Arrays.setAll(all, this::get);
+        order = new int[2 * size];
+        slots = new int[SLOTS_PER_ELEMENT * order.length];
         size = 0;
-        for (int slot : old) {
-            if (slot != 0) {
-                add(slot - 1);
-            }
+        for (int item : all) {
+            add(item);
         }
     }
 }
