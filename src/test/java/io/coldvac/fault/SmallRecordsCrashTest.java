@@ -26,7 +26,7 @@ class SmallRecordsCrashTest {
             new CheckRequest(SimulatedStorage.LOCATION, "postgres", TABLES, ScanOptions.DEFAULT);
 
     @ParameterizedTest
-    @CsvSource({Postgres.OLDEST + ", on", Postgres.NEWEST + ", lz4", Postgres.NEWEST + ", zstd"})
+    @CsvSource({Postgres.OLDEST + ", on", Postgres.NEWEST + ", lz4", Postgres.NEWEST + ", zstd", "19, pglz"})
     void noPageIsLostAndTheMapIsNeverAheadOfTheHeap(int major, String method) {
         SimulatedStorage storage;
         try (TestCluster cluster = TestCluster.create(Postgres.version(major), false, "wal_compression = " + method)) {

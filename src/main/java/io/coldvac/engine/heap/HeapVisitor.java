@@ -67,7 +67,8 @@ final class HeapVisitor implements PageVisitor {
         int deadKept = fate == DeadItems.FREE ? 0 : pruner.plan.deadCount;
         boolean visible = mark(block, page, deadKept);
         changed |= visible != flagged || (visible && !mapped && flagMayBeUnlogged());
-        onlyHinted = pruner.onlyHinted && (visible || !flagged);
+        // A flag that is mended takes an image: its record may wait for the map, which then need not change.
+        onlyHinted = pruner.onlyHinted && (visible == flagged || (visible && !mapped));
         count(block, page.gapBytes() - gapBefore, deadKept);
         totals.pagesChanged += changed ? 1 : 0;
         return changed;

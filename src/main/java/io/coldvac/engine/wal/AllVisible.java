@@ -18,14 +18,13 @@ import java.util.Optional;
  * the map's page but sets no bit: the map follows as images, after every heap page that it vouches for. Nor has it a
  * horizon, since {@link StandbyGuard} has raised the conflict before.
  *
- * <p>PostgreSQL 19 has no such record. Its prune record cannot set the flag without the bit in the map, and a job that
- * ended early would leave a standby with a bit that its primary lacks. There the page is logged as an image.
+ * <p>PostgreSQL 19 has no such record: see {@link VisibleInMap}.
  *
  * <pre>block 0: the map's page | block 1: the heap page | main data: horizon (none), bits for the map (none)</pre>
  */
 final class AllVisible {
-    private static final int HEAP_BLOCKS_PER_MAP_PAGE = 4 * (Page.BYTES - Page.HEADER_BYTES);
-    private static final int HEADER_BYTES = 28;
+    static final int HEAP_BLOCKS_PER_MAP_PAGE = 4 * (Page.BYTES - Page.HEADER_BYTES);
+    static final int HEADER_BYTES = 28;
     private static final byte[] MAIN_DATA = new byte[5];
 
     private AllVisible() {}
@@ -54,12 +53,18 @@ final class AllVisible {
         if (!BlockReference.readStart(body, 1, false).equals(Optional.of(ForkType.MAIN))) {
             return false;
         }
-        int block = body.getInt();
+        setFlag(redo, locator, body.getInt());
+        return true;
+    }
+
+    /** Returns false if the page is gone. */
+    static boolean setFlag(Redo redo, RelFileLocator locator, int block) {
         Page page = Page.allocate();
-        if (redo.readPage(locator, ForkType.MAIN, block, page) && !page.isNew()) {
-            page.setFlag(Page.ALL_VISIBLE, true);
-            redo.writePage(locator, ForkType.MAIN, block, page);
+        if (!redo.readPage(locator, ForkType.MAIN, block, page) || page.isNew()) {
+            return false;
         }
+        page.setFlag(Page.ALL_VISIBLE, true);
+        redo.writePage(locator, ForkType.MAIN, block, page);
         return true;
     }
 }

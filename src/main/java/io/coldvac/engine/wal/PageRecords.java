@@ -7,6 +7,7 @@ import io.coldvac.engine.log.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Chooses and encodes the records for batches of pages, as one cluster's settings call for. Any thread may use it. */
 public final class PageRecords {
@@ -23,6 +24,7 @@ public final class PageRecords {
     private final WalDialect dialect;
     private final WalCompression compression;
     private final boolean hasStandbys;
+    private final VisibleInMap visibleInMap = new VisibleInMap();
 
     /** With checksums a torn page is unreadable, and pg_rewind needs an image of every page that changed. */
     private final boolean hintsNeedImages;
@@ -40,10 +42,15 @@ public final class PageRecords {
 
     /** The WAL that the batch takes, or a little more, with its share of the page headers. */
     public long bytesOf(Batch batch) {
-        long bytes = encode(batch).stream()
-                .mapToLong(record -> Bytes.align(record.encoded().length()))
+        long bytes = Stream.concat(deferredTo(batch), encode(batch).stream().map(PageRecord::encoded))
+                .mapToLong(record -> Bytes.align(record.length()))
                 .sum();
         return bytes == 0 && batch.kind() != Batch.Kind.TRUNCATE ? 0 : WalLayout.withPageHeaders(bytes + BYTES_BESIDE);
+    }
+
+    /** The records of earlier batches that must come just before this one's. */
+    Stream<EncodedRecord> deferredTo(Batch batch) {
+        return visibleInMap.before(batch);
     }
 
     List<PageRecord> encode(Batch batch) {
@@ -54,7 +61,12 @@ public final class PageRecords {
             if (!batch.hasHintsOnly(i) || needsImageForHints(batch.page(i))) {
                 whole[count++] = i;
             } else if (batch.page(i).hasFlag(Page.ALL_VISIBLE)) {
-                records.add(new PageRecord(AllVisible.encode(batch.relation().locator(), batch.block(i)), NO_IMAGES));
+                if (dialect.marksVisible()) {
+                    records.add(
+                            new PageRecord(AllVisible.encode(batch.relation().locator(), batch.block(i)), NO_IMAGES));
+                } else {
+                    visibleInMap.defer(batch.relation().locator(), batch.block(i));
+                }
             }
         }
         if (count > 0) {
@@ -64,7 +76,7 @@ public final class PageRecords {
     }
 
     private boolean needsImageForHints(Page page) {
-        return hintsNeedImages || wasNeverLogged(page) || (page.hasFlag(Page.ALL_VISIBLE) && !dialect.marksVisible());
+        return hintsNeedImages || wasNeverLogged(page);
     }
 
     /** The server may extend a table by a page that it then has no row for. A standby lacks that page. */

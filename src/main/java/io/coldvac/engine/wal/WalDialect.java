@@ -8,7 +8,7 @@ import io.coldvac.engine.format.PgVersion;
  * @param applyImage the flag of an image that replay must restore
  * @param pglzImage the flag of an image in this compression; 0 if the version lacks it, and so for the next two
  * @param emptyPrune the main data of a prune record that lists no items and takes a cleanup lock
- * @param marksVisible whether {@link AllVisible} exists
+ * @param marksVisible whether {@link AllVisible} exists, or else {@link VisibleInMap}
  */
 @SuppressWarnings("ArrayRecordComponent")
 record WalDialect(int applyImage, int pglzImage, int lz4Image, int zstdImage, byte[] emptyPrune, boolean marksVisible) {

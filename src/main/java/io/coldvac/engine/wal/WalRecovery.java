@@ -137,7 +137,8 @@ public final class WalRecovery {
                 return Optional.of(saved.withCheckpoint(lsn, content));
             }
             boolean wellFormed = switch (record.type().orElseThrow()) {
-                case FULL_PAGE_IMAGES, HEAP_PRUNE, BTREE_VACUUM -> images.redo(record, redo);
+                case FULL_PAGE_IMAGES, BTREE_VACUUM -> images.redo(record, redo);
+                case HEAP_PRUNE -> VisibleInMap.redo(record, redo) || images.redo(record, redo);
                 case HEAP_VISIBLE -> AllVisible.redo(record, redo);
                 case TRUNCATE -> Truncation.redo(record, redo);
                 case SHUTDOWN_CHECKPOINT -> false;

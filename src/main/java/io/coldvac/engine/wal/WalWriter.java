@@ -142,6 +142,7 @@ public final class WalWriter implements RedoLog, Closeable {
         if (batch.kind() == Batch.Kind.TRUNCATE) {
             Truncation.log(stream, batch.relation().locator(), batch.truncateTo());
         }
+        pageRecords.deferredTo(batch).forEach(stream::append);
         for (PageRecord record : records) {
             stream.append(record.encoded());
             for (int index : record.images()) {

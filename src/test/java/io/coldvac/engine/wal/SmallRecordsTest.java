@@ -45,7 +45,8 @@ class SmallRecordsTest {
                 Arguments.of(Postgres.oldest(), "on"),
                 Arguments.of(Postgres.newest(), "pglz"),
                 Arguments.of(Postgres.newest(), "lz4"),
-                Arguments.of(Postgres.newest(), "'ZSTD'"));
+                Arguments.of(Postgres.newest(), "'ZSTD'"),
+                Arguments.of(Postgres.version(19), "pglz"));
     }
 
     private static TestCluster loaded(Postgres postgres, String... settings) {
@@ -58,6 +59,11 @@ class SmallRecordsTest {
         ControlFile before = WalDump.control(stopped);
         Engine.vacuum(stopped, VacuumOptions.builder().build(), "postgres", "t");
         return WalDump.between(stopped, before, WalDump.control(stopped));
+    }
+
+    private static boolean onlyMarksVisible(WalDump.Entry record) {
+        return record.kind().equals(VISIBLE)
+                || (record.kind().startsWith("Heap2/PRUNE") && record.details().contains("vm_flags: 0x01"));
     }
 
     private static long walEnd(TestCluster stopped) {
@@ -78,26 +84,12 @@ class SmallRecordsTest {
                     .walBytes();
 
             assertThat(vacuum(primary))
-                    .filteredOn(record -> record.kind().equals(VISIBLE))
+                    .filteredOn(SmallRecordsTest::onlyMarksVisible)
                     .hasSizeGreaterThan(400);
 
             assertThat(walEnd(primary) - start)
                     .isLessThan((walEnd(peer.stop()) - start) * 115 / 100)
                     .isCloseTo(foretold, withinPercentage(5));
-            Replicas.catchUp(standby, primary.start());
-            assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
-            assertThat(standby.sql(FAULTS + "select count(*) from pg_visibility('t') where not all_visible"))
-                    .isEqualTo("0\n0\n0\n0");
-        }
-    }
-
-    @Test
-    void aStandbyOf19GetsTheAllVisibleFlagInImages() {
-        try (TestCluster primary = loaded(Postgres.version(19), "wal_keep_size = 1GB");
-                TestCluster standby = Replicas.standby(primary)) {
-            assertThat(vacuum(primary.stop().configure("wal_compression = pglz")))
-                    .anyMatch(record -> record.details().contains("pglz"));
-
             Replicas.catchUp(standby, primary.start());
             assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
             assertThat(standby.sql(FAULTS + "select count(*) from pg_visibility('t') where not all_visible"))
