@@ -18,8 +18,8 @@
 
   <properties>
     <java.version>25</java.version>
-    <!-- scripts/check-dashboard reads it too. -->
-    <preact.version>10.27.2</preact.version>
+    <!-- scripts/check-dashboard reads it too. Of the later WebJars, all up to 10.28.0 have CVE-2026-22028. -->
+    <preact.version>10.26.4</preact.version>
     <start-class>io.coldvac.JavaCheck</start-class>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</jvm.flags>
     <!-- Much of a test's time is spent waiting for PostgreSQL and other programs. -->
