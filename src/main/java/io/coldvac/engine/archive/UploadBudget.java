@@ -1,10 +1,11 @@
 package io.coldvac.engine.archive;
 
+import static io.coldvac.engine.check.ReportText.size;
+
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import java.io.InputStream;
 import java.nio.file.Path;
-import org.apache.commons.io.FileUtils;
 
 /** Holds one upload to its {@link UploadLimits}, by what it announces where it does, and by what it delivers. */
 public final class UploadBudget {
@@ -107,9 +108,5 @@ public final class UploadBudget {
 
     private static ColdvacException tooLarge(String cause, String setting) {
         return excessive(cause + ". Raise coldvac.upload." + setting + ", or attach the directory in place.");
-    }
-
-    private static String size(long bytes) {
-        return FileUtils.byteCountToDisplaySize(bytes);
     }
 }
