@@ -663,7 +663,7 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Job"
-          description: "With wait: the job has ended"
+          description: "With wait: the job has ended, and its state says how"
         "202":
           content:
             application/json:
@@ -830,6 +830,10 @@ paths:
           type: string
       - in: query
         name: dryRun
+        schema:
+          type: boolean
+      - in: query
+        name: full
         schema:
           type: boolean
       - in: query
@@ -1817,6 +1821,12 @@ components:
           - type: "null"
           description: "Only where one image is shown, and null until it has been\
             \ inspected whole"
+        missingArchives:
+          type: array
+          description: "What an uploaded base backup needs before it can be recovered,\
+            \ such as pg_wal.tar"
+          items:
+            type: string
         multiXactAge:
           type:
           - integer
@@ -1882,6 +1892,7 @@ components:
       - databases
       - kind
       - links
+      - missingArchives
       - name
       - slice
       - state

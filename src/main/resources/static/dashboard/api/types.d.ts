@@ -24,6 +24,7 @@ export interface Image {
   horizon?: { heldBackBy: string[] } | null;
   databases: { name: string }[];
   blockers: Problem[];
+  missingArchives: string[];
   warnings: string[];
   measurement?: { jobId: string; measuredAt: string; outdated: boolean } | null;
 }
@@ -155,6 +156,7 @@ export interface RelationResult {
 export interface IndexResult {
   name: string;
   method: string;
+  /** -1 if the job ended in the middle of a pass. */
   tuplesRemoved: number;
   pagesNewlyDeleted: number;
 }

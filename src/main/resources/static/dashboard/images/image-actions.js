@@ -6,22 +6,22 @@ import { go } from "../shell/address.js";
 import { operateButton } from "../ui/buttons.js";
 import { confirmFirst, dialog, openDialog } from "../ui/dialog.js";
 import { field, select, textOf } from "../ui/form.js";
+import { isRecoverable } from "./remarks.js";
 import { PartsForm } from "./upload-form.js";
 /** @import { Image } from "../api/types.js" */
 /** @import { useAction } from "../ui/buttons.js" */
 
-const RECOVERABLE = ["crashed", "base_backup", "standby"];
-
 /** The buttons that fit an image's state. @param {Image} image @param {ReturnType<typeof useAction>} recovery */
 export function imageActions(image, recovery) {
-  const { name, kind, state } = image;
-  const recoverable = RECOVERABLE.includes(state);
+  const { name, kind, state, missingArchives } = image;
+  const [addStyle, recoverStyle] = missingArchives.length > 0 ? ["primary", undefined] : [undefined, "primary"];
   return [
     kind === "stored" ? operateButton("Delete…", () => confirmDelete(image)) : operateButton("Detach…", () => confirmDetach(image)),
     operateButton("Download…", () => openDialog(downloadForm(name))),
-    kind === "stored" && state === "base_backup" && operateButton("Add files…", () => openDialog(h(PartsForm, { image: name }))),
-    recoverable || recovery.busy
-      ? operateButton(recovery.busy ? "Recovering…" : "Recover…", () => confirmRecovery(image, recovery), { style: "primary", busy: recovery.busy })
+    kind === "stored" && state === "base_backup"
+      && operateButton("Add files…", () => openDialog(h(PartsForm, { image: name })), { style: addStyle }),
+    isRecoverable(image) || recovery.busy
+      ? operateButton(recovery.busy ? "Recovering…" : "Recover…", () => confirmRecovery(image, recovery), { style: recoverStyle, busy: recovery.busy })
       : operateButton("Start a job…", () => openJobForm({ image: name }), { style: "primary" }),
   ];
 }

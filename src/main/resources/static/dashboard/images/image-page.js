@@ -7,9 +7,10 @@ import { useAction } from "../ui/buttons.js";
 import { count } from "../ui/format.js";
 import { caption, card, facts, failure, heading, link, loaded, notice, stack } from "../ui/widgets.js";
 import { imageActions } from "./image-actions.js";
-import { holdsOn, kindOf, stateOf } from "./labels.js";
+import { kindOf, stateOf } from "./labels.js";
 import { Measurement } from "./measurement.js";
 import { RelationList } from "./relation-list.js";
+import { remarksOn } from "./remarks.js";
 /** @import { Resource } from "../api/resource.js" */
 /** @import { Image, Job, JobList } from "../api/types.js" */
 
@@ -54,12 +55,4 @@ function summaryOf(image) {
     "XID age": typeof xidAge === "number" && count(xidAge),
     "Multixact age": typeof multiXactAge === "number" && count(multiXactAge),
   }));
-}
-
-/** @param {Image} image */
-function remarksOn({ state, blockers, horizon, warnings }) {
-  return stack(
-    blockers.map((blocker) => notice(state === "fenced" ? "busy" : "bad", blocker.detail)),
-    holdsOn(horizon),
-    warnings.map((warning) => notice("warn", warning)));
 }

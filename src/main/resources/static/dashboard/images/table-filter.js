@@ -3,7 +3,7 @@ import { input, tick } from "../ui/form.js";
 import { row } from "../ui/widgets.js";
 
 /** @param {string} table with its schema */
-export const isSystemTable = (table) => /^(pg_catalog|information_schema)\./.test(table);
+export const isSystemTable = (table) => /^(pg_catalog|pg_toast|information_schema)\./.test(table);
 
 /** Narrows a list of tables. @param {string} list what a screen reader calls it */
 export function useTableFilter(list) {

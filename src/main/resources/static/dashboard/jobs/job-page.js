@@ -14,7 +14,7 @@ import { badge, card, failure, heading, link, loaded, notice, stack } from "../u
 import { openJobForm, openRetuneForm } from "./job-form.js";
 import { hasEnded, kindOf, schemasOf, scopeOf } from "./labels.js";
 import { writeOptions } from "./option-text.js";
-import { progressOf } from "./progress.js";
+import { Progress } from "./progress.js";
 /** @import { ComponentChildren as Content } from "preact" */
 /** @import { Resource } from "../api/resource.js" */
 /** @import { Job } from "../api/types.js" */
@@ -36,7 +36,7 @@ export function JobPage({ id }) {
     job.error && !(job.state === "cancelled" && job.result) && notice("bad", job.error.detail),
     warningsOf(job),
     job.type === "experiment" && card(link(path`#/experiments/${id}`, "Charts of this experiment")),
-    !hasEnded(job) && progressOf(job),
+    !hasEnded(job) && h(Progress, { job }),
     job.result && RESULTS[job.type]?.(job),
     job.result && h(Report, { id })));
 }

@@ -16,7 +16,7 @@ export function jobTable(jobs, empty) {
       { title: "Job", cell: (job) => link(path`#/jobs/${job.id}`, kindOf(job)) },
       { title: "Image", cell: (job) => imageLink(job.image) },
       { title: "Scope", cell: (job) => name(scopeOf(job)) },
-      { title: "State", cell: (job) => badge(job.state) },
+      { title: "State", cell: (job) => [badge(job.state), job.attempts > 1 && ` attempt ${job.attempts}`] },
       { title: "Started by", cell: (job) => job.startedBy },
       { title: "Submitted", cell: (job) => time(job.createdAt) },
       { title: "Progress", cell: progressOf, numeric: true },

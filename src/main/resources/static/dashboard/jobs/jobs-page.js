@@ -10,9 +10,13 @@ import { jobTable } from "./job-table.js";
 
 const PAGE_JOBS = 25;
 const STATES = ["queued", "running", "succeeded", "failed", "cancelled"];
-const KINDS = ["vacuum", "dry run", "inspect", "verify", "autovacuum", "experiment"];
-/** The kinds that are not simply a type. @type {Map<string, Record<string, string>>} */
-const VACUUMS = new Map([["vacuum", { type: "vacuum", dryRun: "false" }], ["dry run", { type: "vacuum", dryRun: "true" }]]);
+const KINDS = ["vacuum", "shrink", "dry run", "inspect", "verify", "autovacuum", "experiment"];
+/** The kinds that are not simply a type. @type {Map<string, {type: string, dryRun: string, full?: string}>} */
+const VACUUMS = new Map(Object.entries({
+  vacuum: { type: "vacuum", dryRun: "false", full: "false" },
+  shrink: { type: "vacuum", dryRun: "false", full: "true" },
+  "dry run": { type: "vacuum", dryRun: "true" },
+}));
 
 export function JobsPage() {
   const { query } = useAddress();

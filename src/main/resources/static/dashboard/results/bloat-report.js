@@ -69,7 +69,7 @@ function adviceButton(image, bloat) {
 
 /** @param {Bloat} bloat */
 function serverAdvice({ database, name, sql }) {
-  return dialog({ title: `Advice for ${name}`, action: "Done", submit: async () => {} },
+  return dialog({ title: `Advice for ${name}`, action: "Close", dismiss: null, submit: async () => {} },
     h("p", null, `Only a running server can do this. Start it, and run in the database ${database}:`),
     command(sql.map((statement) => `${statement};`).join("\n")));
 }

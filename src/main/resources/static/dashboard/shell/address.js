@@ -14,4 +14,6 @@ export function useAddress() {
 /** @param {string} address */
 export function go(address) {
   location.hash = address;
+  // The event comes later, and what is pressed meanwhile would act on the page that was left.
+  fragment.set(location.hash);
 }

@@ -4,6 +4,7 @@ import { button } from "./buttons.js";
 import { Form } from "./form.js";
 /** @import { ComponentChildren as Content } from "preact" */
 /** @import { FormProps } from "./form.js" */
+/** @typedef {FormProps & {title: string, dismiss?: string | null}} DialogProps */
 
 /** Shows a view that has a `dialog` at its root, and drops it when that closes. @param {Content} view */
 export function openDialog(view) {
@@ -17,17 +18,17 @@ export function openDialog(view) {
 
 export const closeDialog = () => document.querySelector("dialog")?.close();
 
-/** A modal form, which closes once it is submitted. @param {FormProps & {title: string, dismiss?: string}} props @param {Content[]} content */
+/** A modal form, which closes once it is submitted. @param {DialogProps} props @param {Content[]} content */
 export const dialog = (props, ...content) => h(Dialog, props, ...content);
 
-/** @param {FormProps & {title: string, dismiss?: string}} props */
+/** @param {DialogProps} props */
 function Dialog({ title, dismiss = "Close", submit, ...form }) {
   const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
   useLayoutEffect(() => element.current?.showModal(), []);
   const close = () => element.current?.close();
   return h("dialog", { ref: element, class: "card", "aria-label": title },
     h("h2", null, title),
-    h(Form, { ...form, submit: (data) => submit(data).then(close), otherButton: button(dismiss, close) }));
+    h(Form, { ...form, submit: (data) => submit(data).then(close), otherButton: dismiss && button(dismiss, close) }));
 }
 
 /**

@@ -70,7 +70,7 @@ function Table({ rows, label, columns, keyOf, empty = "None.", sortedBy, pageRow
       && muted(`${count(limit)} of ${count(rows.length)}. `, button("Show more", () => setLimit(2 * limit), { style: "link" })));
 }
 
-/** On a phone each cell shows its title. @template Row @param {Column<Row>} column @param {Row} row */
+/** On a narrow screen each cell shows its title. @template Row @param {Column<Row>} column @param {Row} row */
 function cell(column, row) {
   const attributes = { class: styleOf(column), "data-title": column.untitled ? undefined : column.title };
   return h("td", attributes, column.cell(row));

@@ -16,11 +16,11 @@ export const link = (href, ...content) => h("a", { href }, ...content);
 /** @param {string} state @param {string} [tone] */
 export const badge = (state, tone = TONES[state] ?? "") => h("span", { class: `badge ${tone}` }, state);
 
-/** The service indents the commands in its messages. @param {"good" | "busy" | "warn" | "bad"} tone @param {string} text @param {Content[]} more */
-export function notice(tone, text, ...more) {
-  const lines = text.split("\n").map((line) => (line.startsWith("  ") ? command(line.trim()) : h("p", null, line)));
-  return h("div", { class: `notice ${tone}` }, lines, ...more);
-}
+/** @param {"good" | "busy" | "warn" | "bad"} tone @param {string} text @param {Content[]} more */
+export const notice = (tone, text, ...more) => h("div", { class: `notice ${tone}` }, paragraphs(text), ...more);
+
+/** The service indents the commands in its messages. @param {string} text */
+export const paragraphs = (text) => text.split("\n").map((line) => (line.startsWith("  ") ? command(line.trim()) : h("p", null, line)));
 
 /** Text to be copied whole. @param {string} text */
 export const command = (text) => h("code", { class: "command" }, text);

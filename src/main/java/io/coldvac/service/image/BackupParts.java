@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 public final class BackupParts {
     private BackupParts() {}
 
-    /** Tells which archives a base backup still lacks, and how to send them. */
-    static Optional<String> whatIsMissing(Image image, String url) {
+    /** The file names of the archives that an uploaded base backup still lacks. */
+    public static List<String> missing(Image image) {
         Path data = image.location().dataDirectory();
         List<String> stems;
         try {
@@ -33,11 +33,17 @@ public final class BackupParts {
         } catch (IOException e) {
             throw ColdvacException.io("read", data, e);
         }
-        return stems.isEmpty()
+        return stems.stream().map(stem -> stem + ".tar").toList();
+    }
+
+    /** Tells which archives are missing, and how to send them. */
+    static Optional<String> whatIsMissing(Image image, String url) {
+        List<String> archives = missing(image);
+        return archives.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Some of the backup's archives have not arrived. Send them first:"
-                        + stems.stream()
-                                .map(stem -> "\n  curl -T " + stem + ".tar " + url + "/parts/")
+                        + archives.stream()
+                                .map(archive -> "\n  curl -T " + archive + " " + url + "/parts/")
                                 .collect(Collectors.joining()));
     }
 

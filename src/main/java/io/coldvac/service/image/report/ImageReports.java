@@ -16,6 +16,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.log.SliceLog;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.xact.Horizon;
+import io.coldvac.service.image.BackupParts;
 import io.coldvac.service.image.ImageAdmission;
 import io.coldvac.service.image.store.Image;
 import java.util.ArrayList;
@@ -100,6 +101,9 @@ public final class ImageReports {
                 blockers.stream()
                         .map(blocker -> new ImageSummary.Blocker(blocker.code().slug(), blocker.getMessage()))
                         .toList(),
+                image.kind() == Image.Kind.STORED && found.state() == ClusterState.BASE_BACKUP
+                        ? BackupParts.missing(image)
+                        : List.of(),
                 found.warnings(),
                 measurement);
     }

@@ -61,6 +61,9 @@ public record ImageSummary(
         @Schema(description = "Why no job can run, each with the way out")
         List<Blocker> blockers,
 
+        @Schema(description = "What an uploaded base backup needs before it can be recovered, such as pg_wal.tar")
+        List<String> missingArchives,
+
         List<String> warnings,
 
         @Schema(description = "Only where one image is shown, and null until it has been inspected whole") @Nullable

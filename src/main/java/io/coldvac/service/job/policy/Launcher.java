@@ -9,6 +9,7 @@ import io.coldvac.service.job.JobState;
 import io.coldvac.service.job.JobSubmission;
 import io.coldvac.service.job.intake.JobService;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -100,7 +101,7 @@ final class Launcher implements SmartLifecycle {
     /** A job of this policy that has yet to start will do for this turn too, so turns cannot pile up in the queue. */
     private Optional<Job> waiting(ImagePolicy due) {
         return jobs
-                .list(new JobQuery(Set.of(JobState.QUEUED), due.image(), AutovacuumJob.NAME, null, null, 0, 1))
+                .list(new JobQuery(Set.of(JobState.QUEUED), due.image(), AutovacuumJob.NAME, null, Map.of(), 0, 1))
                 .jobs()
                 .stream()
                 .filter(job -> new Policy(job.spec().parameters())

@@ -95,10 +95,11 @@ public final class JobStore {
         match(where, values, "image", query.image());
         match(where, values, "type", query.type());
         match(where, values, "started_by", query.startedBy());
-        if (query.dryRun() != null) {
+        query.switches().forEach((option, on) -> {
+            where.append(on ? " and" : " and not").append(" options like ?");
             // The options are stored in their canonical spelling.
-            where.append(query.dryRun() ? " and" : " and not").append(" options like '%\"dryRun\":true%'");
-        }
+            values.add("%\"" + option + "\":true%");
+        });
         long total = countWhere(where.toString(), values.toArray(Object[]::new));
         values.add(query.size());
         values.add((long) query.page() * query.size());

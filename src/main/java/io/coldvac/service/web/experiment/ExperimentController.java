@@ -10,6 +10,7 @@ import io.coldvac.service.job.JobQuery;
 import io.coldvac.service.job.StoredJson;
 import io.coldvac.service.job.intake.JobService;
 import io.coldvac.service.web.job.CanWait;
+import io.coldvac.service.web.job.JobReplies;
 import io.coldvac.service.web.job.Wait;
 import io.coldvac.service.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
@@ -19,16 +20,13 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -43,7 +41,6 @@ import org.springframework.web.bind.annotation.RestController;
 final class ExperimentController {
     static final String PATH = "/api/v1/experiments";
 
-    private static final MediaType CSV = new MediaType("text", "csv", StandardCharsets.UTF_8);
     private static final int MAX_LISTED = 200;
     private static final String EXAMPLE = """
             {"image": "sample", "database": "shop", "table": "orders", "repeats": 3,
@@ -84,19 +81,17 @@ final class ExperimentController {
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
             HttpServletRequest request) {
         Wait wait = Wait.of(request);
+        String path = request.getContextPath() + PATH;
         return waiting.replyAfter(
                 jobs.submit(body.toSubmission(idempotencyKey)).job(),
                 wait,
-                job -> ResponseEntity.status(wait.statusOf(job))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .location(URI.create(PATH + "/" + job.id()))
-                        .body(view(job)));
+                job -> JobReplies.submitted(job, wait, path).body(view(job)));
     }
 
     @GetMapping
     @Operation(operationId = "listExperiments", summary = "List the newest " + MAX_LISTED + " experiments")
     ExperimentList list() {
-        JobPage page = jobs.list(new JobQuery(Set.of(), null, ExperimentJob.TYPE, null, null, 0, MAX_LISTED));
+        JobPage page = jobs.list(new JobQuery(Set.of(), null, ExperimentJob.TYPE, null, Map.of(), 0, MAX_LISTED));
         return new ExperimentList(
                 page.jobs().stream()
                         .map(job -> ExperimentView.of(job, jobs.progress(job), List.of()))
@@ -115,37 +110,19 @@ final class ExperimentController {
         return waiting.replyAfter(
                 experiment(id),
                 Wait.of(request),
-                job -> ResponseEntity.ok()
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .body(view(job)));
+                job -> JobReplies.json(HttpStatus.OK).body(view(job)));
     }
 
     @GetMapping("/{id}/csv")
     @Operation(
             operationId = "getExperimentCsv",
             summary = "Download an ended experiment's figures, one row for each run")
-    @CanWait
-    @ApiResponse(
-            responseCode = "200",
-            description = "RFC 4180 CSV",
-            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    @JobReplies.Csv
     Object csv(@PathVariable String id, HttpServletRequest request) {
-        return waiting.replyAfter(experiment(id), Wait.of(request), job -> {
-            if (!job.state().hasEnded()) {
-                throw new ColdvacException(
-                        ErrorCode.JOB_NOT_ENDED,
-                        "Experiment " + job.id() + " has not ended. Add ?wait=true to wait for it.");
-            }
-            return ResponseEntity.ok()
-                    .contentType(CSV)
-                    .header(
-                            HttpHeaders.CONTENT_DISPOSITION,
-                            ContentDisposition.attachment()
-                                    .filename("experiment-" + job.id() + ".csv")
-                                    .build()
-                                    .toString())
-                    .body(result(job).toCsv());
-        });
+        return waiting.replyAfter(
+                experiment(id),
+                Wait.of(request),
+                job -> JobReplies.csv(job, "experiment", ended -> result(ended).toCsv()));
     }
 
     private Job experiment(String id) {

@@ -18,6 +18,10 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,6 +53,15 @@ final class DownloadController {
         this.tickets = tickets;
     }
 
+    @Target(ElementType.PARAMETER)
+    @Retention(RetentionPolicy.RUNTIME)
+    @Parameter(
+            schema =
+                    @Schema(
+                            allowableValues = {"none", "gzip", "zstd"},
+                            defaultValue = "none"))
+    @interface CompressionName {}
+
     record DownloadLink(
             @Schema(description = "A path on this service, with its query")
             String url) {}
@@ -66,13 +79,7 @@ final class DownloadController {
     @Parameter(name = DownloadTickets.PARAMETER, in = ParameterIn.QUERY, hidden = true)
     void archive(
             @PathVariable @Parameter(example = "sample") String name,
-            @RequestParam(defaultValue = "none")
-                    @Parameter(
-                            schema =
-                                    @Schema(
-                                            allowableValues = {"none", "gzip", "zstd"},
-                                            defaultValue = "none"))
-                    String compression,
+            @RequestParam(defaultValue = "none") @CompressionName String compression,
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {
@@ -89,13 +96,7 @@ final class DownloadController {
                     + "refuses this request.")
     DownloadLink link(
             @PathVariable @Parameter(example = "sample") String name,
-            @RequestParam(defaultValue = "none")
-                    @Parameter(
-                            schema =
-                                    @Schema(
-                                            allowableValues = {"none", "gzip", "zstd"},
-                                            defaultValue = "none"))
-                    String compression,
+            @RequestParam(defaultValue = "none") @CompressionName String compression,
             HttpServletRequest request) {
         Image image = registry.get(name);
         Compression.named(compression);
@@ -130,13 +131,7 @@ final class DownloadController {
                     @Parameter(description = "Needed where several databases have the table", example = "shop")
                     @Nullable
                     String database,
-            @RequestParam(defaultValue = "none")
-                    @Parameter(
-                            schema =
-                                    @Schema(
-                                            allowableValues = {"none", "gzip", "zstd"},
-                                            defaultValue = "none"))
-                    String compression,
+            @RequestParam(defaultValue = "none") @CompressionName String compression,
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {

@@ -8,18 +8,10 @@ import io.coldvac.service.job.Job;
 import io.coldvac.service.job.StoredJson;
 import io.coldvac.service.job.intake.JobService;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -27,8 +19,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Jobs")
 final class BloatController {
-    private static final MediaType CSV = new MediaType("text", "csv", StandardCharsets.UTF_8);
-
     /** The results of other jobs, and those that 0.1.0 stored, have no bloat report. */
     record StoredResult(@Nullable List<Bloat> bloat) {}
 
@@ -42,31 +32,15 @@ final class BloatController {
 
     @GetMapping(JobController.PATH + "/{id}/csv")
     @Operation(summary = "Download an ended inspection's bloat report, one row for each table")
-    @CanWait
-    @ApiResponse(
-            responseCode = "200",
-            description = "RFC 4180 CSV",
-            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    @JobReplies.Csv
     Object getBloatCsv(@PathVariable String id, HttpServletRequest request) {
         return waiting.replyAfter(
                 jobs.get(id),
                 Wait.of(request),
-                job -> ResponseEntity.ok()
-                        .contentType(CSV)
-                        .header(
-                                HttpHeaders.CONTENT_DISPOSITION,
-                                ContentDisposition.attachment()
-                                        .filename("bloat-" + job.id() + ".csv")
-                                        .build()
-                                        .toString())
-                        .body(BloatCsv.render(bloat(job), "\r\n")));
+                job -> JobReplies.csv(job, "bloat", ended -> BloatCsv.render(bloat(ended), "\r\n")));
     }
 
     private List<Bloat> bloat(Job job) {
-        if (!job.state().hasEnded()) {
-            throw new ColdvacException(
-                    ErrorCode.JOB_NOT_ENDED, "Job " + job.id() + " has not ended. Add ?wait=true to wait for it.");
-        }
         return jobs.result(job)
                 .map(json -> StoredJson.read(json, StoredResult.class).bloat())
                 .orElseThrow(() -> new ColdvacException(

@@ -1,5 +1,7 @@
 package io.coldvac.service.web.job;
 
+import static io.coldvac.service.web.job.JobReplies.json;
+
 import io.coldvac.engine.options.ValueTypes;
 import io.coldvac.service.job.JobPage;
 import io.coldvac.service.job.JobQuery;
@@ -17,11 +19,12 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -41,7 +44,7 @@ import tools.jackson.databind.JsonNode;
 @RequestMapping(JobController.PATH)
 @Tag(name = "Jobs", description = "Vacuum, verify and inspect images")
 final class JobController {
-    static final String PATH = "/api/v1/jobs";
+    static final String PATH = JobReplies.JOBS;
     private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, StandardCharsets.UTF_8);
     private static final int PAGE_SIZE = 50;
     private static final int MAX_PAGE_SIZE = 1000;
@@ -58,7 +61,7 @@ final class JobController {
 
     @PostMapping
     @Operation(summary = "Submit a job")
-    @CanWait
+    @SubmitsJob
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             content =
                     @Content(
@@ -72,14 +75,6 @@ final class JobController {
                                 @ExampleObject(name = "Verify", value = JobExamples.VERIFY),
                                 @ExampleObject(name = "Inspect", value = JobExamples.INSPECT)
                             }))
-    @ApiResponse(
-            responseCode = "202",
-            description = "The job, which Location names",
-            content = @Content(schema = @Schema(implementation = JobView.class)))
-    @ApiResponse(
-            responseCode = "200",
-            description = "With wait: the job has ended, and its state says how",
-            content = @Content(schema = @Schema(implementation = JobView.class)))
     Object submitJob(
             @RequestBody JobRequest body,
             @Parameter(description = "A repeat with the same key gets the first request's job")
@@ -89,10 +84,9 @@ final class JobController {
             HttpServletRequest request) {
         Wait wait = Wait.of(request);
         Submitted submitted = jobs.submit(body.toSubmission(types, idempotencyKey));
-        URI location = URI.create(
-                request.getContextPath() + PATH + "/" + submitted.job().id());
+        String path = request.getContextPath() + PATH;
         return waiting.replyAfter(submitted.job(), wait, job -> {
-            ResponseEntity.BodyBuilder reply = json(wait.statusOf(job)).location(location);
+            ResponseEntity.BodyBuilder reply = JobReplies.submitted(job, wait, path);
             if (submitted.replayed()) {
                 reply.header("Idempotent-Replayed", "true");
             }
@@ -115,6 +109,7 @@ final class JobController {
             description = "manual or autovacuum",
             schema = @Schema(type = "string"))
     @Parameter(name = "dryRun", in = ParameterIn.QUERY, schema = @Schema(type = "boolean"))
+    @Parameter(name = "full", in = ParameterIn.QUERY, schema = @Schema(type = "boolean"))
     @Parameter(name = "page", in = ParameterIn.QUERY, schema = @Schema(type = "integer", defaultValue = "0"))
     @Parameter(
             name = "size",
@@ -123,13 +118,19 @@ final class JobController {
     JobList listJobs(HttpServletRequest request) {
         QueryParameters given = new QueryParameters(request);
         String type = given.text("type");
-        String dryRun = given.text("dryRun");
+        Map<String, Boolean> switches = new HashMap<>();
+        for (String option : List.of("dryRun", "full")) {
+            String value = given.text(option);
+            if (value != null) {
+                switches.put(option, (Boolean) ValueTypes.SWITCH.require(option, value));
+            }
+        }
         JobQuery query = new JobQuery(
                 given.list("state").stream().map(JobController::state).collect(Collectors.toSet()),
                 given.text("image"),
                 type == null ? null : types.named(type).name(),
                 given.text("startedBy"),
-                dryRun == null ? null : (Boolean) ValueTypes.SWITCH.require("dryRun", dryRun),
+                switches,
                 given.integer("page", 0, 0, Integer.MAX_VALUE),
                 given.integer("size", PAGE_SIZE, 1, MAX_PAGE_SIZE));
         JobPage page = jobs.list(query);
@@ -197,11 +198,6 @@ final class JobController {
                             examples = @ExampleObject(name = "Throttle and workers", value = JobExamples.RETUNE)))
     JobView changeJob(@PathVariable String id, @RequestBody JsonNode body) {
         return JobView.of(jobs.change(id, JobPatch.read(body)), jobs);
-    }
-
-    /** Not negotiated: a job that has been stored must not be answered with a 406. */
-    private static ResponseEntity.BodyBuilder json(HttpStatus status) {
-        return ResponseEntity.status(status).contentType(MediaType.APPLICATION_JSON);
     }
 
     private static JobState state(String given) {

@@ -8,8 +8,9 @@ import io.coldvac.service.job.policy.ImagePolicy;
 import io.coldvac.service.job.policy.Plan;
 import io.coldvac.service.job.policy.Policy;
 import io.coldvac.service.job.policy.PolicyService;
-import io.coldvac.service.web.job.CanWait;
+import io.coldvac.service.web.job.JobReplies;
 import io.coldvac.service.web.job.JobView;
+import io.coldvac.service.web.job.SubmitsJob;
 import io.coldvac.service.web.job.Wait;
 import io.coldvac.service.web.job.Waiting;
 import io.swagger.v3.oas.annotations.Operation;
@@ -17,10 +18,8 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.ExampleObject;
 import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -141,24 +139,14 @@ final class PolicyController {
             operationId = "runPolicy",
             summary = "Run an image's policy now",
             description = "An image without a policy is judged by the defaults.")
-    @CanWait
-    @ApiResponse(
-            responseCode = "202",
-            description = "The job, which Location names",
-            content = @Content(schema = @Schema(implementation = JobView.class)))
-    @ApiResponse(
-            responseCode = "200",
-            description = "With wait: the job has ended",
-            content = @Content(schema = @Schema(implementation = JobView.class)))
+    @SubmitsJob
     Object run(@PathVariable @Parameter(example = SAMPLE) String name, HttpServletRequest request) {
         Wait wait = Wait.of(request);
+        String path = request.getContextPath() + JobReplies.JOBS;
         return waiting.replyAfter(
                 policies.runNow(name),
                 wait,
-                job -> ResponseEntity.status(wait.statusOf(job))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .location(URI.create("/api/v1/jobs/" + job.id()))
-                        .body(JobView.of(job, jobs)));
+                job -> JobReplies.submitted(job, wait, path).body(JobView.of(job, jobs)));
     }
 
     @PutMapping(FOR_NEW_IMAGES)

@@ -102,7 +102,7 @@ public final class ServiceProcess implements AutoCloseable {
         awaitExit();
     }
 
-    void kill() {
+    public void kill() {
         process.destroyForcibly();
         awaitExit();
     }

@@ -60,11 +60,18 @@ final class Browser implements AutoCloseable {
         resize(1280, 860);
         driver.executeCdpCommand(
                 "Browser.setDownloadBehavior",
-                Map.of("behavior", "allow", "downloadPath", downloads().toString()));
+                Map.of(
+                        "behavior",
+                        "allow",
+                        "downloadPath",
+                        files.resolve("downloads").toString()));
     }
 
-    Path downloads() {
-        return files.resolve("downloads");
+    /** Waits for a downloaded file, which gets its name once it is whole. */
+    Path download(String name) {
+        Path file = files.resolve("downloads").resolve(name);
+        eventually(() -> assertThat(file).isNotEmptyFile());
+        return file;
     }
 
     void back() {
@@ -89,14 +96,16 @@ final class Browser implements AutoCloseable {
                 .perform();
     }
 
-    /** Neither the page nor a table or dialog in it scrolls sideways on a phone. */
-    void expectToFitAPhone(String screenshot) {
-        resize(390, 844);
+    /** Neither the page nor a table or dialog in it scrolls sideways on a phone, a tablet or a small laptop. */
+    void expectToFitSmallScreens(String screenshot) {
+        String overflowing = "return [...document.querySelectorAll('html, .scroll, dialog')]"
+                + ".filter(it => it.scrollWidth > it.clientWidth).map(it => it.innerText).join()";
         try {
+            for (int width : List.of(1024, 768, 390)) {
+                resize(width, 844);
+                assertThat(run(overflowing)).as("at a width of %d", width).isEqualTo("");
+            }
             screenshot(screenshot);
-            String overflowing = "return [...document.querySelectorAll('html, .scroll, dialog')]"
-                    + ".filter(it => it.scrollWidth > it.clientWidth).map(it => it.innerText).join()";
-            assertThat(run(overflowing)).isEqualTo("");
         } finally {
             resize(1280, 860);
         }
@@ -104,8 +113,13 @@ final class Browser implements AutoCloseable {
 
     /** Loads the page anew, even if only its fragment differs from the last. */
     void open(URI address) {
-        driver.get("about:blank");
+        leave();
         driver.get(address.toString());
+    }
+
+    /** Ends the page's requests. */
+    void leave() {
+        driver.get("about:blank");
     }
 
     void resize(int width, int height) {

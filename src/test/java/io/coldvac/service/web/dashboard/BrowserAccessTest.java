@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import io.coldvac.service.web.ApiClient;
 import io.coldvac.service.web.TestService;
+import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.TestCluster;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -22,6 +24,7 @@ class BrowserAccessTest {
     private static final TestService GUARDED = TestService.start(
             "coldvac.access.operate-token=operate",
             "coldvac.access.read-token=look",
+            "coldvac.upload.allow-analyze=true",
             "coldvac.recovery.binaries=" + Postgres.newest().binDirectory());
 
     @AutoClose
@@ -51,22 +54,35 @@ class BrowserAccessTest {
         useToken("operate");
         try (TestCluster server = TestCluster.create(Postgres.newest()).start()) {
             server.sql("create table t as select generate_series(1, 20000) n, repeat('x', 200) pad");
-            server.sql("delete from t where n % 10 > 0");
+            server.sql("create index on t (n); delete from t where n % 10 > 0");
+            // An index that is far larger than it need be, on a table with no waste.
+            server.sql("""
+                create table "it's ""<b>" as select generate_series(1, 20000) n;
+                create index loose on "it's ""<b>" (n) with (fillfactor = 10);
+                alter index loose reset (fillfactor)
+                """);
             Path backup = server.directory().resolve("backup");
             server.tool("pg_basebackup", "-D", backup, "-Ft", "-Z", "gzip:1", "-c", "fast", "--no-sync");
             BROWSER.click("Upload…");
             BROWSER.fill("[name=name]", "nightly");
             BROWSER.fill("[name=archive]", backup.resolve("backup_manifest") + "\n" + backup.resolve("base.tar.gz"));
             BROWSER.click("Upload");
+            BROWSER.expect(".notice", "It lacks pg_wal.tar");
             BROWSER.click("Add files…");
             BROWSER.fill("[name=archive]", backup.resolve("pg_wal.tar.gz").toString());
             BROWSER.screenshot("backup");
             BROWSER.click("Add");
+            BROWSER.expect(".notice", "Press “Recover…”");
             BROWSER.click("Recover…");
         }
         BROWSER.click("Recover");
         BROWSER.click("Measure bloat");
         BROWSER.expect("[aria-label=Bloat] tbody tr", "public.t", "Shrink");
+
+        BROWSER.click("Reindex…");
+        BROWSER.expect("dialog", "Advice for public.\"it's \"\"<b>\"", "REINDEX INDEX public.loose;");
+        BROWSER.screenshot("reindex");
+        BROWSER.click("Close");
 
         BROWSER.tabTo("Shrink public.t");
         BROWSER.press(Keys.ENTER);
@@ -76,15 +92,30 @@ class BrowserAccessTest {
         BROWSER.tabTo("Write no WAL");
         BROWSER.press(Keys.SPACE, Keys.ENTER);
         BROWSER.expect("main", "Shrink of public.t", "succeeded", "moving rows");
+        BROWSER.expect("[aria-label=Indexes]", "Shrank by", "kB");
         BROWSER.expect("[aria-label='Left for the server']", "ANALYZE");
         BROWSER.screenshot("shrunk");
 
         BROWSER.click("nightly");
+        BROWSER.click("Vacuum…");
+        BROWSER.click("Analyze: have PostgreSQL gather statistics");
+        BROWSER.click("Start");
+        BROWSER.expect("main", "analyze=true", "succeeded", "Analyzed\n1 table");
+        BROWSER.click("Jobs");
+        for (String kind : List.of("shrink", "vacuum")) {
+            BROWSER.choose("kind", kind);
+            BROWSER.expect("[aria-label=Pages]", "1 job ");
+            BROWSER.expect("[aria-label=Jobs] tbody tr", kind);
+        }
+
+        BROWSER.click("Images");
+        BROWSER.click("nightly");
         BROWSER.expect("main", "outdated", "no longer hold");
         BROWSER.click("Download…");
         BROWSER.click("Download");
-        Browser.eventually(
-                () -> assertThat(BROWSER.downloads().resolve("nightly.tar.zst")).isNotEmptyFile());
+        assertThat(Command.of("tar", "-tf", BROWSER.download("nightly.tar.zst")).output())
+                .contains("global/pg_control")
+                .doesNotContain("backup_label\n");
         BROWSER.click("Delete…");
         BROWSER.click("Delete");
         assertThat(BROWSER.expect("[aria-label=Images]", "sample")).doesNotContain("nightly");

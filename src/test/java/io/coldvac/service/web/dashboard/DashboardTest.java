@@ -50,12 +50,16 @@ class DashboardTest {
         BROWSER.expect("[aria-label=Bloat]", "Dead line pointers", "Free space");
         assertThat(jobCount("type=inspect&image=backup-of-shop")).isOne();
         BROWSER.screenshot("image");
-        BROWSER.expectToFitAPhone("image-phone");
+        BROWSER.click("Download CSV");
+        assertThat(BROWSER.download("bloat-backup-of-shop.csv"))
+                .content()
+                .contains("reclaimable_bytes", "public.orders");
+        BROWSER.expectToFitSmallScreens("image-phone");
 
         BROWSER.click("Start a job…");
         BROWSER.click("shop");
         BROWSER.fill("[name=tables]", "orders, customers, products, stores, events");
-        BROWSER.expectToFitAPhone("form-phone");
+        BROWSER.expectToFitSmallScreens("form-phone");
         BROWSER.doubleClick("dialog .primary");
         BROWSER.expect("main", "succeeded", "Rows removed", "orders_by_customer", "scanning heap");
         assertThat(jobCount("type=vacuum&image=backup-of-shop")).isOne();
@@ -67,6 +71,8 @@ class DashboardTest {
         BROWSER.press(Keys.END);
         assertThat(BROWSER.expect(".heap-map", "truncated after")).doesNotContain(" 0% dead");
 
+        BROWSER.fill("[name=filter]", "stores");
+        assertThat(BROWSER.expect("[aria-label='Vacuumed tables']", "stores")).doesNotContain("orders");
         BROWSER.click("public.stores");
         BROWSER.expect("[aria-label=Indexes]", "stores_by_location", "gist");
         BROWSER.click("Report");
@@ -129,7 +135,7 @@ class DashboardTest {
             BROWSER.tabTo("Cancel");
             BROWSER.press(Keys.ENTER);
             BROWSER.expect("[role=status]", "cancelled");
-            BROWSER.expect("main", "the part that it got through");
+            BROWSER.expect("main", "The job was cancelled at");
 
             BROWSER.click("Jobs");
             BROWSER.click("cancelled");
@@ -148,7 +154,9 @@ class DashboardTest {
             BROWSER.fill("[name=path]", " " + cluster.dataDirectory() + " ");
             BROWSER.click("Attach");
 
-            BROWSER.expect("main", "crashed", "/recover");
+            assertThat(BROWSER.expect("main", "crashed", "Press “Recover…”")).doesNotContain("curl");
+            BROWSER.click("Details");
+            BROWSER.expect("main", "/recover");
             BROWSER.screenshot("blocked");
             cluster.start().stop();
             assertThat(BROWSER.expect("main", "ready")).doesNotContain("/recover");
@@ -185,7 +193,7 @@ class DashboardTest {
         assertThat(BROWSER.count(".chart .bar")).isEqualTo(4);
         assertThat(BROWSER.count(".chart .runs i")).isEqualTo(8);
         BROWSER.screenshot("experiment");
-        BROWSER.expectToFitAPhone("experiment-phone");
+        BROWSER.expectToFitSmallScreens("experiment-phone");
         BROWSER.click("Read calls");
         assertThat(BROWSER.count(".chart .bar > span")).isEqualTo(4);
         BROWSER.click("Time scanning heap");
@@ -194,6 +202,18 @@ class DashboardTest {
             return Math.abs(parseFloat(document.querySelector('.chart .bar > span').style.width) - (a + b) / 2) < 0.01
             """;
         assertThat(BROWSER.run(halfWayBetweenItsTwoRuns)).isEqualTo(true);
+        String id = (String) BROWSER.run("return location.hash.split('/').at(-1)");
+        BROWSER.click("Download CSV");
+        assertThat(BROWSER.download("experiment-" + id + ".csv")).content().hasLineCount(1 + 8);
+
+        BROWSER.click("Run again…");
+        BROWSER.expect("[name=image]", "sample");
+        assertThat(formValues()).contains("image=sample", "database=shop", "table=orders", "batchLookup", "repeats=2");
+        BROWSER.fill("[name=grid]", "parallel = 0");
+        BROWSER.fill("[name=repeats]", "1");
+        BROWSER.click("Run");
+        BROWSER.expect("main", "1 run of each", "succeeded", "parallel=0");
+        assertThat(BROWSER.count(".chart .runs i")).isOne();
         BROWSER.click("Experiments");
         BROWSER.expect("[aria-label=Experiments]", "parallel × batchLookup", "succeeded");
     }
@@ -216,7 +236,7 @@ class DashboardTest {
         BROWSER.preferColours("light");
         assertThat(isDark()).isFalse();
         BROWSER.expect("main", "Nothing was written");
-        BROWSER.expectToFitAPhone("result-phone");
+        BROWSER.expectToFitSmallScreens("result-phone");
     }
 
     @Test
@@ -272,6 +292,45 @@ class DashboardTest {
     }
 
     @Test
+    void anUploadReplacesAnImageOnlyWhenToldTo() throws IOException {
+        api.send("PUT", "/api/v1/images/replaced", BodyPublishers.ofFile(SAMPLE))
+                .expect(201);
+        api.awaitSuccess(api.submit(
+                Map.of("type", "verify", "image", "replaced", "database", "shop", "tables", List.of("stores"))));
+        open("");
+        BROWSER.click("Upload…");
+        BROWSER.fill("[name=name]", "replaced");
+        BROWSER.fill("[name=archive]", SAMPLE.toString());
+        BROWSER.click("Upload");
+        BROWSER.click("Replace replaced, whose files are then lost");
+        // The consent is for that name alone.
+        BROWSER.fill("[name=name]", "sample");
+        assertThat(formValues()).doesNotContain("replace");
+        BROWSER.fill("[name=name]", "replaced");
+        BROWSER.click("Upload");
+        BROWSER.click("Replace replaced, whose files are then lost");
+        BROWSER.click("Upload");
+
+        BROWSER.expect("main", "ready", "Recent jobs", "None yet");
+        api.delete("/api/v1/images/replaced").expect(204);
+    }
+
+    @Test
+    void anObjectInAReplyNeverBecomesAnElement() {
+        api.submit(Map.of("type", "verify", "image", "sample", "database", "shop", "tables", List.of("stores")));
+        open("#/jobs");
+        BROWSER.run("""
+            const element = JSON.stringify({constructor: null, type: "u", props: {children: "x"}, __v: 1});
+            const real = fetch;
+            window.fetch = async (...request) => new Response((await (await real(...request)).text())
+                .replaceAll('"manual"', element).replaceAll('"verify"', '"altered"'));
+            """);
+
+        BROWSER.expect("[aria-label=Jobs]", "altered");
+        assertThat(BROWSER.count("main u")).isZero();
+    }
+
+    @Test
     void aLostConnectionIsExplainedAndForgottenOnceItIsBack() {
         open("#/images/sample");
         BROWSER.expect("main", "public.orders");
@@ -299,7 +358,7 @@ class DashboardTest {
         BROWSER.choose("kind", "verify");
         BROWSER.expect("[aria-label=Pages]", "26 jobs", "page 1 of 2");
         BROWSER.screenshot("jobs");
-        BROWSER.expectToFitAPhone("jobs-phone");
+        BROWSER.expectToFitSmallScreens("jobs-phone");
         BROWSER.click("Older");
         BROWSER.expect("[aria-label=Pages]", "page 2 of 2");
         BROWSER.reload();
@@ -311,6 +370,15 @@ class DashboardTest {
         BROWSER.expect("[aria-label=Pages]", "27 jobs");
         assertThat(BROWSER.run("return document.querySelector('[name=kind]').value"))
                 .isEqualTo("");
+
+        // Sooner than the browser tells the page of its new address.
+        BROWSER.run("""
+            for (const [name, value] of [["kind", "inspect"], ["state", "succeeded"]]) {
+              Object.assign(document.querySelector(`[name=${name}]`), {value}).dispatchEvent(new Event("change"));
+              await Promise.resolve();
+            }
+            """);
+        assertThat(BROWSER.run("return location.hash")).isEqualTo("#/jobs?image=paged&kind=inspect&state=succeeded");
 
         api.awaitEnd(last);
         open("#/images/paged");

@@ -46,9 +46,7 @@ class LargeTransferTest {
             Files.delete(archive);
             browser.click("tar");
             browser.click("Download");
-            // The browser gives the file this name once it is whole.
-            Path download = browser.downloads().resolve("large.tar");
-            Browser.eventually(() -> assertThat(download).isNotEmptyFile());
+            Path download = browser.download("large.tar");
 
             Command.of("bash", "-o", "pipefail", "-c", "tar -xOf \"$0\" ballast | cmp - \"$1\"", download, ballast)
                     .output();
