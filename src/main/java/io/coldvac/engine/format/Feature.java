@@ -15,6 +15,8 @@ public enum Feature {
     SHARED_STATISTICS(PgVersion.V15),
     /** pg_index has indnullsnotdistinct. */
     NULLS_NOT_DISTINCT(PgVersion.V15),
+    /** A sorted GiST build splits a few pages' entries at a time by the operator class, and ignores the fillfactor. */
+    SPLITS_IN_SORTED_BUILDS(PgVersion.V15),
 
     /** vacuum_defer_cleanup_age is gone. */
     NO_DEFERRED_CLEANUP(PgVersion.V16),
@@ -42,6 +44,8 @@ public enum Feature {
     EXACT_FREE_SPACE(PgVersion.V18),
     /** Replication origins have a limit of their own. */
     ORIGIN_LIMIT(PgVersion.V18),
+    /** A GiST index on ranges is built by sorting. */
+    SORTED_RANGE_BUILDS(PgVersion.V18),
 
     /** Multixact offsets have 8 bytes and never wrap, and the members' files have names of 15 digits. */
     WIDE_MULTIXACT_OFFSETS(PgVersion.V19),

@@ -1,6 +1,7 @@
 package io.coldvac.engine.index;
 
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.PgVersion;
 import io.coldvac.engine.settings.SettingValues;
 import java.util.Map;
 import java.util.function.LongPredicate;
@@ -15,13 +16,16 @@ public interface PackedIndex {
      * @param kept makes, for one thread, the test of whether an old TID still leads to a row
      * @param newPlace about where an old TID's row goes, as {@code block << 11 | offset}; known only for GIN
      * @param options the index's reloptions
+     * @param operatorClass the symbol of its first support function; empty if that is not known
      */
     record Build(
             long rows,
             long heapPages,
             Supplier<LongPredicate> kept,
             LongUnaryOperator newPlace,
-            Map<String, String> options) {
+            Map<String, String> options,
+            String operatorClass,
+            PgVersion version) {
         public int fillfactor(int fallback) {
             return Math.clamp(
                     SettingValues.integer(options.getOrDefault("fillfactor", ""))

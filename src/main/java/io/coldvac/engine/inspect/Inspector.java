@@ -1,8 +1,6 @@
 package io.coldvac.engine.inspect;
 
 import io.coldvac.engine.catalog.Cluster;
-import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.Columns;
 import io.coldvac.engine.catalog.Database;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
@@ -16,12 +14,10 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.xact.Horizon;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the tables and indexes of a stopped cluster, and writes nothing. */
@@ -40,15 +36,14 @@ public final class Inspector {
         return CheckRun.call(storage, request, control, progress, run -> {
             Selection selection = run.select();
             List<Table> tables = selection.tables();
-            Map<Database, Map<Integer, List<Column>>> columns = columns(run, tables);
+            Map<Database, Definitions> definitions = Definitions.read(run, tables);
             SortedMap<Integer, Measured> measured = new ConcurrentSkipListMap<>();
             SortedMap<Integer, ColdvacException> failed = new ConcurrentSkipListMap<>();
             run.forEach(tables, i -> {
                 try {
                     Table table = tables.get(i);
                     long memoryBytes = Runtime.getRuntime().maxMemory() / MEMORY_SHARE / control.workerLimit();
-                    List<Column> known =
-                            columns.getOrDefault(table.database(), Map.of()).getOrDefault(table.oid(), List.of());
+                    Definitions known = definitions.getOrDefault(table.database(), Definitions.UNKNOWN);
                     measured.put(i, new TableSurvey(run, table, known).measure(memoryBytes));
                 } catch (ColdvacException e) {
                     control.checkCancelled();
@@ -90,25 +85,6 @@ public final class Inspector {
                         Xids.age(database.frozenXid(), control.nextXid()),
                         Xids.age(database.minMultiXact(), control.nextMultiXact())))
                 .toList();
-    }
-
-    /** A slice may lack them. The report is then less exact, which is no reason to fail the tables. */
-    private static Map<Database, Map<Integer, List<Column>>> columns(CheckRun run, List<Table> tables) {
-        Map<Database, Map<Integer, List<Column>>> columns = new HashMap<>();
-        if (run.cluster.slice().isPresent()) {
-            return columns;
-        }
-        tables.stream()
-                .collect(Collectors.groupingBy(Table::database, Collectors.mapping(Table::oid, Collectors.toSet())))
-                .forEach((database, oids) -> {
-                    try {
-                        columns.put(database, Columns.read(run.cluster, database, oids));
-                    } catch (ColdvacException e) {
-                        run.warn("The packed sizes in database " + database.name()
-                                + " ignore dropped and added columns. " + e.getMessage());
-                    }
-                });
-        return columns;
     }
 
     private static InspectResult.@Nullable MemberSpace memberSpace(CheckRun run) {

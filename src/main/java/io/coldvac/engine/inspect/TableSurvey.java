@@ -30,15 +30,18 @@ final class TableSurvey {
 
     private final CheckRun run;
     private final Table table;
+    /** Empty if they are unknown. */
     private final List<Column> columns;
+
+    private final Map<Integer, String> operatorClasses;
     private final List<TableFigures.IndexFigures> indexFigures = new ArrayList<>();
     private final List<Bloat.IndexBloat> indexSizes = new ArrayList<>();
 
-    /** {@code columns} is empty if they are unknown. */
-    TableSurvey(CheckRun run, Table table, List<Column> columns) {
+    TableSurvey(CheckRun run, Table table, Definitions definitions) {
         this.run = run;
         this.table = table;
-        this.columns = columns;
+        this.columns = definitions.columns().getOrDefault(table.oid(), List.of());
+        this.operatorClasses = definitions.operatorClasses();
     }
 
     Measured measure(long memoryBytes) {
@@ -82,7 +85,13 @@ final class TableSurvey {
                     index.handler(),
                     fork,
                     new PackedIndex.Build(
-                            rows.packed.rows(), rows.packed.pages(), rows::kept, rows::newPlace, index.options()));
+                            rows.packed.rows(),
+                            rows.packed.pages(),
+                            rows::kept,
+                            rows::newPlace,
+                            index.options(),
+                            operatorClasses.getOrDefault(index.oid(), ""),
+                            run.cluster.control().version()));
             IndexTally tally = new IndexTally(packed);
             run.scan(List.of(run.counted(
                     fork,

@@ -81,11 +81,7 @@ class BloatTest {
         try (TestCluster cluster = TestCluster.create(postgres, true).start()) {
             cluster.sql(TABLES);
             ClusterLocation location = ClusterLocation.of(cluster.stop().dataDirectory());
-            InspectResult result = new Inspector(new FileStorage())
-                    .run(
-                            new CheckRequest(location, null, List.of(), ScanOptions.DEFAULT),
-                            new WorkControl(),
-                            new CheckProgress());
+            InspectResult result = inspect(cluster);
             List<Bloat> own = result.bloat().stream()
                     .filter(row -> row.name().startsWith("public."))
                     .toList();
@@ -114,6 +110,15 @@ class BloatTest {
                     .contains("\n\"'=1+1\",\"pg_catalog.pg_class\",")
                     .doesNotContain("\n\"=");
         }
+    }
+
+    static InspectResult inspect(TestCluster stopped) {
+        return new Inspector(new FileStorage())
+                .run(
+                        new CheckRequest(
+                                ClusterLocation.of(stopped.dataDirectory()), null, List.of(), ScanOptions.DEFAULT),
+                        new WorkControl(),
+                        new CheckProgress());
     }
 
     private static void compare(Bloat row, SqlSession session, SoftAssertions softly) {

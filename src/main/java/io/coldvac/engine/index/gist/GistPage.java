@@ -17,7 +17,7 @@ final class GistPage {
     /** The right sibling has no downlink yet. */
     static final int FOLLOW_RIGHT = 0x08;
 
-    private static final int TUPLES_DELETED = 0x04;
+    static final int TUPLES_DELETED = 0x04;
 
     private static final int SPECIAL = Page.BYTES - 16;
     private static final int NSN = SPECIAL;

@@ -43,7 +43,7 @@ import java.util.StringJoiner;
 
 /** The access methods that coldvac understands. */
 public final class IndexMethods {
-    private static final String IVFFLAT = "vector:ivfflathandler";
+    static final String IVFFLAT = "vector:ivfflathandler";
     private static final String HNSW = Index.HNSW + " ";
 
     private static final Map<String, IndexMethod> BY_HANDLER = Map.of(

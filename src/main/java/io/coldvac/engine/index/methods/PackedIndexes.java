@@ -1,10 +1,13 @@
 package io.coldvac.engine.index.methods;
 
+import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.PackedIndex;
 import io.coldvac.engine.index.btree.PackedBtree;
 import io.coldvac.engine.index.gin.PackedGin;
+import io.coldvac.engine.index.gist.PackedGist;
 import io.coldvac.engine.index.hash.PackedHash;
+import io.coldvac.engine.index.spgist.PackedSpGist;
 import io.coldvac.engine.index.support.Figure;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.page.Fork;
@@ -26,9 +29,19 @@ public final class PackedIndexes {
             case "hashhandler" -> new PackedHash(build);
             case "blhandler" -> PackedIndexes::bloomPages;
             case "brinhandler" -> (figures, _) -> brinPages(figures, build);
-            case "gisthandler" -> new Scaled(fork.blocks(), 1, 0.65 * build.fillfactor(90) / 90);
-            case "spghandler" -> new Scaled(fork.blocks(), 3, 0.65 * build.fillfactor(80) / 80);
-            default -> new Scaled(fork.blocks(), 1, 1);
+            case "gisthandler" ->
+                PackedGist.of(build)
+                        .orElse(new ScaledIndex(
+                                fork.blocks(), 1, 0.72 * build.fillfactor(90) / 90, PackedGist::wasVacuumed));
+            case "spghandler" ->
+                PackedSpGist.of(fork.blocks(), build)
+                        .orElse(new ScaledIndex(fork.blocks(), 3, 0.65 * build.fillfactor(80) / 80, _ -> false));
+            case IndexMethods.IVFFLAT -> (figures, kept) -> ivfflatPages(figures, kept, fork.blocks(), build);
+            default ->
+                handler.startsWith(Index.HNSW)
+                                && IndexMethods.byHandler(handler).isPresent()
+                        ? PackedIndexes::hnswPages
+                        : new ScaledIndex(fork.blocks(), 1, 1, _ -> false);
         };
     }
 
@@ -40,6 +53,26 @@ public final class PackedIndexes {
         long free = figure(figures, Figure.FREE_SPACE) - figure(figures, Figure.DELETED_PAGES) * Page.BYTES;
         long tupleBytes = Math.max(1, (figure(figures, Figure.DATA_PAGES) * USABLE_BYTES - free) / tids);
         return 1 + Math.ceilDiv(Math.round(tids * keptShare), USABLE_BYTES / tupleBytes);
+    }
+
+    /** A vacuum leaves the places of deleted elements, so the pages are as full as a build makes them. */
+    private static long hnswPages(Map<String, Number> figures, double keptShare) {
+        long live = figure(figures, Figure.LIVE_ITEMS);
+        long places = live + figure(figures, Figure.DEAD_ITEMS) + figure(figures, Figure.PLACEHOLDERS);
+        double share = live * keptShare / Math.max(1, places);
+        return 1 + Math.max(1, (long) Math.ceil(figure(figures, Figure.DATA_PAGES) * share));
+    }
+
+    /** Each list has a page at least, and its last one is half full on average. */
+    private static long ivfflatPages(
+            Map<String, Number> figures, double keptShare, int blocks, PackedIndex.Build build) {
+        long lists =
+                SettingValues.integer(build.options().getOrDefault("lists", "")).orElse(100);
+        long tuples = figure(figures, Figure.HEAP_TIDS);
+        long bytes = figure(figures, Figure.TUPLE_LEN) + figure(figures, Figure.DEAD_TUPLE_LEN);
+        long perPage = Math.max(1, USABLE_BYTES / (bytes / Math.max(1, tuples) + Integer.BYTES));
+        double dataPages = (tuples * keptShare + lists * (perPage - 1) / 2.0) / perPage;
+        return blocks - figure(figures, Figure.DATA_PAGES) + Math.max(lists, Math.round(dataPages));
     }
 
     private static long brinPages(Map<String, Number> figures, PackedIndex.Build build) {
@@ -55,27 +88,7 @@ public final class PackedIndexes {
                 + SMALLEST_FREE_SPACE_MAP;
     }
 
-    private static long figure(Map<String, Number> figures, Figure figure) {
+    static long figure(Map<String, Number> figures, Figure figure) {
         return figures.getOrDefault(figure.label(), 0).longValue();
-    }
-
-    /**
-     * For an index whose operator class decides how pages split. Its present density is the best guess at that of a
-     * build, unless it is lower than splits leave it: then a vacuum has thinned it out, and the usual one is taken.
-     */
-    private record Scaled(int blocks, int leastPages, double usualDensity) implements PackedIndex {
-        private static final double THINNED = 0.6;
-
-        @Override
-        public long pages(Map<String, Number> figures, double keptShare) {
-            double used = blocks - (double) figure(figures, Figure.FREE_SPACE) / Page.BYTES;
-            double needed = used < THINNED * usualDensity * blocks ? used / usualDensity : blocks;
-            return Math.max(leastPages, Math.round(needed * keptShare));
-        }
-
-        @Override
-        public boolean isRough() {
-            return true;
-        }
     }
 }

@@ -7,6 +7,7 @@ import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.page.Fork;
+import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 
 /**
@@ -31,10 +32,12 @@ final class SpGistPage {
 
     static final int MAX_ITEMS = (SPECIAL - Page.HEADER_BYTES) / (STUB_BYTES + 4);
     static final int POINTER = 6;
+    static final int INNER_HEADER_BYTES = 8;
 
     private static final int LAST_ROOT_BLOCK = 2;
     private static final int META = 0x01;
     private static final int LEAF = 0x04;
+    private static final int NULLS = 0x08;
     private static final int FLAGS = SPECIAL;
     private static final int REDIRECTS = SPECIAL + 2;
     private static final int PLACEHOLDERS = SPECIAL + 4;
@@ -44,7 +47,6 @@ final class SpGistPage {
     private static final int NEXT = 4;
     private static final int NEXT_MASK = 0x3FFF;
     private static final int XID = 12;
-    private static final int INNER_HEADER_BYTES = 8;
     private static final int NODES_MASK = 0x1FFF;
 
     private SpGistPage() {}
@@ -75,6 +77,14 @@ final class SpGistPage {
 
     static boolean isLeaf(Page page) {
         return (page.u16(FLAGS) & LEAF) != 0;
+    }
+
+    static boolean holdsNulls(Page page) {
+        return (page.u16(FLAGS) & NULLS) != 0;
+    }
+
+    static int prefixBytes(Page page, int start) {
+        return page.u16(start + 2);
     }
 
     static int redirects(Page page) {
@@ -118,18 +128,23 @@ final class SpGistPage {
 
     /** Gives the block and offset number that each node of a live inner tuple leads to, as a packed TID. */
     static void forEachDownlink(Page page, int offset, LongConsumer action) {
+        forEachNode(page, offset, at -> action.accept(page.tid(at)));
+    }
+
+    /** Gives the start of each node of a live inner tuple that leads anywhere. */
+    static void forEachNode(Page page, int offset, IntConsumer action) {
         int start = page.item(offset, STUB_BYTES);
         int end = start + LinePointer.length(page.linePointer(offset));
-        int at = start + INNER_HEADER_BYTES + page.u16(start + 2);
+        int at = start + INNER_HEADER_BYTES + prefixBytes(page, start);
         for (int nodes = page.u16(start) >> 3 & NODES_MASK; nodes > 0; nodes--) {
             long node = at + IndexTuple.HEADER_BYTES <= end ? page.i64(at) : 0;
-            at += IndexTuple.size(node);
-            if (IndexTuple.size(node) < IndexTuple.HEADER_BYTES || at > end) {
+            if (IndexTuple.size(node) < IndexTuple.HEADER_BYTES || at + IndexTuple.size(node) > end) {
                 throw IndexTuple.malformed(offset, "a node that does not fit it");
             }
             if (IndexTuple.offset(node) != 0) {
-                action.accept(IndexTuple.tid(node));
+                action.accept(at);
             }
+            at += IndexTuple.size(node);
         }
     }
 }
