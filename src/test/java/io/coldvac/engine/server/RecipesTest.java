@@ -13,7 +13,9 @@ import io.coldvac.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
@@ -146,6 +148,8 @@ class RecipesTest {
             // With nothing left to write, a copy is as good as a snapshot.
             server.sql(FILL + "; checkpoint");
             Replays.sh(server, "cp -a $PGDATA " + golden.dataDirectory());
+            Files.createDirectory(
+                    golden.dataDirectory().resolve("lost+found"), PosixFilePermissions.asFileAttribute(Set.of()));
 
             follow(golden, "A ZFS or LVM clone", Map.of(GOLDEN, golden.dataDirectory()));
 
