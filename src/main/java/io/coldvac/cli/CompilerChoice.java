@@ -1,7 +1,11 @@
 package io.coldvac.cli;
 
+import io.coldvac.engine.format.Page;
+import io.coldvac.engine.index.hnsw.HnswPage;
 import io.coldvac.engine.layout.ClusterLocation;
 import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,6 +27,12 @@ final class CompilerChoice {
 
     /** Each of a relation's files but the last is full. */
     private static final long SEGMENT_BYTES = 1L << 30;
+
+    /** The repair of an HNSW index works out distances, so the optimising compiler and SIMD pay much sooner. */
+    private static final int GRAPH_WEIGHT = 64;
+
+    /** Smaller files are not opened. */
+    private static final long LEAST_GRAPH_BYTES = 4 << 20;
 
     private CompilerChoice() {}
 
@@ -56,10 +66,25 @@ final class CompilerChoice {
             if (isLaterSegment(files.get(i))) {
                 fullSegments++;
             } else if (i % stride == 0) {
-                sampled += files.get(i).length() * stride;
+                sampled += weight(files.get(i)) * stride;
             }
         }
         return Math.max(sampled, fullSegments * SEGMENT_BYTES);
+    }
+
+    private static long weight(File file) {
+        long bytes = file.length();
+        return bytes >= LEAST_GRAPH_BYTES && isGraph(file) ? GRAPH_WEIGHT * bytes : bytes;
+    }
+
+    private static boolean isGraph(File file) {
+        Page first = Page.allocate();
+        try (FileChannel channel = FileChannel.open(file.toPath())) {
+            channel.read(first.bytes().asByteBuffer());
+            return HnswPage.PAGES.isMetapage(first);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private static boolean isLaterSegment(File file) {

@@ -46,6 +46,19 @@ class CompilerChoiceTest {
         assertThat(estimate()).isEqualTo(1025 * MB);
     }
 
+    @Test
+    void aSmallHnswIndexWeighsAsMuchAsALargeTable() throws IOException {
+        sparse("base/5/16384", 40 * MB);
+        assertThat(estimate()).isEqualTo(40 * MB);
+
+        try (RandomAccessFile file =
+                new RandomAccessFile(data.resolve("base/5/16384").toFile(), "rw")) {
+            file.seek(24);
+            file.writeInt(Integer.reverseBytes(0xA953A953));
+        }
+        assertThat(estimate()).isGreaterThan(2048 * MB);
+    }
+
     private long estimate() {
         return CompilerChoice.estimateBytes(ClusterLocation.of(data));
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Lsns;
+import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.vacuum.Phase;
 import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
@@ -94,6 +96,34 @@ class SmallRecordsTest {
             assertThat(standby.sql(PAGES + ROWS)).isEqualTo(primary.sql(PAGES + ROWS));
             assertThat(standby.sql(FAULTS + "select count(*) from pg_visibility('t') where not all_visible"))
                     .isEqualTo("0\n0\n0\n0");
+        }
+    }
+
+    @Test
+    void aStandbyOf19GetsNoBitFromAJobThatEndsEarlyAndEveryFlagFromTheNext() {
+        try (TestCluster primary = loaded(Postgres.version(19), "wal_keep_size = 1GB");
+                TestCluster standby = Replicas.standby(primary)) {
+            JobControl control = new JobControl();
+            control.setThrottle((_, _, _) -> {
+                if (control.tables().stream().anyMatch(table -> table.phase() == Phase.VACUUMING_INDEXES)) {
+                    control.cancel();
+                }
+                return 0;
+            });
+            assertThat(Engine.attempt(primary.stop(), VacuumOptions.builder().build(), control, "postgres", "t")
+                            .cancelled())
+                    .isTrue();
+            Replicas.catchUp(standby, primary.start());
+            assertThat(primary.sql(
+                            "select count(*) > 400 from pg_visibility('t') where pd_all_visible and not all_visible"))
+                    .isEqualTo("t");
+            assertThat(standby.sql("select count(*) from pg_visibility('t') where all_visible"))
+                    .isEqualTo("0");
+
+            Engine.vacuum(primary.stop(), VacuumOptions.builder().build(), "postgres", "t");
+
+            Replicas.catchUp(standby, primary.start());
+            assertThat(standby.sql(PAGES + FAULTS)).isEqualTo(primary.sql(PAGES) + "\n0\n0\n0");
         }
     }
 

@@ -27,7 +27,8 @@ final class Graph implements AutoCloseable {
         void run(Reader reader, int first, int end, List<T> results);
     }
 
-    private static final int PART_SIZE = 512;
+    private static final int PART_SIZE = 128;
+    private static final int GROUP_SIZE = 32;
 
     final HnswMeta meta;
     final Items items;
@@ -120,6 +121,9 @@ final class Graph implements AutoCloseable {
         private int block = Pages.INVALID_BLOCK;
         private int writesBeforeRead;
 
+        @SuppressWarnings("unused") // Keeps the compiler from dropping the reads.
+        private float touched;
+
         Value value(int item) {
             Value value = cache.value(item);
             return value != null ? value : loadValue(item);
@@ -135,12 +139,30 @@ final class Graph implements AutoCloseable {
             return Nearest.key(distance.between(from, value(item)), item);
         }
 
-        /** The {@link Nearest#key}s of some elements, the nearest first. */
-        long[] sortedKeys(Value from, int[] others) {
+        /** The {@link Nearest#key}s of some elements. Values are asked for in groups, so that the waits for memory overlap. */
+        long[] keys(Value from, int[] others) {
             long[] keys = new long[others.length];
-            for (int i = 0; i < keys.length; i++) {
-                keys[i] = key(from, others[i]);
+            Value[] group = new Value[GROUP_SIZE];
+            for (int first = 0; first < keys.length; first += GROUP_SIZE) {
+                int count = Math.min(GROUP_SIZE, keys.length - first);
+                for (int i = 0; i < count; i++) {
+                    group[i] = value(others[first + i]);
+                }
+                float sum = 0;
+                for (int i = 0; i < count; i++) {
+                    sum += group[i].touch();
+                }
+                touched = sum;
+                for (int i = 0; i < count; i++) {
+                    keys[first + i] = Nearest.key(distance.between(from, group[i]), others[first + i]);
+                }
             }
+            return keys;
+        }
+
+        /** The nearest comes first. */
+        long[] sortedKeys(Value from, int[] others) {
+            long[] keys = keys(from, others);
             Arrays.sort(keys);
             return keys;
         }

@@ -15,6 +15,12 @@ final class LayerRepair {
     @SuppressWarnings("ArrayRecordComponent") // Changes are never compared.
     record Change(int item, Links links, boolean searched) {}
 
+    @FunctionalInterface
+    private interface Wave {
+        List<Change> run(int first, int end);
+    }
+
+    private static final int REGIONS = 32;
     private static final int WAVE_ITEMS = 1 << 14;
     private static final int ONE_SEARCH_IN = 13;
     private static final int MOST_LANDMARKS = 4096;
@@ -24,6 +30,7 @@ final class LayerRepair {
     private final int layer;
     private final int entry;
     private final int[] landmarks;
+    private final int[] centres;
     private final BitSet repaired = new BitSet();
     private final BitSet searched = new BitSet();
 
@@ -33,13 +40,14 @@ final class LayerRepair {
         this.items = graph.items;
         this.layer = layer;
         this.entry = entry;
-        landmarks = spreadOver(items, layer);
+        landmarks = spreadOver(items, layer, MOST_LANDMARKS);
+        centres = spreadOver(items, layer, REGIONS);
     }
 
     /** The live elements of a layer, or an even sample of them. */
-    private static int[] spreadOver(Items items, int layer) {
+    private static int[] spreadOver(Items items, int layer, int most) {
         long live = items.all().filter(item -> items.isLiveOn(item, layer)).count();
-        long step = Math.ceilDiv(live, MOST_LANDMARKS);
+        long step = Math.ceilDiv(live, most);
         IntStream.Builder sample = IntStream.builder();
         for (int item = 0, seen = 0; item < items.count(); item++) {
             if (items.isLiveOn(item, layer) && seen++ % step == 0) {
@@ -52,7 +60,7 @@ final class LayerRepair {
     /** If the offers of links back would take more than {@code offerBytes}, they are collected range by range. */
     void run(long offerBytes) {
         int count = items.count();
-        inWaves(0, count, this::refill, change -> {
+        inWaves(0, count, this::refillWave, change -> {
             repaired.set(change.item());
             searched.set(change.item(), change.searched());
             apply(change);
@@ -61,8 +69,8 @@ final class LayerRepair {
         for (int first = 0, end; first < count && !repaired.isEmpty(); first = end) {
             end = first + Math.min(range, count - first);
             BackLinks backLinks = new BackLinks(graph, layer, first, end, searched);
-            inWaves(0, count, this::readRepaired, backLinks::offer);
-            inWaves(first, end, backLinks::answer, this::apply);
+            inWaves(0, count, (from, to) -> graph.inParts(from, to, this::readRepaired), backLinks::offer);
+            inWaves(first, end, (from, to) -> graph.inParts(from, to, backLinks::answer), this::apply);
         }
     }
 
@@ -70,26 +78,48 @@ final class LayerRepair {
         graph.change(change.item(), change.links());
     }
 
-    private void inWaves(int first, int end, Graph.Part<Change> part, Consumer<Change> afterWave) {
+    private void inWaves(int first, int end, Wave wave, Consumer<Change> afterWave) {
         for (int from = first, to; from < end; from = to) {
             to = from + Math.min(WAVE_ITEMS, end - from);
-            graph.inParts(from, to, part).forEach(afterWave);
+            wave.run(from, to).forEach(afterWave);
             graph.writeIfCrowded();
         }
     }
 
-    private void refill(Graph.Reader reader, int first, int end, List<Change> changes) {
+    /** Elements of one region read the same values, so they are taken together, while those are in the caches. */
+    private List<Change> refillWave(int first, int end) {
+        long[] order = graph.inParts(first, end, this::findDamaged).stream()
+                .mapToLong(Long::longValue)
+                .sorted()
+                .toArray();
+        return graph.inParts(
+                0,
+                order.length,
+                (reader, from, to, changes) -> refill(reader, Arrays.copyOfRange(order, from, to), changes));
+    }
+
+    /** Gives the centre of each one's region in the high half, and its own number in the low one. */
+    private void findDamaged(Graph.Reader reader, int first, int end, List<Long> found) {
+        for (int item = first; item < end; item++) {
+            if (items.isLiveOn(item, layer) && !areLive(reader.links(item).on(layer))) {
+                long nearest = Long.MAX_VALUE;
+                for (long key : reader.keys(reader.value(item), centres)) {
+                    nearest = Math.min(nearest, key);
+                }
+                found.add((long) Nearest.item(nearest) << Integer.SIZE | item);
+            }
+        }
+    }
+
+    private void refill(Graph.Reader reader, long[] damaged, List<Change> changes) {
         Refill refill = new Refill(graph, reader, layer);
         Search search = new Search(graph, reader, layer, entry, landmarks);
-        for (int item = first; item < end; item++) {
-            if (items.isLiveOn(item, layer)) {
-                Links old = reader.links(item);
-                if (!areLive(old.on(layer))) {
-                    int[] near = mustSearch(old.on(layer)) ? null : refill.linksOf(item, old.on(layer));
-                    int[] links = near != null ? near : search.linksOf(item, old.on(layer));
-                    changes.add(new Change(item, old.with(layer, links), near == null));
-                }
-            }
+        for (long found : damaged) {
+            int item = (int) found;
+            Links old = reader.links(item);
+            int[] near = mustSearch(old.on(layer)) ? null : refill.linksOf(item, old.on(layer));
+            int[] links = near != null ? near : search.linksOf(item, old.on(layer));
+            changes.add(new Change(item, old.with(layer, links), near == null));
         }
     }
 

@@ -31,53 +31,41 @@ final class Refill {
 
     /** Null if too little is left round the element. */
     int @Nullable [] linksOf(int item, int[] old) {
-        int[] kept = new int[old.length];
-        int keptCount = 0;
         visited.clear();
         visited.add(item);
-        for (int link : old) {
-            if (items.isLiveOn(link, layer) && visited.add(link)) {
-                kept[keptCount++] = link;
-            }
-        }
-        int lost = old.length - keptCount;
+        meet(old, capacity);
+        int[] kept = visited.after(1);
 
         // A dead neighbour may have been the way to another part of the graph. One of its own stands in for it there,
         // and is a candidate however far it is.
-        int firstStandIn = visited.size();
-        meetThroughDead(old, 1);
-        int firstOther = visited.size();
-        meetThroughDead(old, capacity);
-        if (visited.size() - firstStandIn < LEAST_PER_LOSS * lost) {
+        int[] standIns = meetThroughDead(old, 1);
+        int[] others = meetThroughDead(old, capacity);
+        if (standIns.length + others.length < LEAST_PER_LOSS * (old.length - kept.length)) {
             return null;
         }
 
         Value value = reader.value(item);
-        int room = capacity - keptCount;
-        long[] nearest = new long[CANDIDATES_PER_PLACE * room];
-        Arrays.fill(nearest, Long.MAX_VALUE);
-        keepNearest(nearest, value, firstOther);
-        int count = Math.min(nearest.length, visited.size() - firstOther);
-        long[] candidates = Arrays.copyOf(nearest, count + firstOther - firstStandIn);
-        for (int i = firstStandIn; i < firstOther; i++) {
-            candidates[count++] = reader.key(value, visited.get(i));
-        }
+        int room = capacity - kept.length;
+        long[] nearest = lowest(reader.keys(value, others), Math.min(others.length, CANDIDATES_PER_PLACE * room));
+        long[] candidates = Arrays.copyOf(nearest, nearest.length + standIns.length);
+        System.arraycopy(reader.keys(value, standIns), 0, candidates, nearest.length, standIns.length);
         Arrays.sort(candidates);
         // Half the room is left for links back.
-        return choice.beside(reader.sortedKeys(value, Arrays.copyOf(kept, keptCount)), candidates, capacity - room / 2);
+        return choice.beside(reader.sortedKeys(value, kept), candidates, capacity - room / 2);
     }
 
-    private void meetThroughDead(int[] neighbours, int most) {
+    /** Up to {@code most} new ones from the list of each dead neighbour. */
+    private int[] meetThroughDead(int[] neighbours, int most) {
+        int before = visited.size();
         for (int neighbour : neighbours) {
             if (items.isDead(neighbour)) {
-                meet(neighbour, most);
+                meet(reader.links(neighbour).on(layer), most);
             }
         }
+        return visited.after(before);
     }
 
-    /** Adds up to {@code most} live elements from another's list. */
-    private void meet(int other, int most) {
-        int[] links = reader.links(other).on(layer);
+    private void meet(int[] links, int most) {
         for (int i = 0, met = 0; i < links.length && met < most; i++) {
             if (items.isLiveOn(links[i], layer) && visited.add(links[i])) {
                 met++;
@@ -85,17 +73,18 @@ final class Refill {
         }
     }
 
-    /** Sorts the elements that were met, from the {@code first} on, into the keys. The farthest drop out. */
-    private void keepNearest(long[] keys, Value value, int first) {
-        for (int i = first; i < visited.size(); i++) {
-            long key = reader.key(value, visited.get(i));
-            int at = keys.length - 1;
-            if (key < keys[at]) {
-                for (; at > 0 && keys[at - 1] > key; at--) {
-                    keys[at] = keys[at - 1];
+    private static long[] lowest(long[] keys, int count) {
+        long[] lowest = new long[count];
+        Arrays.fill(lowest, Long.MAX_VALUE);
+        for (long key : keys) {
+            int at = count - 1;
+            if (key < lowest[at]) {
+                for (; at > 0 && lowest[at - 1] > key; at--) {
+                    lowest[at] = lowest[at - 1];
                 }
-                keys[at] = key;
+                lowest[at] = key;
             }
         }
+        return lowest;
     }
 }

@@ -107,21 +107,24 @@ final class Search {
     }
 
     private void meet(Value value, int[] others, boolean throughDead) {
+        int before = visited.size();
         for (int other : others) {
-            boolean live = items.isLiveOn(other, layer);
-            if ((live || (throughDead && items.isDead(other))) && visited.add(other)) {
-                long key = reader.key(value, other);
+            if (items.isLiveOn(other, layer) || (throughDead && items.isDead(other))) {
+                visited.add(other);
+            }
+        }
+        for (long key : reader.keys(value, visited.after(before))) {
+            boolean live = !items.isDead(Nearest.item(key));
+            if (live) {
+                candidates.add(key);
+            }
+            if (isAmongBest(key)) {
+                frontier.add(key);
                 if (live) {
-                    candidates.add(key);
+                    best.add(~key);
                 }
-                if (isAmongBest(key)) {
-                    frontier.add(key);
-                    if (live) {
-                        best.add(~key);
-                    }
-                    if (best.size() > width) {
-                        best.removeFirst();
-                    }
+                if (best.size() > width) {
+                    best.removeFirst();
                 }
             }
         }

@@ -21,6 +21,8 @@ record Value(float[] floats, int[] ints) {
     private static final int DATA = 8;
     private static final int SPARSE_COUNT = 8;
     private static final int SPARSE_DATA = 16;
+    private static final int FLOATS_PER_LINE = 16;
+    private static final int TOUCHED_FLOATS = 4 * FLOATS_PER_LINE;
 
     /** Of the objects and arrays that make up a value. */
     private static final int HEADER_BYTES = 64;
@@ -72,6 +74,15 @@ record Value(float[] floats, int[] ints) {
     private static float[] readFloats(Page page, int at, float[] floats, int count) {
         MemorySegment.copy(page.bytes(), ValueLayout.JAVA_FLOAT_UNALIGNED, at, floats, 0, count);
         return floats;
+    }
+
+    /** Reads from the first cache lines. The processor fetches any later ones by itself. */
+    float touch() {
+        float sum = 0;
+        for (int i = 0, end = Math.min(floats.length, TOUCHED_FLOATS); i < end; i += FLOATS_PER_LINE) {
+            sum += floats[i];
+        }
+        return sum + ints.length;
     }
 
     int bytes() {

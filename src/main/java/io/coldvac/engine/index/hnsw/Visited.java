@@ -1,7 +1,5 @@
 package io.coldvac.engine.index.hnsw;
 
-import java.util.Arrays;
-
 /** The elements that one search has met, in that order. */
 final class Visited {
     private static final int SLOTS_PER_ELEMENT = 4;
@@ -18,8 +16,13 @@ final class Visited {
         return size;
     }
 
-    int get(int position) {
-        return slots[order[position]] - 1;
+    /** Those that were met after the first so many. */
+    int[] after(int first) {
+        int[] items = new int[size - first];
+        for (int i = 0; i < items.length; i++) {
+            items[i] = slots[order[first + i]] - 1;
+        }
+        return items;
     }
 
     void clear() {
@@ -46,8 +49,7 @@ final class Visited {
     }
 
     private void grow() {
-        int[] all = new int[size];
-        Arrays.setAll(all, this::get);
+        int[] all = after(0);
         order = new int[2 * size];
         slots = new int[SLOTS_PER_ELEMENT * order.length];
         size = 0;

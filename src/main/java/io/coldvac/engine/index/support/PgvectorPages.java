@@ -24,8 +24,13 @@ public record PgvectorPages(String method, int magic, int pageId) {
         return Optional.of(Pages.readMetapage(fork, this::version)).filter(version -> version != KNOWN_VERSION);
     }
 
+    /** Goes by the first page of a file alone. */
+    public boolean isMetapage(Page page) {
+        return page.i32(MAGIC) == magic;
+    }
+
     private int version(Page metapage) {
-        Pages.require(metapage.i32(MAGIC) == magic, "this is not the metapage of an " + method + " index");
+        Pages.require(isMetapage(metapage), "this is not the metapage of an " + method + " index");
         return metapage.i32(VERSION);
     }
 
