@@ -110,7 +110,9 @@ final class Reachability {
     /** Gives each element that the entry point does not lead to a link from a host that it does lead to. */
     private final class WaysFromEntry {
         private final BitSet reached = new BitSet();
-        private final BitSet unread = new BitSet();
+
+        /** In the place of a distance, each has the number of the sweep that will read it. */
+        private final Nearest unread = new Nearest();
 
         /** Each serves once, or the few elements that everything links to would lose all their own links. */
         private final BitSet hosts = new BitSet();
@@ -130,17 +132,16 @@ final class Reachability {
         /** Sweeps in the order of the file, which is quickest where the links do not fit in memory. */
         private void spreadFrom(int start) {
             reached.set(start);
-            unread.set(start);
-            for (int item = start; item >= 0; ) {
-                unread.clear(item);
+            unread.add(Nearest.key(0, start));
+            while (unread.size() > 0) {
+                long key = unread.removeFirst();
+                int item = Nearest.item(key);
                 for (int link : linksOf(item)) {
                     if (!reached.get(link)) {
                         reached.set(link);
-                        unread.set(link);
+                        unread.add(Nearest.key(Nearest.distance(key) + (link < item ? 1 : 0), link));
                     }
                 }
-                int next = unread.nextSetBit(item);
-                item = next >= 0 ? next : unread.nextSetBit(0);
             }
         }
 
