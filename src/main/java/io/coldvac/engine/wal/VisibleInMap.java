@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * PD_ALL_VISIBLE and the page's bit in the visibility map together.
  *
  * <p>A standby must never have a bit that its primary lacks, since nothing would clear it. So the records wait for the
- * batch with the map's page, and go just before its image. A job that ends earlier leaves the flag on the primary alone,
+ * batch with the map's page, and go just before its image. A table that fails before that leaves the flag on the primary alone,
  * as a crash of the server can. Any thread may use this.
  *
  * <pre>block 0: the heap page | block 1: the map's page | main data: flags</pre>

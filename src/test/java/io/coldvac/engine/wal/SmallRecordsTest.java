@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Lsns;
+import io.coldvac.engine.format.Page;
 import io.coldvac.engine.vacuum.JobControl;
-import io.coldvac.engine.vacuum.Phase;
 import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Engine;
 import io.coldvac.testing.Postgres;
@@ -15,6 +15,7 @@ import io.coldvac.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -100,25 +101,26 @@ class SmallRecordsTest {
     }
 
     @Test
-    void aStandbyOf19GetsNoBitFromAJobThatEndsEarlyAndEveryFlagFromTheNext() {
+    void aStandbyOf19GetsNoBitFromAJobThatFailsAndEveryFlagFromTheNext() throws IOException {
         try (TestCluster primary = loaded(Postgres.version(19), "wal_keep_size = 1GB");
                 TestCluster standby = Replicas.standby(primary)) {
-            JobControl control = new JobControl();
-            control.setThrottle((_, _, _) -> {
-                if (control.tables().stream().anyMatch(table -> table.phase() == Phase.VACUUMING_INDEXES)) {
-                    control.cancel();
-                }
-                return 0;
-            });
-            assertThat(Engine.attempt(primary.stop(), VacuumOptions.builder().build(), control, "postgres", "t")
-                            .cancelled())
-                    .isTrue();
+            Path index = primary.dataDirectory().resolve(primary.sql("select pg_relation_filepath('t_pkey')"));
+            primary.stop();
+            byte[] damaged = Files.readAllBytes(index);
+            Arrays.fill(damaged, 5 * Page.BYTES + 8, 6 * Page.BYTES, (byte) 0x55);
+            Files.write(index, damaged);
+
+            assertThat(Engine.attempt(primary, VacuumOptions.builder().build(), new JobControl(), "postgres", "t")
+                            .failures())
+                    .isNotEmpty();
+
             Replicas.catchUp(standby, primary.start());
             assertThat(primary.sql(
                             "select count(*) > 400 from pg_visibility('t') where pd_all_visible and not all_visible"))
                     .isEqualTo("t");
             assertThat(standby.sql("select count(*) from pg_visibility('t') where all_visible"))
                     .isEqualTo("0");
+            primary.sql("reindex table t");
 
             Engine.vacuum(primary.stop(), VacuumOptions.builder().build(), "postgres", "t");
 
