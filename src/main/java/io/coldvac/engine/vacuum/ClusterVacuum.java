@@ -73,7 +73,7 @@ final class ClusterVacuum implements Work {
 
     @Override
     public Selection select() {
-        workload = new Workload(storage, cluster, request);
+        workload = new Workload(storage, cluster, request, control);
         List<Table> tables = workload.items().stream().map(Workload.Item::table).toList();
         full = request.options().full() ? new FullJob(storage, cluster, tables, request.options(), control) : null;
         return workload.selection().narrowedTo(tables);

@@ -14,6 +14,8 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.vacuum.request.TableChooser;
 import io.coldvac.engine.vacuum.request.VacuumRequest;
+import io.coldvac.engine.work.WorkControl;
+import io.coldvac.engine.work.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,6 +42,9 @@ final class Workload {
     /** Where its links fit in memory: once for them, and once to delete. */
     private static final int LIKELY_REPAIR_WRITES_PER_PAGE = 2;
 
+    /** For asking the sizes of files. */
+    private static final int MOST_HELPERS = 7;
+
     /** One table, its place in the job's results, the blocks of its heap and indexes, and those of HNSW among them. */
     record Item(int position, Table table, long blocks, long graphBlocks) {
         long weight() {
@@ -51,28 +56,40 @@ final class Workload {
     private final List<Item> items = new ArrayList<>();
     private final List<List<Item>> units = new ArrayList<>();
 
-    Workload(Storage storage, Cluster cluster, VacuumRequest request) {
+    Workload(Storage storage, Cluster cluster, VacuumRequest request, WorkControl control) {
         this.selection = cluster.select(
                 request.database(), request.tables(), request.options().processToast());
         TableChooser chooser = request.chooser();
-        for (Table table : chooser == null ? selection.tables() : chooser.choose(cluster, selection.tables())) {
-            long blocks = blocksOf(storage, table.file());
-            long graphBlocks = 0;
-            for (Index index : table.indexes()) {
-                long indexBlocks = blocksOf(storage, index.file());
-                blocks += indexBlocks;
-                graphBlocks += IndexMethods.isGraph(index) ? indexBlocks : 0;
-            }
-            if (items.isEmpty() || !belongsTo(table, items.getLast().table())) {
+        List<Table> tables = chooser == null ? selection.tables() : chooser.choose(cluster, selection.tables());
+        Item[] measured = new Item[tables.size()];
+        // A cancelled job still reports on its tables.
+        Workers.run(
+                control.uncancellable(),
+                MOST_HELPERS,
+                measured.length,
+                i -> measured[i] = measure(storage, i, tables.get(i)));
+        for (Item item : measured) {
+            if (items.isEmpty() || !belongsTo(item.table(), items.getLast().table())) {
                 units.add(new ArrayList<>());
             }
-            items.add(new Item(items.size(), table, blocks, graphBlocks));
-            units.getLast().add(items.getLast());
+            items.add(item);
+            units.getLast().add(item);
         }
         if (request.tables().isEmpty() && chooser == null) {
             // A large table that starts last would end long after the others.
             units.sort(Comparator.comparingLong(Workload::weightOf).reversed());
         }
+    }
+
+    private static Item measure(Storage storage, int position, Table table) {
+        long blocks = blocksOf(storage, table.file());
+        long graphBlocks = 0;
+        for (Index index : table.indexes()) {
+            long indexBlocks = blocksOf(storage, index.file());
+            blocks += indexBlocks;
+            graphBlocks += IndexMethods.isGraph(index) ? indexBlocks : 0;
+        }
+        return new Item(position, table, blocks, graphBlocks);
     }
 
     private static boolean belongsTo(Table toast, Table owner) {

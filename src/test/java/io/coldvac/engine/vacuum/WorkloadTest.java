@@ -31,7 +31,7 @@ class WorkloadTest {
             VacuumOptions options = VacuumOptions.builder().build();
             VacuumRequest request = new VacuumRequest(Engine.location(origin), "postgres", List.of("t"), options);
             Cluster cluster = Admission.open(storage, Engine.location(origin));
-            long pages = new Workload(storage, cluster, request)
+            long pages = new Workload(storage, cluster, request, new JobControl())
                     .footprint(cluster.control())
                     .loggedPages();
 
