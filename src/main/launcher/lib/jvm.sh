@@ -6,11 +6,13 @@ service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
 command_flags="$service_flags -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
 # Machine code in the cache would tie it to the processor that built it.
 command_flags="$command_flags -XX:-AOTAdapterCaching"
+# A cache that is mapped where it was made needs no pointer rewritten.
+command_flags="$command_flags -XX:ArchiveRelocationMode=0"
 # The quick compiler alone, unless the cluster has this many bytes. The command then starts over with
-# $large_flags added: see CompilerChoice.
-large_flags='-XX:TieredStopAtLevel=4'
+# $large_flags added: see CompilerChoice. Only the optimising compiler has use for the cache's profiles.
+large_flags='-XX:TieredStopAtLevel=4 -XX:+AOTReplayTraining'
 if [ -e /proc/self/cmdline ]; then
-  command_flags="$command_flags -XX:TieredStopAtLevel=1 -Dlauncher.large=$((2 << 30))"
+  command_flags="$command_flags -XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining -Dlauncher.large=$((2 << 30))"
 fi
 # Pages are outside the heap, so a collector's own threads would only take cores from the workers.
 case "$JAVA_OPTS $JDK_JAVA_OPTIONS $JAVA_TOOL_OPTIONS $_JAVA_OPTIONS" in
