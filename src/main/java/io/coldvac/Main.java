@@ -3,7 +3,7 @@ package io.coldvac;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.cli.Cli;
-import io.coldvac.cli.Utf8Locale;
+import io.coldvac.cli.process.Utf8Locale;
 import io.coldvac.engine.kernel.PageKernels;
 import io.coldvac.service.ColdvacApplication;
 import java.util.Optional;

@@ -26,6 +26,8 @@ class ArchitectureTest {
             packaging
             .
             cli
+            cli.flags  cli.process
+            cli.output
             bench
 
             service
@@ -63,13 +65,16 @@ class ArchitectureTest {
             engine.index
             engine.maps
             engine.admission
+            engine.catalog.update  engine.catalog.column
             engine.catalog
+            engine.catalog.row
             engine.xact
             engine.settings
             engine.layout
             engine.page
             engine.commit
             engine.wal
+            engine.wal.record
             engine.fence
             engine.log
             engine.relation

@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.output.Outcome;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Options;

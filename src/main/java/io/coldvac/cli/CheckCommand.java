@@ -1,5 +1,9 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.flags.ReplayFlags;
+import io.coldvac.cli.flags.TableFlags;
+import io.coldvac.cli.output.Outcome;
+import io.coldvac.cli.output.Progress;
 import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.layout.ClusterLocation;

@@ -2,6 +2,11 @@ package io.coldvac.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coldvac.cli.flags.OptionFlags;
+import io.coldvac.cli.flags.VacuumdbFlags;
+import io.coldvac.cli.output.ExitCode;
+import io.coldvac.cli.output.Outcome;
+import io.coldvac.cli.output.Terminal;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.error.Suggestions;

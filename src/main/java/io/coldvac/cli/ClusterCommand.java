@@ -1,5 +1,14 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.flags.DirectoryFlags;
+import io.coldvac.cli.flags.OptionFlags;
+import io.coldvac.cli.flags.ReplayFlags;
+import io.coldvac.cli.output.Outcome;
+import io.coldvac.cli.output.Progress;
+import io.coldvac.cli.output.ProgressDisplay;
+import io.coldvac.cli.output.Terminal;
+import io.coldvac.cli.process.CleanStop;
+import io.coldvac.cli.process.CompilerChoice;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.budget.BudgetLimits;
 import io.coldvac.engine.budget.ResourceBudget;

@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.output.Outcome;
 import io.coldvac.engine.check.CheckProgress;
 import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.error.ColdvacException;

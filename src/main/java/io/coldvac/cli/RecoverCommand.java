@@ -1,5 +1,6 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.output.Outcome;
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.custody.Recovery;
 import io.coldvac.engine.error.ColdvacException;

@@ -1,5 +1,7 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.flags.TableFlags;
+import io.coldvac.cli.output.Outcome;
 import io.coldvac.engine.check.ReportText;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;

@@ -1,5 +1,11 @@
 package io.coldvac.cli;
 
+import io.coldvac.cli.flags.ReplayFlags;
+import io.coldvac.cli.flags.TableFilter;
+import io.coldvac.cli.flags.TableFlags;
+import io.coldvac.cli.output.Outcome;
+import io.coldvac.cli.output.Progress;
+import io.coldvac.cli.output.VacuumSummary;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.layout.ClusterLocation;

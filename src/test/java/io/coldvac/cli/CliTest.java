@@ -3,6 +3,9 @@ package io.coldvac.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.coldvac.cli.output.ExitCode;
+import io.coldvac.cli.output.Progress;
+import io.coldvac.cli.output.Terminal;
 import io.coldvac.engine.fence.DirectoryLock;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.io.FileStorage;

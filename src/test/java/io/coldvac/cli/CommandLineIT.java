@@ -3,6 +3,7 @@ package io.coldvac.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.coldvac.cli.output.ExitCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;

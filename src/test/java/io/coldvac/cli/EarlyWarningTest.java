@@ -2,6 +2,7 @@ package io.coldvac.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.cli.output.Terminal;
 import io.coldvac.service.web.job.Bloat;
 import io.coldvac.testing.TestCluster;
 import java.io.PrintWriter;

@@ -3,6 +3,8 @@ package io.coldvac.cli;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.cli.output.ExitCode;
+import io.coldvac.cli.output.Terminal;
 import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.io.FileStorage;
 import io.coldvac.engine.io.ForwardingFile;

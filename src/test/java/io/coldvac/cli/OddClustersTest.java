@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.Main;
 import io.coldvac.cli.CliTest.Run;
+import io.coldvac.cli.output.ExitCode;
+import io.coldvac.cli.output.Terminal;
 import io.coldvac.testing.Command;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.Shell;

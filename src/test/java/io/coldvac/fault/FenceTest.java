@@ -13,7 +13,7 @@ import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.page.ScanOptions;
 import io.coldvac.engine.wal.UnloggedMarker;
-import io.coldvac.engine.wal.WalCompression;
+import io.coldvac.engine.wal.record.WalCompression;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;

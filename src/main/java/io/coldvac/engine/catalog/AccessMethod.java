@@ -1,5 +1,8 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.catalog.row.CatalogRow;
+import io.coldvac.engine.catalog.row.CatalogScan;
+import io.coldvac.engine.catalog.row.Varlena;
 import io.coldvac.engine.name.NameEncoding;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.relation.RelationFile;

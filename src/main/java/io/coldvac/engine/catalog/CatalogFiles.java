@@ -1,5 +1,6 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.catalog.row.CatalogScan;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
@@ -21,16 +22,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads one cluster's catalogs. It holds no file open between calls. */
-final class CatalogFiles {
+public final class CatalogFiles {
     static final int PG_PROC = 1255;
     static final int PG_CLASS = 1259;
     static final int PG_DATABASE = 1262;
     static final int PG_AM = 2601;
-    static final int PG_AMPROC = 2603;
-    static final int PG_INDEX = 2610;
+    public static final int PG_AMPROC = 2603;
+    public static final int PG_INDEX = 2610;
     static final int PG_INHERITS = 2611;
     static final int PG_NAMESPACE = 2615;
-    static final int PG_OPCLASS = 2616;
+    public static final int PG_OPCLASS = 2616;
 
     /** Block by block on the caller's thread: catalogs are small, and starting helpers would take longer. */
     private static final ScanOptions SERIAL = new ScanOptions(0, 0, 1, 0);
@@ -55,7 +56,7 @@ final class CatalogFiles {
         this.slice = slice;
     }
 
-    PgVersion version() {
+    public PgVersion version() {
         return control.version();
     }
 
@@ -66,23 +67,23 @@ final class CatalogFiles {
                 || slice.files().stream().anyMatch(file -> file.path().equals(path));
     }
 
-    <T> T read(Function<CatalogScan, T> reader) {
+    public <T> T read(Function<CatalogScan, T> reader) {
         try (PageStore store = PageStore.readOnly(storage, control, SERIAL, new WorkControl())) {
             return reader.apply(scan(store));
         }
     }
 
-    CatalogScan scan(PageStore store) {
+    public CatalogScan scan(PageStore store) {
         return new CatalogScan(store, control, transactions);
     }
 
-    RelationFile pgDatabase() {
+    public RelationFile pgDatabase() {
         RelFileLocator locator = new RelFileLocator(
                 RelFileLocator.GLOBAL_TABLESPACE, 0, sharedMap().fileNumber(PG_DATABASE));
         return catalog(locator, "pg_catalog.pg_database", PG_DATABASE);
     }
 
-    RelationFile pgClass(Database database) {
+    public RelationFile pgClass(Database database) {
         RelFileLocator locator = new RelFileLocator(
                 database.tablespace(), database.oid(), localMap(database).fileNumber(PG_CLASS));
         return catalog(locator, "pg_catalog.pg_class", PG_CLASS);
@@ -111,7 +112,7 @@ final class CatalogFiles {
     }
 
     /** An error about a row that contradicts the others. {@code what} is a clause without a full stop. */
-    ColdvacException corrupt(RelationFile catalog, int block, String what) {
+    public ColdvacException corrupt(RelationFile catalog, int block, String what) {
         int segment = block / control.segmentBlocks();
         String file = catalog.locator().relativePath(version()) + (segment == 0 ? "" : "." + segment);
         return ColdvacException.damage(ErrorCode.CORRUPT_CATALOG, catalog.name(), file, block, what);

@@ -1,5 +1,7 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.catalog.row.CatalogRow;
+import io.coldvac.engine.catalog.row.Varlena;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.CorruptPageException;
@@ -15,23 +17,23 @@ import java.util.Map;
  * @param shift how far relallfrozen, new in PostgreSQL 18, moves the columns behind it
  * @param aclAlignment an aclitem grew to 16 bytes in PostgreSQL 16
  */
-record ClassLayout(int shift, int aclAlignment) {
+public record ClassLayout(int shift, int aclAlignment) {
     static final int NAME = 4;
     static final int NAMESPACE = 68;
     static final int ACCESS_METHOD = 84;
     static final int FILE_NUMBER = 88;
     static final int TABLESPACE = 92;
-    static final int PAGES = 96;
-    static final int TUPLES = 100;
-    static final int ALL_VISIBLE = 104;
-    static final int ALL_FROZEN = 108;
+    public static final int PAGES = 96;
+    public static final int TUPLES = 100;
+    public static final int ALL_VISIBLE = 104;
+    public static final int ALL_FROZEN = 108;
 
-    static ClassLayout of(PgVersion version) {
+    public static ClassLayout of(PgVersion version) {
         return new ClassLayout(
                 version.has(Feature.ALL_FROZEN_COUNT) ? 4 : 0, version.has(Feature.WIDE_ACL_ITEMS) ? 8 : 4);
     }
 
-    boolean hasAllFrozen() {
+    public boolean hasAllFrozen() {
         return shift != 0;
     }
 
@@ -39,7 +41,7 @@ record ClassLayout(int shift, int aclAlignment) {
      * A fork of PostgreSQL can keep the catalog version and add columns. Its rows would be misread, and the job's
      * figures written over other fields. The row that describes pg_class itself tells that from damage.
      */
-    void requireKnownColumns(CatalogRow row) {
+    public void requireKnownColumns(CatalogRow row) {
         int known = hasAllFrozen() ? 34 : 33;
         boolean ownRow = row.i32(0) == CatalogFiles.PG_CLASS;
         int found = ownRow && row.columns() == known ? row.i32(columnCount()) & 0xFFFF : row.columns();
@@ -63,23 +65,23 @@ record ClassLayout(int shift, int aclAlignment) {
         return 108 + shift;
     }
 
-    int shared() {
+    public int shared() {
         return 113 + shift;
     }
 
-    int persistence() {
+    public int persistence() {
         return 114 + shift;
     }
 
-    int kind() {
+    public int kind() {
         return 115 + shift;
     }
 
-    int frozenXid() {
+    public int frozenXid() {
         return 132 + shift;
     }
 
-    int minMultiXact() {
+    public int minMultiXact() {
         return 136 + shift;
     }
 

@@ -1,5 +1,6 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.catalog.row.CatalogRow;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.name.NameEncoding;
 import java.util.Comparator;
@@ -12,7 +13,7 @@ import java.util.Map;
  * @param fileNumber 0 if the relation has no files or is found through the relation map
  * @param tablespace 0 for the database's own
  */
-record ClassRow(
+public record ClassRow(
         int block,
         int oid,
         String name,
@@ -63,7 +64,7 @@ record ClassRow(
     }
 
     /** Whether relations of this kind store rows, and so have a relfrozenxid. */
-    static boolean holdsRows(int kind) {
+    public static boolean holdsRows(int kind) {
         return kind == 'r' || kind == 'm' || kind == 't';
     }
 

@@ -156,7 +156,7 @@ public final class Cluster {
                 read.catalog(CatalogFiles.PG_INHERITS));
     }
 
-    CatalogFiles files() {
+    public CatalogFiles files() {
         return files;
     }
 
@@ -180,7 +180,7 @@ public final class Cluster {
                         .text("drops it", "", "printf '%s\\n' " + Remedies.quote(drop));
     }
 
-    synchronized DatabaseCatalog catalog(Database database) {
+    public synchronized DatabaseCatalog catalog(Database database) {
         try {
             if (catalog == null || catalog.database().oid() != database.oid()) {
                 catalog = files.read(scan -> new DatabaseCatalog(files, scan, database));

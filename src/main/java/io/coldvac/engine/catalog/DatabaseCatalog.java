@@ -1,5 +1,7 @@
 package io.coldvac.engine.catalog;
 
+import io.coldvac.engine.catalog.row.CatalogRow;
+import io.coldvac.engine.catalog.row.CatalogScan;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.Feature;
@@ -22,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One database's relations, read once and checked against each other. */
-final class DatabaseCatalog {
+public final class DatabaseCatalog {
     private static final int NAMESPACE_NAME = 4;
 
     private final CatalogFiles files;
@@ -65,7 +67,7 @@ final class DatabaseCatalog {
         methods = AccessMethod.readAll(scan, catalog(CatalogFiles.PG_AM), catalog(CatalogFiles.PG_PROC), names);
         indexRows = scan.byOid(catalog(CatalogFiles.PG_INDEX), row -> IndexRow.parse(row, files.version()));
         checkIndexRows();
-        distances = DistanceFunctions.read(scan, this, files, indexesWithDistance());
+        distances = SupportFunctions.read(scan, this, files, indexesWithDistance());
         Set<RelFileLocator> claimed = new HashSet<>();
         for (ClassRow row : relations) {
             link(row);
@@ -233,7 +235,7 @@ final class DatabaseCatalog {
     }
 
     /** One of the system catalogs. */
-    RelationFile catalog(int oid) {
+    public RelationFile catalog(int oid) {
         ClassRow row = classes.get(oid);
         if (row == null) {
             throw files.corrupt(pgClass, 0, "the row of system catalog " + oid + " is on no block of the file");

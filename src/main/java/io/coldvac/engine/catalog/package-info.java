@@ -1,6 +1,5 @@
 /**
- * The databases, tables and indexes of a stopped cluster, and the updates of their rows in pg_class and pg_database. It
- * reads and changes pages through {@code engine.page} only.
+ * The databases, tables and indexes of a stopped cluster. It reads pages through {@code engine.page} only.
  *
  * <p>A server answers these questions from its caches. Here catalogs are read by sequential scan, one database at a
  * time and only when asked for, and never through their indexes.

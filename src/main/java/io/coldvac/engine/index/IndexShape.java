@@ -1,8 +1,8 @@
 package io.coldvac.engine.index;
 
-import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Index;
-import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.catalog.column.Column;
+import io.coldvac.engine.catalog.column.KeyOrder;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.settings.SettingValues;

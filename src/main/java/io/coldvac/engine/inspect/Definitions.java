@@ -3,11 +3,11 @@ package io.coldvac.engine.inspect;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.Columns;
 import io.coldvac.engine.catalog.Database;
-import io.coldvac.engine.catalog.OperatorClasses;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.column.Column;
+import io.coldvac.engine.catalog.column.Columns;
+import io.coldvac.engine.catalog.column.OperatorClasses;
 import io.coldvac.engine.check.CheckRun;
 import io.coldvac.engine.error.ColdvacException;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.coldvac.engine.inspect;
 
-import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.check.CheckRun;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;

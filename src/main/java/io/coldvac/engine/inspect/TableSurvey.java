@@ -1,8 +1,8 @@
 package io.coldvac.engine.inspect;
 
-import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.check.CheckRun;
 import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.format.ControlFile;

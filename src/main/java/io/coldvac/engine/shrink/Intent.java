@@ -1,6 +1,6 @@
 package io.coldvac.engine.shrink;
 
-import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.index.IndexShape;
 import io.coldvac.engine.layout.ClusterLayout;

@@ -3,9 +3,9 @@ package io.coldvac.engine.shrink;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.catalog.Cluster;
-import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.heap.Cutoffs;
 import io.coldvac.engine.heap.LiveRows;
 import io.coldvac.engine.index.RewriteStats;

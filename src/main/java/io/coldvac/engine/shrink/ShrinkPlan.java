@@ -1,8 +1,8 @@
 package io.coldvac.engine.shrink;
 
-import io.coldvac.engine.catalog.Column;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.index.RewriteStats;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.coldvac.engine.shrink;
 
-import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.Page;

@@ -2,11 +2,11 @@ package io.coldvac.engine.slice;
 
 import io.coldvac.engine.archive.Assembly;
 import io.coldvac.engine.archive.Trees;
-import io.coldvac.engine.catalog.CatalogUpdate;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.update.CatalogUpdate;
 import io.coldvac.engine.custody.Admitted;
 import io.coldvac.engine.custody.Custody;
 import io.coldvac.engine.custody.FollowerPlan;

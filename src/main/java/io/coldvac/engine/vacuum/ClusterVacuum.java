@@ -3,10 +3,10 @@ package io.coldvac.engine.vacuum;
 import static java.util.Objects.requireNonNull;
 
 import io.coldvac.engine.admission.Admission;
-import io.coldvac.engine.catalog.CatalogUpdate;
 import io.coldvac.engine.catalog.Cluster;
 import io.coldvac.engine.catalog.Selection;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.update.CatalogUpdate;
 import io.coldvac.engine.custody.Admitted;
 import io.coldvac.engine.custody.CatchUp;
 import io.coldvac.engine.custody.FollowerPlan;

@@ -1,8 +1,8 @@
 package io.coldvac.engine.vacuum;
 
-import io.coldvac.engine.catalog.CatalogUpdate;
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
+import io.coldvac.engine.catalog.update.CatalogUpdate;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.heap.HeapTotals;
 import io.coldvac.engine.maps.MapFork;

@@ -8,6 +8,7 @@ import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.wal.record.RecordType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

@@ -5,6 +5,8 @@ import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.wal.record.RecordType;
+import io.coldvac.engine.wal.record.WalRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -8,6 +8,8 @@ import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.wal.record.EncodedRecord;
+import io.coldvac.engine.wal.record.RecordType;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.ToIntFunction;

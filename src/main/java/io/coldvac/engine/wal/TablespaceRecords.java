@@ -8,6 +8,8 @@ import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Lsns;
 import io.coldvac.engine.io.Storage;
+import io.coldvac.engine.wal.record.RecordType;
+import io.coldvac.engine.wal.record.WalRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

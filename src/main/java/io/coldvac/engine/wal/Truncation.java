@@ -3,6 +3,10 @@ package io.coldvac.engine.wal;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.relation.Redo;
+import io.coldvac.engine.wal.record.BlockReference;
+import io.coldvac.engine.wal.record.EncodedRecord;
+import io.coldvac.engine.wal.record.RecordType;
+import io.coldvac.engine.wal.record.WalRecord;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 

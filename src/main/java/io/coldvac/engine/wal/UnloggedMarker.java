@@ -3,6 +3,8 @@ package io.coldvac.engine.wal;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.Feature;
 import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.wal.record.RecordType;
+import io.coldvac.engine.wal.record.WalRecord;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;

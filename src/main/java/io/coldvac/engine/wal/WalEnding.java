@@ -4,6 +4,7 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.wal.record.RecordType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

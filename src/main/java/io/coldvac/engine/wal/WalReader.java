@@ -3,6 +3,8 @@ package io.coldvac.engine.wal;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.wal.record.RecordType;
+import io.coldvac.engine.wal.record.WalRecord;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

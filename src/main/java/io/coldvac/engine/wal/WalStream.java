@@ -4,6 +4,8 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
+import io.coldvac.engine.wal.record.EncodedRecord;
+import io.coldvac.engine.wal.record.RecordType;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -12,6 +12,8 @@ import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.log.RedoLog;
 import io.coldvac.engine.relation.TableRef;
 import io.coldvac.engine.wal.PageRecords.PageRecord;
+import io.coldvac.engine.wal.record.FullPageImages;
+import io.coldvac.engine.wal.record.WalCompression;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.coldvac.engine.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coldvac.engine.catalog.update.FrozenIds;
 import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.testing.Clusters;
 import io.coldvac.testing.Engine;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
-import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.Columns;
 import io.coldvac.engine.catalog.Index;
-import io.coldvac.engine.catalog.KeyOrder;
-import io.coldvac.engine.catalog.KeyOrders;
+import io.coldvac.engine.catalog.column.Column;
+import io.coldvac.engine.catalog.column.Columns;
+import io.coldvac.engine.catalog.column.KeyOrder;
+import io.coldvac.engine.catalog.column.KeyOrders;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.log.Batch;
+import io.coldvac.engine.wal.record.VisibleInMap;
 import io.coldvac.testing.Postgres;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.wal.record.WalCompression;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.zip.DataFormatException;

@@ -12,6 +12,7 @@ import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.relation.Redo;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.wal.record.WalCompression;
 import io.coldvac.testing.Postgres;
 import io.coldvac.testing.ServerAccount;
 import io.coldvac.testing.TestCluster;

@@ -1,6 +1,6 @@
 package io.coldvac.engine.index.btree;
 
-import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Pglz;
 import io.coldvac.engine.index.IndexShape;

@@ -1,6 +1,6 @@
 package io.coldvac.engine.index.btree;
 
-import io.coldvac.engine.catalog.Column;
+import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.Decompression;
 import io.coldvac.engine.index.support.IndexTuple;
 import io.coldvac.engine.index.support.Pages;

@@ -1,7 +1,7 @@
 package io.coldvac.engine.index.btree;
 
-import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.catalog.column.Column;
+import io.coldvac.engine.catalog.column.KeyOrder;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.IndexShape;

@@ -1,7 +1,7 @@
 package io.coldvac.engine.index.gin;
 
-import io.coldvac.engine.catalog.Column;
-import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.catalog.column.Column;
+import io.coldvac.engine.catalog.column.KeyOrder;
 import io.coldvac.engine.format.Decompression;
 import io.coldvac.engine.index.IndexShape;
 import io.coldvac.engine.index.support.SortKey;

@@ -1,6 +1,6 @@
 package io.coldvac.engine.index.support;
 
-import io.coldvac.engine.catalog.KeyOrder;
+import io.coldvac.engine.catalog.column.KeyOrder;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
