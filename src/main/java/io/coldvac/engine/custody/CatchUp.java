@@ -33,8 +33,10 @@ public final class CatchUp {
         this.control = cluster.control();
     }
 
-    /** The warning for a job that has yet to write, from a bound: measuring would double the time without a
-     * server. The bound is often far too high, so it is kept from a cluster that looks as initdb left it. */
+    /**
+     * The warning for a job that has yet to write, from a bound: measuring would double the time without a server. The
+     * bound is often far too high, so a cluster that looks as initdb left it gets only the verdict.
+     */
     Optional<String> forecast(long mostBytes) {
         return warning("The job may write up to about ", mostBytes)
                 .filter(_ -> hasSigns() || ReplicationSigns.reach(storage, cluster) == Reach.ANYWHERE);
