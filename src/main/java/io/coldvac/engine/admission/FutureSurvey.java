@@ -80,16 +80,19 @@ public final class FutureSurvey {
     }
 
     private List<FuturePage> survey(Selection selection, boolean skipSelected) {
-        Set<RelFileLocator> selected = relationsOf(selection.tables()).keySet();
+        Map<RelFileLocator, Known> selected = relationsOf(selection.tables());
         // Catalogs that cannot be read may be the later files themselves.
         boolean suspect = !selection.failures().isEmpty();
         List<Stretch> stretches = new ArrayList<>();
         for (SegmentFile file : SegmentFile.listAll(storage, cluster.layout(), control.version(), work)) {
-            if (skipSelected && file.main() && selected.contains(file.locator())) {
+            Known known = selected.get(file.locator());
+            // Without LSNs only a heap's rows can tell the time.
+            boolean timeless = !file.logged() && (!file.main() || (known != null && !known.heap()));
+            if (timeless || (skipSelected && file.main() && known != null)) {
                 continue;
             }
             int blocks = (int) Math.min(file.bytes() / Page.BYTES, control.segmentBlocks());
-            boolean whole = suspect || blocks <= END_BLOCKS || selected.contains(file.locator()) || isFresh(file);
+            boolean whole = suspect || blocks <= END_BLOCKS || known != null || isFresh(file);
             int start = whole ? 0 : blocks - END_BLOCKS;
             for (; start < blocks; start += TASK_BLOCKS) {
                 stretches.add(new Stretch(file, start, Math.min(blocks, start + TASK_BLOCKS)));
