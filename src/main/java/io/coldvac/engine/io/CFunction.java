@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * A function of the C library that takes up to five integers or addresses.
  *
- * <p>Linking a signature takes as long as vacuuming a small table, so all share one. The 64-bit calling conventions pass
+ * <p>Linking a signature has the JVM generate a dozen classes, so all share one. The 64-bit calling conventions pass
  * such arguments in registers, and a function ignores the registers and the bits that it has no use for.
  */
 @SuppressWarnings("restricted")

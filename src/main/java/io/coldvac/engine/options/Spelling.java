@@ -71,7 +71,7 @@ public final class Spelling {
         /** The number times a factor, rounded up. Throws an ArithmeticException if that is too large. */
         long times(long factor) {
             try {
-                // Every command reads the options' limits, and the first BigDecimal takes the JVM 20 ms.
+                // Every command reads the options' limits, and BigDecimal is slow to initialise.
                 return Math.multiplyExact(Long.parseLong(digits), factor);
             } catch (NumberFormatException notWhole) {
                 return number().multiply(BigDecimal.valueOf(factor))
