@@ -64,7 +64,7 @@ final class IsolatedServer implements Closeable {
         Account account = Account.toRunOn(layout.dataDirectory(), options.standIn());
         Instant start = Instant.now();
         return new IsolatedServer(
-                layout, site, binaries, account, PausedPatroni.evasion(storage, layout.dataDirectory()), () -> {
+                layout, site, binaries, account, Patroni.evasion(storage, layout.dataDirectory()), () -> {
                     work.guardWrite();
                     if (work.isCancelled()) {
                         throw new ColdvacException(

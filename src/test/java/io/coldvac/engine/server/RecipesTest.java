@@ -129,6 +129,9 @@ class RecipesTest {
 
             try (Daemon daemon = Daemon.start(patroni)) {
                 daemon.await(leads);
+                // On a server with other settings than its own, Patroni would spend the pause trying to reload them.
+                Replays.sh(cluster, control + " restart --force recipe");
+                daemon.await(leads);
 
                 follow(cluster, "Patroni", Map.of("patronictl", control, "/srv/patroni", cluster.dataDirectory()));
 
