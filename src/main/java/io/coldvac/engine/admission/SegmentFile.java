@@ -10,15 +10,14 @@ import io.coldvac.engine.io.FileStatus;
 import io.coldvac.engine.io.SmallFiles;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.layout.ClusterLayout;
+import io.coldvac.engine.layout.DatabaseDirectory;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 record SegmentFile(
         RelFileLocator locator, String suffix, boolean main, int segment, boolean logged, Path path, long bytes) {
-    private static final Pattern OID = Pattern.compile("[1-9]\\d{0,9}");
     private static final Pattern NAME = Pattern.compile("(\\d+)((_fsm|_vm|_init)?(?:\\.([1-9]\\d{0,4}))?)");
 
     String relativePath(PgVersion version) {
@@ -42,27 +40,18 @@ record SegmentFile(
 
     /** Every such file that has contents, but for those of temporary relations. */
     static List<SegmentFile> listAll(Storage storage, ClusterLayout layout, PgVersion version, WorkControl work) {
-        Map<Integer, Path> tablespaces = new LinkedHashMap<>();
-        tablespaces.put(RelFileLocator.DEFAULT_TABLESPACE, layout.inside("base"));
-        layout.tablespaces()
-                .forEach((oid, place) ->
-                        tablespaces.put(oid, layout.follow(place.resolve(version.tablespaceDirectory()))));
-        List<SegmentFile> files = new ArrayList<>(list(storage, layout, RelFileLocator.GLOBAL_TABLESPACE, 0, work));
-        tablespaces.forEach((tablespace, directory) -> {
-            for (String name : namesIn(storage, directory)) {
-                if (isOid(name)) {
-                    files.addAll(list(storage, layout, tablespace, Integer.parseUnsignedInt(name), work));
-                }
-            }
-        });
+        List<SegmentFile> files = new ArrayList<>();
+        for (DatabaseDirectory database : DatabaseDirectory.allIn(storage, layout, version)) {
+            files.addAll(list(storage, layout, database, work));
+        }
         return files;
     }
 
     private static List<SegmentFile> list(
-            Storage storage, ClusterLayout layout, int tablespace, int database, WorkControl work) {
+            Storage storage, ClusterLayout layout, DatabaseDirectory database, WorkControl work) {
         Path directory;
         try {
-            directory = layout.directory(tablespace, database);
+            directory = database.path(layout);
         } catch (ColdvacException e) {
             // Those are not known to be this cluster's files. A job that wants them gets the same error.
             if (e.code() == ErrorCode.LINK_NOT_ALLOWED) {
@@ -70,20 +59,19 @@ record SegmentFile(
             }
             throw e;
         }
-        List<String> names = namesIn(storage, directory);
+        List<String> names = DatabaseDirectory.namesIn(storage, directory);
         Set<String> present = new HashSet<>(names);
         @Nullable SegmentFile[] files = new SegmentFile[names.size()];
         Workers.run(work, FutureSurvey.MOST_HELPERS, files.length, i -> {
             Matcher parts = NAME.matcher(names.get(i));
-            if (!parts.matches() || !isOid(requireNonNull(parts.group(1)))) {
+            if (!parts.matches() || !ClusterLayout.isOid(requireNonNull(parts.group(1)))) {
                 return;
             }
             Path path = directory.resolve(names.get(i));
             FileStatus status = SmallFiles.status(storage, path).orElse(null);
             if (status != null && status.type() == FileStatus.Type.FILE && status.size() > 0) {
                 files[i] = new SegmentFile(
-                        new RelFileLocator(
-                                tablespace, database, Integer.parseUnsignedInt(requireNonNull(parts.group(1)))),
+                        database.locator(requireNonNull(parts.group(1))),
                         requireNonNull(parts.group(2)),
                         parts.group(3) == null,
                         parts.group(4) == null ? 0 : Integer.parseInt(parts.group(4)),
@@ -93,15 +81,5 @@ record SegmentFile(
             }
         });
         return Arrays.stream(files).filter(Objects::nonNull).toList();
-    }
-
-    private static boolean isOid(String name) {
-        return OID.matcher(name).matches() && Long.parseLong(name) < 1L << Integer.SIZE;
-    }
-
-    private static List<String> namesIn(Storage storage, Path directory) {
-        return SmallFiles.is(FileStatus.Type.DIRECTORY, storage, directory)
-                ? SmallFiles.list(storage, directory)
-                : List.of();
     }
 }

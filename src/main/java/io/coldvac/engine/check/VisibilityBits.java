@@ -3,14 +3,11 @@ package io.coldvac.engine.check;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.page.Fork;
 
 /** Looks up heap blocks in a visibility map, through one cached page. For one thread. */
 public final class VisibilityBits {
-    public static final int ALL_VISIBLE = 1;
-    public static final int ALL_FROZEN = 2;
-    public static final int BLOCKS_PER_PAGE = (Page.BYTES - Page.HEADER_BYTES) * 4;
-
     private final Fork map;
     private final Page page = Page.allocate();
     private int cached = -1;
@@ -20,19 +17,14 @@ public final class VisibilityBits {
         this.map = map;
     }
 
-    /** The bits of the block at {@code position} among those of one map page. */
-    public static int at(Page mapPage, int position) {
-        return (mapPage.u8(Page.HEADER_BYTES + position / 4) >> (position % 4 * 2)) & (ALL_VISIBLE | ALL_FROZEN);
-    }
-
     /** A missing or damaged map page promises nothing, as for PostgreSQL. */
     public int of(int heapBlock) {
-        int block = heapBlock / BLOCKS_PER_PAGE;
+        int block = VisibilityPage.blockOf(heapBlock);
         if (block != cached) {
             cached = block;
             readable = block < map.blocks() && read(block);
         }
-        return readable ? at(page, heapBlock % BLOCKS_PER_PAGE) : 0;
+        return readable ? VisibilityPage.bits(page, heapBlock) : 0;
     }
 
     private boolean read(int block) {

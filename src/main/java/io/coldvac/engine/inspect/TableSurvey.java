@@ -8,6 +8,7 @@ import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.index.IndexReader;
 import io.coldvac.engine.index.PackedIndex;
@@ -118,8 +119,8 @@ final class TableSurvey {
         long allFrozen = 0;
         for (int block = 0; block < heap.blocks(); block++) {
             int bits = visibility.of(block);
-            allVisible += (bits & VisibilityBits.ALL_VISIBLE) == 0 ? 0 : 1;
-            allFrozen += (bits & VisibilityBits.ALL_FROZEN) == 0 ? 0 : 1;
+            allVisible += (bits & VisibilityPage.ALL_VISIBLE) == 0 ? 0 : 1;
+            allFrozen += (bits & VisibilityPage.ALL_FROZEN) == 0 ? 0 : 1;
         }
         long bytes = (long) heap.blocks() * Page.BYTES;
         ControlFile control = run.cluster.control();

@@ -14,11 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** Where a cluster's directories really are. Every path that it hands out has had its links checked. */
 public final class ClusterLayout {
     private static final String WAL = "pg_wal";
     private static final String TABLESPACES = "pg_tblspc";
+    private static final Pattern OID = Pattern.compile("[1-9][0-9]{0,9}");
 
     private final LinkPolicy policy;
     private final PgVersion version;
@@ -66,8 +68,9 @@ public final class ClusterLayout {
         policy.follow(policy.dataDirectory().resolve("global"));
     }
 
-    private static boolean isOid(String name) {
-        return name.matches("[1-9][0-9]{0,9}") && Long.parseLong(name) < 1L << 32;
+    /** Whether a file's name is an OID as the server writes one. */
+    public static boolean isOid(String name) {
+        return OID.matcher(name).matches() && Long.parseLong(name) < 1L << 32;
     }
 
     /** A key that fits no link is refused: after a typing slip the link itself would be followed. */

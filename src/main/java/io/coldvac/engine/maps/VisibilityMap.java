@@ -1,14 +1,13 @@
 package io.coldvac.engine.maps;
 
-import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.VisibilityPage;
 
 /** The visibility map, two bits for each heap block, read into and written from one byte for each. */
 public final class VisibilityMap {
-    public static final int ALL_VISIBLE = 1;
-    public static final int ALL_FROZEN = 2;
+    public static final int ALL_VISIBLE = VisibilityPage.ALL_VISIBLE;
+    public static final int ALL_FROZEN = VisibilityPage.ALL_FROZEN;
 
     private static final int BITS = ALL_VISIBLE | ALL_FROZEN;
-    private static final int BLOCKS_PER_PAGE = 4 * (Page.BYTES - Page.HEADER_BYTES);
 
     private VisibilityMap() {}
 
@@ -17,7 +16,7 @@ public final class VisibilityMap {
         map.read((page, contents) -> {
             for (int i = 0, count = blocksOn(page, heapBlocks); i < count; i++) {
                 int bits = contents[i >> 2] >> (2 * (i & 3)) & BITS;
-                marks[page * BLOCKS_PER_PAGE + i] = (byte) ((bits & ALL_VISIBLE) != 0 ? bits : 0);
+                marks[page * VisibilityPage.HEAP_BLOCKS + i] = (byte) ((bits & ALL_VISIBLE) != 0 ? bits : 0);
             }
         });
         return marks;
@@ -29,16 +28,16 @@ public final class VisibilityMap {
         while (lastMarked > 0 && (marks[lastMarked - 1] & BITS) == 0) {
             lastMarked--;
         }
-        map.write(Math.ceilDiv(lastMarked, BLOCKS_PER_PAGE), (page, contents) -> {
+        map.write(Math.ceilDiv(lastMarked, VisibilityPage.HEAP_BLOCKS), (page, contents) -> {
             for (int i = 0, count = blocksOn(page, heapBlocks); i < count; i++) {
-                contents[i >> 2] =
-                        (byte) (contents[i >> 2] | (marks[page * BLOCKS_PER_PAGE + i] & BITS) << (2 * (i & 3)));
+                contents[i >> 2] = (byte)
+                        (contents[i >> 2] | (marks[page * VisibilityPage.HEAP_BLOCKS + i] & BITS) << (2 * (i & 3)));
             }
         });
     }
 
     private static int blocksOn(int page, int heapBlocks) {
-        return Math.clamp(heapBlocks - (long) page * BLOCKS_PER_PAGE, 0, BLOCKS_PER_PAGE);
+        return Math.clamp(heapBlocks - (long) page * VisibilityPage.HEAP_BLOCKS, 0, VisibilityPage.HEAP_BLOCKS);
     }
 
     /** How many of the first {@code blocks} marks have the {@code bit}. */

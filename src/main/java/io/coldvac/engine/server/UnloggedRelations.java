@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toCollection;
 
 import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.format.PgVersion;
@@ -12,6 +12,7 @@ import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.layout.ClusterLayout;
+import io.coldvac.engine.layout.DatabaseDirectory;
 import io.coldvac.engine.layout.ServerTraces;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,9 +20,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -51,37 +50,22 @@ final class UnloggedRelations {
     private final Path notes;
     private final List<Relation> relations = new ArrayList<>();
 
-    UnloggedRelations(Storage storage, ClusterLayout layout, PgVersion version) throws IOException {
+    UnloggedRelations(Storage storage, ClusterLayout layout, PgVersion version) {
         this.storage = storage;
         this.layout = layout;
         notes = layout.dataDirectory().resolve(ServerTraces.DIRECTORY);
-        Map<Integer, Path> tablespaces = new HashMap<>();
-        layout.tablespaces().forEach((oid, at) -> tablespaces.put(oid, at.resolve(version.tablespaceDirectory())));
-        tablespaces.put(RelFileLocator.DEFAULT_TABLESPACE, layout.inside("base"));
-        for (Map.Entry<Integer, Path> tablespace : tablespaces.entrySet()) {
-            for (String database : numbered(tablespace.getValue()).keySet()) {
-                find(tablespace.getKey(), Integer.parseUnsignedInt(database));
-            }
-        }
+        DatabaseDirectory.allIn(storage, layout, version).forEach(this::find);
     }
 
-    private void find(int tablespace, int database) throws IOException {
-        Path directory = layout.directory(tablespace, database);
-        numbered(directory).forEach((number, names) -> {
-            List<String> files = new ArrayList<>(names);
-            if (files.removeAll(List.of(number + INIT, number + HIDDEN_INIT))) {
-                RelFileLocator locator = new RelFileLocator(tablespace, database, Integer.parseUnsignedInt(number));
-                relations.add(new Relation(locator, directory, files));
-            }
-        });
-    }
-
-    /** The names that begin with an OID, by that OID. */
-    private Map<String, List<String>> numbered(Path directory) throws IOException {
-        Map<String, List<String>> names = (Files.isDirectory(directory) ? storage.list(directory) : List.<String>of())
-                .stream().collect(groupingBy(name -> name.split("[_.]", 2)[0], HashMap::new, toList()));
-        names.keySet().removeIf(oid -> !oid.matches("[1-9]\\d{0,9}") || Long.parseLong(oid) >>> Integer.SIZE != 0);
-        return names;
+    private void find(DatabaseDirectory database) {
+        Path directory = database.path(layout);
+        DatabaseDirectory.namesIn(storage, directory).stream()
+                .collect(groupingBy(name -> name.split("[_.]", 2)[0], toCollection(ArrayList::new)))
+                .forEach((number, files) -> {
+                    if (ClusterLayout.isOid(number) && files.removeAll(List.of(number + INIT, number + HIDDEN_INIT))) {
+                        relations.add(new Relation(database.locator(number), directory, files));
+                    }
+                });
     }
 
     boolean exist() {

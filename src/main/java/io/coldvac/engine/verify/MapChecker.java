@@ -1,9 +1,9 @@
 package io.coldvac.engine.verify;
 
-import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageVisitor;
 
@@ -27,12 +27,12 @@ final class MapChecker implements PageVisitor {
         if (map.type() != ForkType.VISIBILITY_MAP) {
             return false;
         }
-        long first = (long) block * VisibilityBits.BLOCKS_PER_PAGE;
-        int inUse = Math.clamp(heapBlocks - first, 0, VisibilityBits.BLOCKS_PER_PAGE);
-        for (int position = inUse; position < VisibilityBits.BLOCKS_PER_PAGE; position++) {
+        long first = (long) block * VisibilityPage.HEAP_BLOCKS;
+        int inUse = Math.clamp(heapBlocks - first, 0, VisibilityPage.HEAP_BLOCKS);
+        for (int position = inUse; position < VisibilityPage.HEAP_BLOCKS; position++) {
             if (position % 32 == 0 && page.i64(Page.HEADER_BYTES + position / 4) == 0) {
                 position += 31;
-            } else if (VisibilityBits.at(page, position) != 0) {
+            } else if (VisibilityPage.bits(page, position) != 0) {
                 String what = "a bit is set for block " + (first + position) + ", but the table has only " + heapBlocks;
                 findings.add(Finding.Type.VISIBILITY_MAP, database, map.corrupt(block, what), null);
                 break;

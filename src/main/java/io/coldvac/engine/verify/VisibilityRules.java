@@ -1,10 +1,10 @@
 package io.coldvac.engine.verify;
 
 import io.coldvac.engine.check.RowStatus;
-import io.coldvac.engine.check.VisibilityBits;
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.LinePointer;
 import io.coldvac.engine.format.Page;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.format.Xids;
 
 /** Checks what the visibility map and a page's own flag promise: scans that believe them skip all other checks. */
@@ -18,7 +18,7 @@ final class VisibilityRules {
     /** The page is new, or has passed {@link HeapLayoutRules}. */
     void check(Page page, int bits) throws Violation {
         boolean flagged = page.hasFlag(Page.ALL_VISIBLE);
-        if (bits == VisibilityBits.ALL_FROZEN) {
+        if (bits == VisibilityPage.ALL_FROZEN) {
             throw broken(0, "the visibility map calls the page all-frozen, but not all-visible");
         }
         if (bits != 0 && !flagged) {
@@ -30,7 +30,7 @@ final class VisibilityRules {
                 throw broken(item, "is dead, on a page that is marked all-visible");
             }
             if (LinePointer.state(linePointer) == LinePointer.NORMAL) {
-                checkTuple(page, item, LinePointer.offset(linePointer), (bits & VisibilityBits.ALL_FROZEN) != 0);
+                checkTuple(page, item, LinePointer.offset(linePointer), (bits & VisibilityPage.ALL_FROZEN) != 0);
             }
         }
     }

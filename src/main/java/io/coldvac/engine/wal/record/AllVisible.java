@@ -3,6 +3,7 @@ package io.coldvac.engine.wal.record;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.relation.Redo;
 import java.nio.ByteBuffer;
@@ -23,7 +24,6 @@ import java.util.Optional;
  * <pre>block 0: the map's page | block 1: the heap page | main data: horizon (none), bits for the map (none)</pre>
  */
 public final class AllVisible {
-    static final int HEAP_BLOCKS_PER_MAP_PAGE = 4 * (Page.BYTES - Page.HEADER_BYTES);
     static final int HEADER_BYTES = 28;
     private static final byte[] MAIN_DATA = new byte[5];
 
@@ -32,7 +32,7 @@ public final class AllVisible {
     public static EncodedRecord encode(RelFileLocator locator, int block) {
         ByteBuffer headers = ByteBuffer.allocate(HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         BlockReference.putStart(headers, 0, ForkType.VISIBILITY_MAP, false);
-        BlockReference.putEnd(headers, 0, locator, block / HEAP_BLOCKS_PER_MAP_PAGE);
+        BlockReference.putEnd(headers, 0, locator, VisibilityPage.blockOf(block));
         BlockReference.putStart(headers, 1, ForkType.MAIN, false);
         BlockReference.putEnd(headers, 1, locator, block);
         return new EncodedRecord(RecordType.HEAP_VISIBLE, Xids.INVALID, headers.flip(), List.of(), MAIN_DATA);

@@ -3,6 +3,7 @@ package io.coldvac.engine.wal.record;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.RelFileLocator;
+import io.coldvac.engine.format.VisibilityPage;
 import io.coldvac.engine.format.Xids;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.relation.Redo;
@@ -47,10 +48,10 @@ public final class VisibleInMap {
         BitSet marked = new BitSet();
         waiting.computeIfPresent(map.relation().locator(), (_, blocks) -> {
             for (int i = 0; i < map.count(); i++) {
-                for (int block = blocks.nextSetBit(map.block(i) * AllVisible.HEAP_BLOCKS_PER_MAP_PAGE);
-                        block >= 0 && mapBlock(block) == map.block(i);
+                for (int block = blocks.nextSetBit(map.block(i) * VisibilityPage.HEAP_BLOCKS);
+                        block >= 0 && VisibilityPage.blockOf(block) == map.block(i);
                         block = blocks.nextSetBit(block + 1)) {
-                    marked.set(block, (map.page(i).u8(mapByte(block)) & mapBit(block)) != 0);
+                    marked.set(block, (VisibilityPage.bits(map.page(i), block) & VisibilityPage.ALL_VISIBLE) != 0);
                 }
             }
             blocks.andNot(marked);
@@ -64,7 +65,7 @@ public final class VisibleInMap {
         BlockReference.putStart(headers, 0, ForkType.MAIN, false);
         BlockReference.putEnd(headers, 0, locator, block);
         BlockReference.putStart(headers, 1, ForkType.VISIBILITY_MAP, false);
-        BlockReference.putEnd(headers, 1, locator, mapBlock(block));
+        BlockReference.putEnd(headers, 1, locator, VisibilityPage.blockOf(block));
         return new EncodedRecord(RecordType.HEAP_PRUNE, Xids.INVALID, headers.flip(), List.of(), SETS_ALL_VISIBLE);
     }
 
@@ -82,25 +83,13 @@ public final class VisibleInMap {
         int block = body.getInt();
         if (AllVisible.setFlag(redo, locator, block)) {
             Page map = Page.allocate();
-            redo.readPage(locator, ForkType.VISIBILITY_MAP, mapBlock(block), map);
+            redo.readPage(locator, ForkType.VISIBILITY_MAP, VisibilityPage.blockOf(block), map);
             if (map.isNew()) {
                 map.initialize(0);
             }
-            map.putU8(mapByte(block), map.u8(mapByte(block)) | mapBit(block));
-            redo.writePage(locator, ForkType.VISIBILITY_MAP, mapBlock(block), map);
+            VisibilityPage.addBits(map, block, VisibilityPage.ALL_VISIBLE);
+            redo.writePage(locator, ForkType.VISIBILITY_MAP, VisibilityPage.blockOf(block), map);
         }
         return true;
-    }
-
-    private static int mapBlock(int block) {
-        return block / AllVisible.HEAP_BLOCKS_PER_MAP_PAGE;
-    }
-
-    private static int mapByte(int block) {
-        return Page.HEADER_BYTES + block % AllVisible.HEAP_BLOCKS_PER_MAP_PAGE / 4;
-    }
-
-    private static int mapBit(int block) {
-        return 1 << (2 * (block % 4));
     }
 }
