@@ -1,5 +1,4 @@
 import { h } from "preact";
-import { useRef } from "preact/hooks";
 import { bytes, count, counted, duration, percent } from "../ui/format.js";
 import { card, facts, muted, name, notice, progressBar, stack, tableTitle } from "../ui/widgets.js";
 import { phasesOf } from "./phases.js";
@@ -8,22 +7,19 @@ import { phasesOf } from "./phases.js";
 
 /** A job that has not ended. @param {{job: Job}} props */
 export function Progress({ job: { state, waitingFor, attempts, progress } }) {
-  // After a crash, and on another replica, the service has only the last figure that it stored.
-  const done = useRef(0);
-  done.current = Math.max(done.current, progress.percent);
   if (state === "queued") {
     const waiting = waitingFor ? `Waiting: ${waitingFor}` : "Waiting in the queue.";
     return notice("busy", attempts > 0 ? `The job was interrupted, and will be run again. ${waiting}` : waiting);
   }
   const whole = facts({
-    Done: percent(done.current),
+    Done: percent(progress.percent),
     "Time left": progress.etaSeconds === null ? "unknown" : `about ${duration(1000 * Math.ceil(progress.etaSeconds))}`,
     Tables: progress.tablesTotal > 0 && `${count(progress.tablesDone)} of ${count(progress.tablesTotal)}`,
     Phase: progress.tables.length === 0 && progress.phase,
   });
   return stack(
     attempts > 1 && notice("warn", `The job was interrupted. This is attempt ${count(attempts)}, which counts its tables and blocks anew.`),
-    card(whole, progressBar("Job", done.current / 100, "thick")),
+    card(whole, progressBar("Job", progress.percent / 100, "thick")),
     progress.tables.map(tableProgress));
 }
 

@@ -37,13 +37,11 @@ public record JobProgress(
 
     /** This attempt's progress as a share of what the earlier attempts left to do. */
     public JobProgress after(double earlierPercent) {
-        return new JobProgress(
-                earlierPercent + percent * (1 - earlierPercent / 100),
-                etaSeconds,
-                tablesTotal,
-                tablesDone,
-                phase,
-                tables);
+        return withPercent(earlierPercent + percent * (1 - earlierPercent / 100));
+    }
+
+    public JobProgress withPercent(double other) {
+        return new JobProgress(other, etaSeconds, tablesTotal, tablesDone, phase, tables);
     }
 
     /** What is shown of a job that has ended, or is queued again. */

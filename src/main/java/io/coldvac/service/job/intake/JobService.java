@@ -67,16 +67,19 @@ public final class JobService {
         return jobs.running();
     }
 
-    /** Live for a job on this replica, and otherwise as its replica last stored it. */
+    /**
+     * Live for a job on this replica, and otherwise as its replica last stored it. The percentage is always the stored
+     * one: a higher one would fall after a crash, or in the next reply of another replica.
+     */
     public JobProgress progress(Job job) {
+        JobProgress stored = job.status().progress();
         if (job.state() != JobState.RUNNING) {
-            return job.status().progress().atRest(job.state());
+            return stored.atRest(job.state());
         }
-        // The attempt may have ended since the job was read, and then the store has its last figures.
         return dispatcher
                 .liveProgress(job.id())
-                .or(() -> jobs.find(job.id()).map(now -> now.status().progress()))
-                .orElse(job.status().progress());
+                .map(live -> live.withPercent(stored.percent()))
+                .orElse(stored);
     }
 
     /** The result as JSON text. A job has one if it has ended and got as far as its tables. */

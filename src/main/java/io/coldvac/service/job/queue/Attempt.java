@@ -29,6 +29,9 @@ final class Attempt {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
     private static final Duration STORE_RETRY = Duration.ofMillis(250);
 
+    /** Limits a job of any length to a thousand writes of its progress. */
+    private static final double PERCENT_STEP = 0.1;
+
     /** Why an attempt was told to stop. The first reason stands. */
     enum Stop {
         CANCELLED,
@@ -51,7 +54,7 @@ final class Attempt {
     private IoSummary accounted = control.io().summary();
     private boolean dryRun;
     private boolean guarded;
-    private int recordedPercent;
+    private double recordedPercent;
 
     Attempt(Job job, Lease lease, JobTransitions transitions) {
         this.job = job;
@@ -87,12 +90,12 @@ final class Attempt {
         return (source == null ? JobProgress.of(job, control) : source.get()).after(earlierPercent);
     }
 
-    /** For a store in which leases are not renewed: keeps each whole percent, for the attempt after a crash. */
+    /** Stores the progress where no lease has to be renewed. */
     void recordProgress() {
         JobProgress progress = progress();
-        if (claimed && (int) progress.percent() > recordedPercent) {
-            recordedPercent = (int) progress.percent();
+        if (claimed && progress.percent() >= recordedPercent + PERCENT_STEP) {
             transitions.renew(job, token(), progress);
+            recordedPercent = progress.percent();
         }
     }
 
@@ -157,9 +160,14 @@ final class Attempt {
         stop(Stop.SHUTDOWN);
     }
 
+    /** Stores the progress too. Only one thread calls it, so an older percentage never overwrites a newer one. */
     void renew() {
+        renewBy(() -> transitions.renew(job, token(), progress()));
+    }
+
+    private void renewBy(BooleanSupplier renewal) {
         if (claimed && !lease.isLost()) {
-            lease.renew(() -> transitions.renew(job, token(), progress()));
+            lease.renew(renewal);
             if (lease.isLost()) {
                 stop(Stop.LEASE_LOST);
             }
@@ -183,7 +191,7 @@ final class Attempt {
     private void guardWrite() {
         while (!lease.isFresh()) {
             boolean ours = insist(() -> {
-                renew();
+                renewBy(() -> transitions.renew(job, token()));
                 return !lease.isLost();
             });
             if (!ours) {

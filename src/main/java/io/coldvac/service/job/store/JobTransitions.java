@@ -44,7 +44,11 @@ public final class JobTransitions {
                 where id = ? and state = 'queued'""", lease, replica, timestamp(JobRows.now()), job.id());
     }
 
-    /** Extends the lease, and leaves the progress where other replicas can read it. */
+    public boolean renew(Job job, String lease) {
+        return change("update coldvac_job set renewed_at = current_timestamp" + HELD, job.id(), lease);
+    }
+
+    /** Extends the lease, and leaves the progress where other replicas and later attempts can read it. */
     public boolean renew(Job job, String lease, JobProgress progress) {
         return change(
                 "update coldvac_job set renewed_at = current_timestamp, progress = ?" + HELD,

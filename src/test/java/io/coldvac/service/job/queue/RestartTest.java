@@ -33,15 +33,16 @@ class RestartTest {
             assertThat(rival.log()).contains("Another coldvac service").doesNotContain("\tat ");
         }
         Aftermath.awaitWrites(api, interrupted);
+        double beforeKill = awaitProgress(api, interrupted, 0);
 
         service.kill();
         Aftermath.assertFenced(cluster);
         service.start();
+        assertThat(percent(api.job(interrupted))).isGreaterThanOrEqualTo(beforeKill);
         assertThat(api.awaitWork(interrupted).get("attempts").asInt()).isEqualTo(2);
 
         Aftermath.awaitWrites(api, interrupted);
-        int reached = percent(api.job(interrupted));
-        assertThat(reached).isPositive();
+        double reached = awaitProgress(api, interrupted, beforeKill);
         service.terminate();
         assertThat(service.log()).contains("stopped for the shutdown");
         Aftermath.assertSound(cluster);
@@ -57,7 +58,11 @@ class RestartTest {
         Aftermath.assertVacuumed(api, image, cluster);
     }
 
-    private static int percent(JsonNode job) {
-        return (int) job.at("/progress/percent").asDouble();
+    private static double awaitProgress(ApiClient api, String id, double beyond) {
+        return percent(api.await(id, job -> percent(job) > beyond));
+    }
+
+    private static double percent(JsonNode job) {
+        return job.at("/progress/percent").asDouble();
     }
 }

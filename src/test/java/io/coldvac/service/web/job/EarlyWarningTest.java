@@ -23,7 +23,7 @@ class EarlyWarningTest {
             String image = api.attach(cluster.dataDirectory());
             String id = api.submit(Bloat.slowJob(image));
 
-            JsonNode running = api.awaitWork(id);
+            JsonNode running = api.await(id, job -> !job.get("warnings").isEmpty());
             Bloat.unthrottle(api, id);
             JsonNode ended = api.awaitSuccess(id);
             api.delete("/api/v1/images/" + image).expect(204);

@@ -204,7 +204,7 @@ class JobApiTest {
         // Without the index, rows go from the first page on.
         Map<String, Object> options = Map.of("maxBytesPerSecond", "256kB", "indexCleanup", "off");
         String id = api.submit(job(image, "big", "options", options));
-        api.awaitWork(id);
+        api.await(id, job -> job.at("/progress/tables/0/heap_blks_scanned").asInt(0) > 0);
 
         JsonNode part = api.post(JOBS + "/" + id + "/cancel?wait", "").json().at("/result/relations/0");
         JsonNode rest = api.awaitSuccess(api.submit(job(image, "big"))).at("/result/relations/0");
@@ -218,11 +218,12 @@ class JobApiTest {
 
     @Test
     void aDeadlineStopsARunningJobAndDropsAQueuedOne() {
-        String running = api.submit(slowJob(image, "deadline", "2s"));
-        String queued = api.submit(job(image, "t0", "deadline", "300ms"));
+        String ahead = api.submit(slowJob(image));
+        JsonNode queued = api.awaitEnd(api.submit(job(image, "t0", "deadline", "300ms")));
+        api.post(JOBS + "/" + ahead + "/cancel?wait", "").expect(200);
+        JsonNode running = api.awaitEnd(api.submit(slowJob(image, "deadline", "2s")));
 
-        for (String id : List.of(queued, running)) {
-            JsonNode job = api.awaitEnd(id);
+        for (JsonNode job : List.of(queued, running)) {
             assertThat(job.get("state").asString()).isEqualTo("cancelled");
             assertThat(job.at("/error/code").asString()).isEqualTo("deadline_exceeded");
         }
