@@ -133,6 +133,14 @@ class ShrinkCasesTest {
             create index on long_tails (packed, tail) include (id);
             delete from long_tails where id % 5 = 0;
 
+            -- Only the old high keys tell that these first columns differ.
+            create table opaque_heads (id int, j jsonb, a numeric[], tail text);
+            create index on opaque_heads (j, tail);
+            create index on opaque_heads (a desc, j, left(tail, 1200));
+            insert into opaque_heads select g, to_jsonb(round(g * 7 % 601, g % 3)), array[round(g / 2, g % 3)], noise(g, 70)
+                from generate_series(1, 600) g;
+            delete from opaque_heads where id % 5 = 0 or id between 200 and 230;
+
             -- The heap compresses the key, and inserts into the indexes do not.
             create table squeezed (id int, k text, a text, b text);
             create index on squeezed (k);
@@ -170,10 +178,13 @@ class ShrinkCasesTest {
                             "select id, k from squeezed where k > '2'",
                             "select id, k from squeezed where id > 0",
                             "select id from long_tails where n > -50",
+                            "select id from opaque_heads where j > '50'",
+                            "select id from opaque_heads where a < '{200}'",
                             "select id from loose_index where id > 0")
                     .refill("""
                             insert into narrow select -g from generate_series(1, 3000) g;
                             insert into squeezed select -id, k from squeezed;
+                            insert into opaque_heads select -id, j, a, reverse(tail) from opaque_heads where id % 3 = 0;
                             insert into emptied select generate_series(1, 500);
                             update chains set n = n + 1 where id % 2 = 1;
                             update dropped set kept = reverse(kept) where id % 100 = 1;

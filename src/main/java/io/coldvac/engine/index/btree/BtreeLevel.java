@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The page that is being filled on one level of a new B-tree. Pages end where CREATE INDEX would end them: the last
- * tuple of a full page moves on to the next one, and leaves its room to the high key.
+ * tuple of a full page moves on to the next one, and leaves its room to the high key. It stays only if that
+ * makes the high key shorter.
  */
 final class BtreeLevel {
     /** The limit of versions 2 and 3, and of pivots. Version 4 keeps its entries a word below it. */
@@ -42,6 +43,10 @@ final class BtreeLevel {
     private int count = 1;
     private int upperWord = END_WORD;
     private int lastListWords;
+
+    /** The {@linkplain Pivots parting} of the last item from the one before it. */
+    private int lastParting = Pivots.NO_PARTING;
+
     private int block = BtreePage.NONE;
     private int left = BtreePage.NONE;
 
@@ -59,21 +64,60 @@ final class BtreeLevel {
 
     /** Adds an item, and returns where in {@link #words} the caller has to put it. A high key has no posting list. */
     int allocate(int itemWords, int listWords) {
-        int free = (upperWord << 3) - Page.HEADER_BYTES - 4 * (count + 1);
-        if (count > 2 && (free < (itemWords << 3) + heapTidBytes || free + (lastListWords << 3) < spareBytes)) {
+        if (isFullFor(itemWords)) {
             split();
         }
         lastListWords = listWords;
+        lastParting = Pivots.NO_PARTING;
         upperWord -= itemWords;
         linePointers[count++] = LinePointer.of(upperWord << 3, LinePointer.NORMAL, itemWords << 3);
         return upperWord;
     }
 
+    /** The same for a leaf's entry with this key, whose parting from the one before is known. */
+    int allocateParted(long[] key, int parting, int itemWords, int listWords) {
+        if (isFullFor(itemWords)) {
+            long[] highKey = pivots.between(words, upperWord, key, parting);
+            if (highKey.length << 3 <= freeBytes() && highKey.length < pivotBefore(lastItem()).length) {
+                endPage(highKey);
+            }
+        }
+        int at = allocate(itemWords, listWords);
+        lastParting = parting;
+        return at;
+    }
+
+    private boolean isFullFor(int itemWords) {
+        int free = freeBytes();
+        return count > 2 && (free < (itemWords << 3) + heapTidBytes || free + (lastListWords << 3) < spareBytes);
+    }
+
+    private int freeBytes() {
+        return (upperWord << 3) - Page.HEADER_BYTES - 4 * (count + 1);
+    }
+
+    private long[] lastItem() {
+        return Arrays.copyOfRange(words, upperWord, upperWord + (LinePointer.length(linePointers[count - 1]) >> 3));
+    }
+
+    private long[] pivotBefore(long[] last) {
+        return level == 0 ? pivots.between(words, upperWord + last.length, last, lastParting) : last;
+    }
+
     private void split() {
-        int movedWords = LinePointer.length(linePointers[--count]) >> 3;
-        long[] moved = Arrays.copyOfRange(words, upperWord, upperWord + movedWords);
-        upperWord += movedWords;
-        long[] highKey = level == 0 ? pivots.between(words, upperWord, moved) : moved;
+        long[] moved = lastItem();
+        long[] highKey = pivotBefore(moved);
+        count--;
+        upperWord += moved.length;
+        endPage(highKey);
+        if (level == 0) {
+            System.arraycopy(moved, 0, words, allocate(moved.length, 0), moved.length);
+        } else {
+            addDownlink(moved, IndexTuple.block(moved[0]));
+        }
+    }
+
+    private void endPage(long[] highKey) {
         upperWord -= highKey.length;
         System.arraycopy(highKey, 0, words, upperWord, highKey.length);
         linePointers[0] = LinePointer.of(upperWord << 3, LinePointer.NORMAL, highKey.length << 3);
@@ -92,11 +136,6 @@ final class BtreeLevel {
         block = right;
         count = 1;
         upperWord = END_WORD;
-        if (level == 0) {
-            System.arraycopy(moved, 0, words, allocate(movedWords, 0), movedWords);
-        } else {
-            addDownlink(moved, IndexTuple.block(moved[0]));
-        }
     }
 
     /** The first downlink of a page has no key. */

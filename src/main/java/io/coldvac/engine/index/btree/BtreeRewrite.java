@@ -23,6 +23,7 @@ public final class BtreeRewrite {
     private final BtreeMeta meta;
     private final PageReader reader;
     private final TidRemap remap;
+    private final Pivots pivots;
     private final BtreeLevel leaves;
     private final LeafPacker packer;
     private final long[] words = new long[Page.WORDS];
@@ -33,7 +34,8 @@ public final class BtreeRewrite {
         reader = new PageReader(source.fork(), target.control());
         remap = new TidRemap(BtreePage.MAX_TIDS, source.tids());
         IndexShape shape = source.shape();
-        leaves = BtreeLevel.leaves(target, shape.fillfactor(), new Pivots(meta, shape));
+        pivots = new Pivots(meta, shape);
+        leaves = BtreeLevel.leaves(target, shape.fillfactor(), pivots);
         packer = new LeafPacker(
                 leaves,
                 meta.allEqualImage() && shape.deduplicate(),
@@ -49,6 +51,7 @@ public final class BtreeRewrite {
 
     /** Returns the new metapage. */
     private Page build() {
+        boolean needsPartings = pivots.areLong();
         int previous = BtreePage.NONE;
         for (int block = firstLeaf(); block != BtreePage.NONE; ) {
             Page page = read(block, 0);
@@ -57,6 +60,9 @@ public final class BtreeRewrite {
             copyEntries(page);
             previous = block;
             block = BtreePage.right(page);
+            if (needsPartings && block != BtreePage.NONE) {
+                packer.part(pivots.partingAt(IndexTuple.header(page, BtreePage.HIGH_KEY)));
+            }
         }
         packer.flush();
         BtreeLevel.Root root = leaves.finish();

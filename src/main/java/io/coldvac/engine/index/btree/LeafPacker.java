@@ -28,6 +28,9 @@ final class LeafPacker {
     private int heldCount;
     private int maxHeld;
 
+    /** The {@linkplain Pivots parting} of the next tuple from the last. */
+    private int parting = Pivots.NO_PARTING;
+
     LeafPacker(BtreeLevel leaves, boolean deduplicates, @Nullable KeyCompressor compressor) {
         this.compressor = compressor;
         this.leaves = leaves;
@@ -57,6 +60,12 @@ final class LeafPacker {
             }
             hold(live[i]);
         }
+    }
+
+    /** Passes an old high key. Several may lie between two live entries, and each is a proof. */
+    void part(int columns) {
+        flush();
+        parting = Math.min(parting, columns);
     }
 
     private void open(long[] words, int at) {
@@ -99,7 +108,10 @@ final class LeafPacker {
             return;
         }
         int listWords = heldCount == 1 ? 0 : (heldCount * IndexTuple.TID_BYTES + 7) >> 3;
-        int at = leaves.allocate(keyWords + listWords, listWords);
+        int at = parting == Pivots.NO_PARTING
+                ? leaves.allocate(keyWords + listWords, listWords)
+                : leaves.allocateParted(key, parting, keyWords + listWords, listWords);
+        parting = Pivots.NO_PARTING;
         long[] page = leaves.words;
         for (int i = 1; i < keyWords; i++) {
             page[at + i] = key[i];

@@ -14,9 +14,14 @@ import java.util.List;
  * Makes the pivots between new leaves without the operator classes. A pivot is the first entry on the right, cut after
  * the first column that is proved different from the last entry on the left. If none does, it keeps all key
  * columns and takes the TID just before its own, which parts the two entries whether their keys are equal or not.
+ *
+ * <p>Where the values prove nothing, an old high key may: the entries on its two sides differ within the columns that
+ * the server left it. That number of columns is called their <i>parting</i>.
  */
 final class Pivots {
     static final long MINUS_INFINITY = header(0, 0, IndexTuple.HEADER_BYTES);
+
+    static final int NO_PARTING = Integer.MAX_VALUE;
 
     private static final int HAS_HEAP_TID = 0x1000;
 
@@ -39,8 +44,15 @@ final class Pivots {
                 && orders.stream().limit(columns.size() - 1L).anyMatch(KeyOrder.UNKNOWN::equals);
     }
 
+    /** What the header of an old leaf's high key proves. That of a half-dead leaf has no columns. */
+    int partingAt(long highKey) {
+        int kept = IndexTuple.offset(highKey);
+        boolean isCut = (IndexTuple.info(highKey) & IndexTuple.METHOD_FLAG) != 0 && kept > 0 && kept < columns.size();
+        return isCut ? kept : NO_PARTING;
+    }
+
     /** The last entry on the left is at {@code lastLeft} in {@code words}. */
-    long[] between(long[] words, int lastLeft, long[] firstRight) {
+    long[] between(long[] words, int lastLeft, long[] firstRight, int parting) {
         left.start(words, lastLeft);
         right.start(firstRight, 0);
         int kept = 0;
@@ -49,8 +61,8 @@ final class Pivots {
             Column column = columns.get(kept++);
             left.next(column);
             right.next(column);
-            differ = meta.ordersByTid()
-                    && differ(column, kept <= orders.size() ? orders.get(kept - 1) : KeyOrder.UNKNOWN);
+            KeyOrder order = kept <= orders.size() ? orders.get(kept - 1) : KeyOrder.UNKNOWN;
+            differ = meta.ordersByTid() && (kept == parting || differ(column, order));
         }
         boolean withTid = meta.ordersByTid() && !differ;
         int keyWords = Bytes.align(right.end()) >> 3;
