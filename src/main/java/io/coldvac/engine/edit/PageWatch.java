@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * bytes. One instance serves one thread, page after page.
  */
 public final class PageWatch {
-    private static final int SHORT_ITEM_BYTES = 96;
 
     /** The old page, with the moves of {@link #fills} made in it. */
     public final long[] base = new long[Page.WORDS];
@@ -61,21 +60,8 @@ public final class PageWatch {
         }
     }
 
-    /** Copies an item towards the page's end. All three numbers are multiples of 8. */
-    public void moveItem(Page page, int from, int to, int length) {
-        if (length > SHORT_ITEM_BYTES) {
-            page.copyWithin(from, to, length);
-        } else {
-            // Counting by shifts keeps the compiler from building an unrolled loop, whose set-up would cost the most.
-            for (int left = 1 << (length >> 3), at = length; left > 1; left >>= 1) {
-                at -= 8;
-                page.putI64(to + at, page.i64(from + at));
-            }
-        }
-        noteMove(page, from, to, length);
-    }
-
-    void noteMove(Page page, int from, int to, int length) {
+    /** Hears of an item that was copied within the page. All three numbers are multiples of 8. */
+    public void noteMove(Page page, int from, int to, int length) {
         if (watched == page) {
             moves.add(from, to, length);
         }

@@ -92,7 +92,10 @@ record BloomLayout(int tupleBytes) {
 
     private void move(Page page, TidBatch batch, int from, int to) {
         if (tupleBytes % 8 == 0) {
-            batch.compactor().watch.moveItem(page, from, to, tupleBytes);
+            for (int at = 0; at < tupleBytes; at += 8) {
+                page.putI64(to + at, page.i64(from + at));
+            }
+            batch.compactor().watch.noteMove(page, from, to, tupleBytes);
         } else {
             page.copyWithin(from, to, tupleBytes);
         }
