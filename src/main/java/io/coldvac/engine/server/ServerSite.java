@@ -223,10 +223,9 @@ final class ServerSite {
     /** Whether no server but ours has run since {@link #prepare}. Another has to get past the placeholder. */
     boolean isUndisturbed() throws IOException {
         Path options = data.resolve(ServerOptions.FILE);
-        return hasPlaceholder()
-                && (!exists(options)
-                        || Files.size(options) == 0
-                        || SmallFiles.text(storage, options, MAX_OPTIONS_BYTES).contains(OUR_OPTION));
+        // The server does not sync that file, so a power failure can leave it empty or full of zeros.
+        String last = exists(options) ? SmallFiles.text(storage, options, MAX_OPTIONS_BYTES) : "";
+        return hasPlaceholder() && (last.isEmpty() || last.contains("\0") || last.contains(OUR_OPTION));
     }
 
     private boolean hasPlaceholder() throws IOException {

@@ -27,6 +27,11 @@ final class SessionSettings {
         settings.put("temp_file_limit", "-1");
         settings.put("vacuum_cost_delay", "0");
         settings.put("default_transaction_read_only", readOnly ? "on" : "off");
+        if (readOnly) {
+            // These scans, unlike a bitmap scan, mark the entries of dead rows in the index.
+            settings.put("enable_indexscan", "off");
+            settings.put("enable_indexonlyscan", "off");
+        }
         settings.put("default_transaction_isolation", "read committed");
         settings.put("exit_on_error", "off");
         // Damage stays an error.

@@ -2,6 +2,7 @@ package io.coldvac.engine.server;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.catalog.Cluster;
@@ -95,7 +96,11 @@ public final class SqlRun {
                     site.note(Archiving.NOTE);
                 }
                 if (unlogged.exist()) {
-                    unlogged.save(site, cluster.control(), changed);
+                    Set<Integer> databases = waves.stream()
+                            .flatMap(List::stream)
+                            .map(sql -> sql.database().oid())
+                            .collect(toSet());
+                    unlogged.save(site, cluster.control(), databases, changed);
                 }
                 if (waves.stream().flatMap(List::stream).anyMatch(connects)) {
                     try (PrivateSocket socket = new PrivateSocket(server.uid());

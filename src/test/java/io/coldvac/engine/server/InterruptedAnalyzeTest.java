@@ -75,6 +75,41 @@ class InterruptedAnalyzeTest {
     }
 
     @Test
+    void aPageThatTheServerWasPruningIsNotLeftTorn() throws Exception {
+        try (TestCluster cluster = running(Postgres.newest())) {
+            cluster.sql(TABLES + """
+                    create unlogged table lookup (id int);
+                    insert into lookup select generate_series(1, 1000);
+                    vacuum lookup;
+                    delete from lookup where id < 200 and id % 2 = 0;
+                    create function g(int) returns int8 immutable language sql as 'select 1';
+                    create index on t (g(id));
+                    create or replace function g(int) returns int8 immutable language sql as 'select sum(id) from public.lookup';
+                    """);
+            Path heap = cluster.dataDirectory().resolve(cluster.sql("select pg_relation_filepath('lookup')"));
+            cluster.stop();
+            byte[] before = Files.readAllBytes(heap);
+            sh(cluster, COMMAND);
+            byte[] torn = Files.readAllBytes(heap);
+            // Only the first page is written to. Its first half has the new line pointers, and its second the old rows.
+            System.arraycopy(before, 4096, torn, 4096, 4096);
+            assertThat(torn).isNotEqualTo(before);
+            Files.write(heap, before);
+
+            interrupt(cluster, InterruptedAnalyzeTest::killBoth);
+            assertThat(sh(cluster, "cat $PGDATA/coldvac_server/*.pages | wc -c").strip())
+                    .isEqualTo("8200");
+            Files.write(heap, torn);
+            Files.write(cluster.dataDirectory().resolve("postmaster.opts"), new byte[1000]);
+            sh(cluster, COMMAND);
+            sh(cluster, "pg_checksums --check");
+
+            assertThat(cluster.start().sql("select count(*), sum(id) from lookup"))
+                    .isEqualTo("901|490600");
+        }
+    }
+
+    @Test
     void nothingIsPutBackAfterSomebodyHasForcedAStart() throws Exception {
         try (TestCluster cluster = running(Postgres.oldest())) {
             cluster.sql(TABLES);
