@@ -10,6 +10,7 @@ import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexMethod;
 import io.coldvac.engine.index.IndexStats;
 import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.brin.BrinReader;
 import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.maps.FreeSpaceMap;
 import io.coldvac.engine.maps.MapFork;
@@ -47,6 +48,9 @@ final class IndexSet {
         @Nullable
         IndexStats stats;
 
+        /** Of a BRIN index, which is only counted. */
+        TableFacts.@Nullable IndexFacts unchanged;
+
         boolean scanned;
         boolean inRound;
 
@@ -55,7 +59,10 @@ final class IndexSet {
         }
 
         int pages() {
-            return parts == null ? index.pages() : parts.fork().blocks();
+            if (parts != null) {
+                return parts.fork().blocks();
+            }
+            return unchanged == null ? index.pages() : unchanged.pages();
         }
 
         Parts parts() {
@@ -97,6 +104,17 @@ final class IndexSet {
                 member.parts = new Parts(fork, freeSpace, naming(fork, () -> method.vacuum(context)));
                 scannable.add(member);
                 scannableForks.add(fork);
+            }
+        }
+    }
+
+    /** After {@link #open}, which leaves out the BRIN indexes: they hold no TIDs, but have their counts in pg_class. */
+    void countSummaries(OpenForks forks, int heapBlocks) {
+        for (Member member : members) {
+            if (member.parts == null) {
+                Fork fork = forks.open(member.index.file(), ForkType.MAIN);
+                member.unchanged = new TableFacts.IndexFacts(
+                        member.index, fork.blocks(), BrinReader.countTuples(fork, heapBlocks));
             }
         }
     }
@@ -199,6 +217,8 @@ final class IndexSet {
         for (Member member : members) {
             if (member.stats != null) {
                 facts.add(new TableFacts.IndexFacts(member.index, member.pages(), tuples(member.stats, tableTuples)));
+            } else if (member.unchanged != null) {
+                facts.add(member.unchanged);
             }
         }
         return facts;

@@ -65,6 +65,7 @@ final class TableVacuum {
         this.skipReason = skipReason();
         if (skipReason == null) {
             indexes.open(forks, plan.cutoffs().horizonXid(), warnings);
+            indexes.countSummaries(forks, fork.blocks());
         }
         this.marks = VisibilityMap.read(visibilityMap, fork.blocks());
         this.freeSpace = FreeSpaceMap.read(freeSpaceMap, fork.blocks());

@@ -34,10 +34,10 @@ public final class BloomVacuum implements IndexVacuum {
         kinds = new PageKinds<>(Kind.class, context.fork().blocks());
     }
 
-    /** A deleted page can be reused at once, so none is ever left waiting. */
+    /** As in the server, for the counts in pg_class. */
     @Override
     public boolean needsRoundWithoutDeadItems() {
-        return false;
+        return true;
     }
 
     @Override

@@ -39,21 +39,26 @@ public final class BrinReader extends ScanningReader {
     public static boolean lacksSummary(Fork fork, int heapBlocks) {
         BrinMeta meta = BrinMeta.read(fork);
         int ranges = Math.ceilDiv(heapBlocks, Math.max(1, meta.pagesPerRange()));
+        return summariesAmong(ranges, fork, meta) < ranges;
+    }
+
+    /** What the server's vacuum enters as reltuples: the summaries of all ranges but a last, partial one. */
+    public static int countTuples(Fork fork, int heapBlocks) {
+        BrinMeta meta = BrinMeta.read(fork);
+        return summariesAmong(heapBlocks / Math.max(1, meta.pagesPerRange()), fork, meta);
+    }
+
+    private static int summariesAmong(int ranges, Fork fork, BrinMeta meta) {
         Page page = Page.allocate();
-        for (int range = 0; range < ranges; range++) {
-            int block = 1 + range / RANGES_PER_PAGE;
+        int summaries = 0;
+        for (int range = 0; range < Math.min(ranges, (long) meta.lastRevmapBlock() * RANGES_PER_PAGE); range++) {
             int slot = range % RANGES_PER_PAGE;
-            if (block > meta.lastRevmapBlock()) {
-                return true;
-            }
             if (slot == 0) {
-                fork.read(block, page);
+                fork.read(1 + range / RANGES_PER_PAGE, page);
             }
-            if (Tid.offset(page.tid(Page.HEADER_BYTES + slot * IndexTuple.TID_BYTES)) == 0) {
-                return true;
-            }
+            summaries += Tid.offset(page.tid(Page.HEADER_BYTES + slot * IndexTuple.TID_BYTES)) == 0 ? 0 : 1;
         }
-        return false;
+        return summaries;
     }
 
     @Override
