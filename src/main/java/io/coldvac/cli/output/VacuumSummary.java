@@ -52,13 +52,17 @@ public final class VacuumSummary {
                 size(io.journalBytes())));
         AnalyzeResult analyze = result.analyze();
         if (analyze != null) {
+            Long walBytes = analyze.walBytes();
             text.append(line(
-                    "%s %,d %s and %,d GIN or BRIN %s.",
+                    "%s %,d %s and %,d GIN or BRIN %s. %s",
                     result.dryRun() ? "Would analyze" : "Analyzed",
                     analyze.tables(),
                     analyze.tables() == 1 ? "table" : "tables",
                     analyze.indexes(),
-                    analyze.indexes() == 1 ? "index" : "indexes"));
+                    analyze.indexes() == 1 ? "index" : "indexes",
+                    walBytes == null
+                            ? "That adds WAL and pages which a dry run cannot count."
+                            : "For that PostgreSQL wrote another " + size(walBytes) + " of WAL."));
         }
         return text.append(next(result, slice)).toString();
     }

@@ -2,6 +2,7 @@ package io.coldvac.engine.vacuum;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.coldvac.engine.admission.Admission;
 import io.coldvac.engine.analyze.AnalyzePlan;
 import io.coldvac.engine.analyze.Chore;
 import io.coldvac.engine.catalog.Cluster;
@@ -10,8 +11,10 @@ import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.custody.Admitted;
 import io.coldvac.engine.custody.CatchUp;
 import io.coldvac.engine.custody.Custody;
+import io.coldvac.engine.custody.WalMode;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
+import io.coldvac.engine.format.ControlFile;
 import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.name.SqlName;
 import io.coldvac.engine.server.RunOptions;
@@ -73,7 +76,7 @@ final class AnalyzeStep {
 
     VacuumResult dryRun(Cluster cluster, List<Table> tables, VacuumResult vacuumed) {
         AnalyzePlan plan = new AnalyzePlan(cluster, tables);
-        return Todos.after(vacuumed, plan, Map.of()).withAnalyze(count(plan, Map.of(), System.nanoTime()));
+        return Todos.after(vacuumed, plan, Map.of()).withAnalyze(count(plan, Map.of(), null, System.nanoTime()));
     }
 
     /** A failure or a cancellation is in the result, beside the vacuum's work. */
@@ -83,25 +86,25 @@ final class AnalyzeStep {
         List<ColdvacException> failures = new ArrayList<>();
         List<String> warnings = new ArrayList<>(vacuumed.warnings());
         boolean cancelled = false;
+        // A job with unlogged tables alone leaves the followers running, whatever its mode.
+        WalMode wal = tables.stream().anyMatch(table -> table.file().logged())
+                ? request.options().wal()
+                : WalMode.FULL;
         try {
             control.setAnalyzing(true);
-            AnalyzePlan plan = new AnalyzePlan(custody.admit().cluster(), tables);
+            Cluster cluster = custody.admit().cluster();
+            AnalyzePlan plan = new AnalyzePlan(cluster, tables);
             Map<Chore, String> failed = plan.run(server, request.options().maintenanceWorkMemBytes());
             control.setAnalyzing(false);
+            long walBytes = walBytesSince(cluster);
             result = Todos.after(vacuumed, plan, failed);
             if (!failed.isEmpty()) {
                 failures.add(failure(failed));
             }
             if (!plan.chores().isEmpty()) {
-                failures.addAll(vacuumStatistics(custody, plan).failures());
+                failures.addAll(vacuumStatistics(custody, plan, wal).failures());
             }
-            result = result.withAnalyze(count(plan, failed, began));
-            // PostgreSQL's WAL has to be kept for a standby as well as ours.
-            CatchUp standbys = new CatchUp(storage, before);
-            long walBytes = custody.admit().cluster().control().checkpointLsn()
-                    - before.control().checkpointLsn();
-            standbys.verdict(vacuumed.io().walBytes()).ifPresent(warnings::remove);
-            standbys.verdict(walBytes).ifPresent(warnings::add);
+            result = result.withAnalyze(count(plan, failed, walBytes, began));
         } catch (ColdvacException e) {
             cancelled = e.code() == ErrorCode.CANCELLED;
             if (!cancelled) {
@@ -109,6 +112,13 @@ final class AnalyzeStep {
             }
         } finally {
             control.setAnalyzing(false);
+        }
+        if (wal == WalMode.FULL) {
+            // PostgreSQL's WAL has to be kept for a standby as well as ours, however the step has ended.
+            CatchUp standbys = new CatchUp(storage, before);
+            standbys.verdict(vacuumed.io().walBytes()).ifPresent(warnings::remove);
+            standbys.verdict(Math.max(vacuumed.io().walBytes(), walBytesSince(before)))
+                    .ifPresent(warnings::add);
         }
         return new VacuumResult(
                 result.relations(),
@@ -122,11 +132,18 @@ final class AnalyzeStep {
                 result.analyze());
     }
 
-    private VacuumResult vacuumStatistics(Custody custody, AnalyzePlan plan) {
+    /** Up to the last checkpoint. */
+    private long walBytesSince(Cluster earlier) {
+        ControlFile now = Admission.assess(storage, request.location()).control();
+        return now == null ? 0 : now.checkpointLsn() - earlier.control().checkpointLsn();
+    }
+
+    private VacuumResult vacuumStatistics(Custody custody, AnalyzePlan plan, WalMode wal) {
         Set<Integer> databases =
                 plan.chores().stream().map(chore -> chore.database().oid()).collect(toSet());
         VacuumOptions options = VacuumOptions.builder()
                 .freeze(true)
+                .wal(wal)
                 .indexCleanup(IndexCleanup.ON)
                 .ignoreInconsistency(request.options().ignoreInconsistency())
                 .scan(request.options().scan())
@@ -152,14 +169,15 @@ final class AnalyzeStep {
                         + first.getValue() + " All else is done, and the result has the SQL for what is left.");
     }
 
-    private static AnalyzeResult count(AnalyzePlan plan, Map<Chore, String> failed, long beganNanos) {
+    private static AnalyzeResult count(
+            AnalyzePlan plan, Map<Chore, String> failed, @Nullable Long walBytes, long beganNanos) {
         List<Chore> done = plan.chores().stream()
                 .filter(chore -> !failed.containsKey(chore))
                 .toList();
         int tables = (int) done.stream()
                 .filter(chore -> chore.kind() == Chore.Kind.STATISTICS)
                 .count();
-        return new AnalyzeResult(tables, done.size() - tables, millisSince(beganNanos));
+        return new AnalyzeResult(tables, done.size() - tables, walBytes, millisSince(beganNanos));
     }
 
     private static double millisSince(long nanos) {

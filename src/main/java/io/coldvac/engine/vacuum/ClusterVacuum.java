@@ -271,6 +271,7 @@ final class ClusterVacuum implements Work {
     /** The result of a job that failed as a whole. Its session has been closed, which recovers what was logged. */
     VacuumResult resultAfter(ColdvacException failure, long beganNanos) {
         List<String> allWarnings = new ArrayList<>(jobWarnings);
+        standbyWarning().ifPresent(allWarnings::add);
         if (!recount()) {
             allWarnings.add(
                     "The figures include the job's last batches of pages, which may not have reached the disk.");
@@ -299,9 +300,13 @@ final class ClusterVacuum implements Work {
     /** The result of a job that was committed, or of a dry run. */
     VacuumResult result(long beganNanos) {
         List<String> allWarnings = new ArrayList<>(jobWarnings);
-        new CatchUp(storage, cluster).verdict(control.io().summary().walBytes()).ifPresent(allWarnings::add);
+        standbyWarning().ifPresent(allWarnings::add);
         limitsWarning.ifPresent(allWarnings::add);
         return result(List.of(), allWarnings, beganNanos);
+    }
+
+    private Optional<String> standbyWarning() {
+        return new CatchUp(storage, cluster).verdict(control.io().summary().walBytes());
     }
 
     private VacuumResult result(List<ColdvacException> jobFailures, List<String> allWarnings, long beganNanos) {

@@ -254,6 +254,30 @@ class AnalyzeTest {
         }
     }
 
+    @Test
+    void withoutWalAStandbyStopsAndOnlyPostgresWritesAny() {
+        try (TestCluster primary = running(Postgres.newest(), "max_connections = 23");
+                TestCluster standby = Replays.backupOf(primary, "-R")) {
+            VacuumOptions none = ANALYZE.toBuilder().wal(WalMode.NONE).build();
+            // Holds the WAL for the standby.
+            primary.sql("select pg_create_physical_replication_slot('held', true)");
+            VacuumResult dry = run(primary.stop(), none.toBuilder().dryRun(true).build());
+
+            VacuumResult real = run(primary, none);
+
+            assertThat(dry.io().walBytes()).isZero();
+            assertThat(dry.analyze().walBytes()).isNull();
+            assertThat(real.io().walBytes()).as("markers and checkpoints").isLessThan(1000);
+            assertThat(real.analyze().walBytes()).isGreaterThan(100_000);
+            assertThat(real.warnings()).singleElement().asString().contains("Rebuild every standby");
+            primary.start();
+            Path log = standby.directory().resolve("stopping.log");
+            standby.tryTool("pg_ctl", "start", "-l", log, "-o", "-k " + standby.directory());
+            await().atMost(Duration.ofMinutes(1)).until(() -> !standby.isRunning());
+            assertThat(log).content().contains("wal_level=minimal");
+        }
+    }
+
     private static VacuumResult run(TestCluster cluster, VacuumOptions options, String... tables) {
         RunOptions postgres = new RunOptions(
                 PostgresPrograms.in(List.of(cluster.postgres().binDirectory()), ""), "nobody", null, null);

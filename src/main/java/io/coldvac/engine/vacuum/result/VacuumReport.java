@@ -22,6 +22,8 @@ public final class VacuumReport {
         AnalyzeResult analyze = result.analyze();
         if (analyze != null) {
             report.line("INFO:  analyzed %d tables and %d GIN or BRIN indexes", analyze.tables(), analyze.indexes());
+            Long walBytes = analyze.walBytes();
+            report.line("WAL of PostgreSQL: %s", walBytes == null ? "not counted in a dry run" : walBytes + " bytes");
         }
         result.todo()
                 .forEach(todo -> report.line(
