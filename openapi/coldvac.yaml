@@ -1270,6 +1270,11 @@ components:
         tables:
           type: integer
           format: int32
+        walBytes:
+          type:
+          - integer
+          - "null"
+          format: int64
       required:
       - elapsedMillis
       - indexes
