@@ -14,6 +14,8 @@ public final class Pglz {
     private static final int LONG_MATCH = 18;
     private static final int MAX_MATCH = LONG_MATCH + 255;
     private static final int HASH_BITS = 12;
+    private static final int SHORTEST_VALUE = 32;
+    private static final int VALUE_HEADER_BYTES = 8;
 
     /** Rows are alike, so the best match is nearly always among the latest few. */
     private static final int CANDIDATES = 6;
@@ -50,6 +52,19 @@ public final class Pglz {
             at += match;
         }
         return out;
+    }
+
+    /**
+     * About the length of a compressed value with this content, header included. Returns 0 where the server would
+     * leave it as it is: if it is short, or shrinks by less than a quarter.
+     */
+    public int valueBytes(byte[] content) {
+        if (content.length < SHORTEST_VALUE) {
+            return 0;
+        }
+        int sample = Math.min(content.length, Page.BYTES);
+        long bytes = (long) compress(content, sample, new byte[2 * sample]) * content.length / sample;
+        return 4 * bytes < 3L * content.length ? (int) bytes + VALUE_HEADER_BYTES : 0;
     }
 
     private void link(byte[] source, int length) {

@@ -34,7 +34,7 @@ final class HeapSurvey {
 
     private final CheckRun run;
     private final Table table;
-    private final RowReform reform;
+    private final List<Column> columns;
     private final DeadTidStore deadSlots;
     private final long memoryBytes;
     /** For GIN, whose size depends on the gaps between TIDs: the rows before each block, and its slots. */
@@ -50,7 +50,7 @@ final class HeapSurvey {
         this.memoryBytes = memoryBytes;
         tally = new HeapTally(run.cluster, table);
         packed = new PageFiller(table.integerOption("fillfactor", 100));
-        reform = new RowReform(columns);
+        this.columns = columns;
         deadSlots = new BitmapTidStore(heap.blocks());
         boolean hasGin =
                 table.indexes().stream().anyMatch(index -> index.handler().equals("ginhandler"));
@@ -119,6 +119,7 @@ final class HeapSurvey {
     /** Notes for each page the new lengths of its kept rows, and as negative numbers those of their toasted values. */
     private final class Visitor implements PageVisitor {
         private final HeapTally own = new HeapTally(run.cluster, table);
+        private final RowReform reform = new RowReform(table, columns);
         private final DeadTidStore.Writer writer = deadSlots.writer();
         private final long[] dead = new long[DeadTidStore.OFFSET_WORDS];
         private final int start;

@@ -43,7 +43,7 @@ class BloatTest {
             update keys set hot = 1 where id % 5 = 0;
             delete from keys where id % 3 = 0 or id < 6000;
             select count(*) from keys;
-            create function noise(seed int, parts int) returns text language sql
+            create function noise(seed int, parts int) returns text immutable language sql
                 as $$ select string_agg(md5(seed || '.' || p), '') from generate_series(1, parts) p $$;
             create table wide as select g id, noise(g, 10 + g % 45) body from generate_series(1, 1500) g;
             create index on wide (body);
@@ -51,6 +51,16 @@ class BloatTest {
             create table toasted as select g id, noise(g, 80 + g % 90) a, noise(-g, 100) b from generate_series(1, 500) g;
             delete from toasted where id % 3 = 0;
             alter table toasted drop column b;
+            create table inlined as select g id, noise(g, 40) a, noise(-g, 35) b from generate_series(1, 300) g;
+            alter table inlined drop column b;
+            create table squeezed (body text);
+            alter table squeezed alter body set storage plain;
+            insert into squeezed select repeat('a', 5000) from generate_series(1, 300);
+            alter table squeezed alter body set storage main;
+            create table outgrown as select noise(g, 60) body from generate_series(1, 300) g;
+            alter table outgrown add n text default noise(0, 5), add long text default repeat('ab', 2000);
+            create table retargeted as select noise(g, 70) a, noise(g, 20) b from generate_series(1, 300) g;
+            alter table retargeted set (toast_tuple_target = 128);
             create table altered as select g id, repeat('x', 60) gone, g::int8 big from generate_series(1, 10000) g;
             alter table altered drop column gone, add column n int8 default 7, add column s text default 'a default',
                 add column l text default repeat('long', 50);

@@ -8,8 +8,10 @@ import io.coldvac.engine.catalog.row.Varlena;
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
 import io.coldvac.engine.format.PgVersion;
+import io.coldvac.engine.format.Pglz;
 import io.coldvac.engine.relation.RelationFile;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,7 @@ public final class Columns {
 
     private static final int ARRAY_HEADER_BYTES = 20;
 
-    /** Where attlen, attalign and attisdropped lie. attnum follows attlen, and atthasmissing is 3 before attisdropped. */
+    /** Where attlen, attalign and attisdropped lie. attnum follows attlen, attstorage attalign, and atthasmissing is 3 before attisdropped. */
     private record Layout(int length, int alignment, int dropped, int fixedBytes, int missingColumn, int aclAlignment) {
         static Layout of(PgVersion version) {
             return switch (version) {
@@ -78,18 +80,28 @@ public final class Columns {
         if (alignment < 0 || length == 0 || length < Column.C_STRING) {
             throw new CorruptPageException("a column has an impossible length or alignment");
         }
+        Column.Storage storage = switch (row.u8(layout.alignment() + 1)) {
+            case 'e' -> Column.Storage.EXTERNAL;
+            case 'x' -> Column.Storage.EXTENDED;
+            case 'm' -> Column.Storage.MAIN;
+            default -> Column.Storage.PLAIN;
+        };
         int missingBytes = 0;
-        if (row.bool(layout.dropped() - 3)) {
-            missingBytes = length > 0 ? length : missingVarlenaBytes(row, layout);
+        int missingCompressedBytes = 0;
+        if (row.bool(layout.dropped() - 3) && length > 0) {
+            missingBytes = length;
+        } else if (row.bool(layout.dropped() - 3)) {
+            byte[] content = missingContent(row, layout);
+            // The header shrinks to one byte in a row if the value is short.
+            missingBytes = content.length + (content.length < Byte.MAX_VALUE ? 1 : Integer.BYTES);
+            missingCompressedBytes = new Pglz().valueBytes(content);
         }
-        return new Column(length, 1 << alignment, row.bool(layout.dropped()), missingBytes);
+        return new Column(
+                length, 1 << alignment, row.bool(layout.dropped()), storage, missingBytes, missingCompressedBytes);
     }
 
-    /**
-     * attmissingval is an array of one element, whose header shrinks to one byte in a row if the value is short. It lies
-     * behind the column's privileges and its two lists of options.
-     */
-    private static int missingVarlenaBytes(CatalogRow row, Layout layout) {
+    /** attmissingval is an array of one element. It lies behind the column's privileges and its two lists of options. */
+    private static byte[] missingContent(CatalogRow row, Layout layout) {
         int column = layout.missingColumn();
         // From 17 on, attstattarget follows the fixed columns and may be null.
         boolean hasTarget = layout.fixedBytes() < 108 && !row.isNull(column - 4);
@@ -99,10 +111,11 @@ public final class Columns {
         columns.skip(Integer.BYTES);
         columns.skip(Integer.BYTES);
         byte[] array = columns.next(Long.BYTES);
-        if (array.length < ARRAY_HEADER_BYTES + Integer.BYTES) {
-            return 1;
+        int start = ARRAY_HEADER_BYTES + Integer.BYTES;
+        if (array.length < start) {
+            return new byte[0];
         }
         int stored = MemorySegment.ofArray(array).get(Bytes.I32, ARRAY_HEADER_BYTES) >>> 2;
-        return stored - 3 <= Byte.MAX_VALUE ? stored - 3 : stored;
+        return Arrays.copyOfRange(array, start, Math.clamp(ARRAY_HEADER_BYTES + stored, start, array.length));
     }
 }
