@@ -16,10 +16,7 @@ final class Aftermath {
 
     /** Lets a slow job get as far as changing pages, and slows it down again there. */
     static void awaitWrites(ApiClient api, String id) {
-        String path = "/api/v1/jobs/" + id;
-        api.patch(path, Map.of("maxBytesPerSecond", "3MB")).expect(200);
-        api.await(id, job -> job.at("/progress/phase").asString("").matches("vacuuming (indexes|heap)"));
-        api.patch(path, Map.of("maxBytesPerSecond", "64kB")).expect(200);
+        Bloat.hurry(api, id, "3MB", job -> job.at("/progress/phase").asString("").matches("vacuuming (indexes|heap)"));
     }
 
     static void assertFenced(TestCluster cluster) {

@@ -3,6 +3,8 @@ package io.coldvac.service.job.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coldvac.service.web.ApiClient;
+import io.coldvac.service.web.dashboard.Browser;
+import io.coldvac.service.web.dashboard.Redraws;
 import io.coldvac.service.web.job.Bloat;
 import io.coldvac.testing.Scratch;
 import io.coldvac.testing.TestCluster;
@@ -33,13 +35,7 @@ class RestartTest {
             assertThat(rival.log()).contains("Another coldvac service").doesNotContain("\tat ");
         }
         Aftermath.awaitWrites(api, interrupted);
-        double beforeKill = awaitProgress(api, interrupted, 0);
-
-        service.kill();
-        Aftermath.assertFenced(cluster);
-        service.start();
-        assertThat(percent(api.job(interrupted))).isGreaterThanOrEqualTo(beforeKill);
-        assertThat(api.awaitWork(interrupted).get("attempts").asInt()).isEqualTo(2);
+        double beforeKill = killAndStartWhileWatching(api, interrupted);
 
         Aftermath.awaitWrites(api, interrupted);
         double reached = awaitProgress(api, interrupted, beforeKill);
@@ -56,6 +52,30 @@ class RestartTest {
         api.awaitSuccess(waiting);
         assertThat(api.job(ended.get("id").asString())).isEqualTo(ended);
         Aftermath.assertVacuumed(api, image, cluster);
+    }
+
+    /** Returns the last percentage before the kill. */
+    private double killAndStartWhileWatching(ApiClient api, String id) {
+        try (Browser browser = new Browser()) {
+            browser.open(api.uri("/#/jobs/" + id));
+            Redraws redraws = new Redraws(browser);
+            browser.expect("main", "Time left");
+            double reached = awaitProgress(api, id, 0);
+
+            service.kill();
+            Aftermath.assertFenced(cluster);
+            browser.expect("#connection", "Reconnecting");
+            service.start();
+
+            assertThat(percent(api.job(id))).isGreaterThanOrEqualTo(reached);
+            assertThat(api.awaitWork(id).get("attempts").asInt()).isEqualTo(2);
+            assertThat(browser.expect("body", "This is attempt 2")).doesNotContain("Reconnecting");
+            assertThat(redraws.percents()).anyMatch(percent -> percent > 0).isSorted();
+            browser.click("Jobs");
+            browser.expect("[aria-label=Jobs]", "attempt 2");
+            assertThat(browser.errors()).allMatch(error -> error.contains("net::ERR_"));
+            return reached;
+        }
     }
 
     private static double awaitProgress(ApiClient api, String id, double beyond) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -33,7 +34,7 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium that can reach 127.0.0.1 and nothing else. Each step waits until the page allows it. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Path SCREENSHOTS = Path.of("target/screenshots");
     private static final int MAX_TAB_STOPS = 100;
@@ -41,7 +42,7 @@ final class Browser implements AutoCloseable {
     private final Scratch files = Scratch.create();
     private final ChromeDriver driver;
 
-    Browser() {
+    public Browser() {
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(
                         Tools.directory("chromium").resolve("chromedriver").toFile())
@@ -91,9 +92,7 @@ final class Browser implements AutoCloseable {
     }
 
     void doubleClick(String selector) {
-        new Actions(driver)
-                .doubleClick(driver.findElement(By.cssSelector(selector)))
-                .perform();
+        eventually(() -> hit(driver.findElement(By.cssSelector(selector)), control -> new Actions(driver).doubleClick(control).perform()));
     }
 
     /** Neither the page nor a table or dialog in it scrolls sideways on a phone, a tablet or a small laptop. */
@@ -112,14 +111,9 @@ final class Browser implements AutoCloseable {
     }
 
     /** Loads the page anew, even if only its fragment differs from the last. */
-    void open(URI address) {
-        leave();
-        driver.get(address.toString());
-    }
-
-    /** Ends the page's requests. */
-    void leave() {
+    public void open(URI address) {
         driver.get("about:blank");
+        driver.get(address.toString());
     }
 
     void resize(int width, int height) {
@@ -135,13 +129,25 @@ final class Browser implements AutoCloseable {
     }
 
     /** Clicks the first link, button or option with this text, within the open dialog if there is one. */
-    void click(String label) {
+    public void click(String label) {
         eventually(() -> {
             String scope = driver.findElements(By.cssSelector("dialog[open]")).isEmpty() ? "" : "//dialog";
             String control = "//*[self::a or self::button or self::option or self::summary or self::label]";
-            driver.findElement(By.xpath(scope + control + "[normalize-space() = '" + label + "']"))
-                    .click();
+            String path = scope + control + "[normalize-space() = '" + label + "']";
+            WebElement found = driver.findElement(By.xpath(path));
+            if (found.getTagName().equals("option")) {
+                found.click();
+            } else {
+                hit(found, WebElement::click);
+            }
         });
+    }
+
+    /** Fails if the click missed, as it does when what loads above the control moves it at that moment. */
+    private void hit(WebElement control, Consumer<WebElement> click) {
+        run("window.missed = true; arguments[0].addEventListener('click', () => window.missed = false)", control);
+        click.accept(control);
+        assertThat(run("return window.missed === true")).as("the click missed").isEqualTo(false);
     }
 
     /** Picks from a list by its name, where a link on the page may have the same text. */
@@ -164,10 +170,12 @@ final class Browser implements AutoCloseable {
 
     /** Presses Tab until the focus is on the control whose name, as a screen reader says it, begins like this. */
     void tabTo(String name) {
-        for (int stop = 0; !focused().startsWith(name); stop++) {
-            assertThat(stop).as("tab stops on the way to %s", name).isLessThan(MAX_TAB_STOPS);
-            press(Keys.TAB);
-        }
+        eventually(() -> {
+            for (int stop = 0; !focused().startsWith(name); stop++) {
+                assertThat(stop).as("tab stops on the way to %s", name).isLessThan(MAX_TAB_STOPS);
+                press(Keys.TAB);
+            }
+        });
     }
 
     String focused() {
@@ -175,7 +183,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Waits until the first match of the selector shows all of these texts, and returns all that it shows. */
-    String expect(String selector, String... texts) {
+    public String expect(String selector, String... texts) {
         AtomicReference<String> shown = new AtomicReference<>();
         eventually(() -> {
             // In one step, because a live page may replace the element between two.
@@ -196,7 +204,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Uncaught errors and breaches of the content security policy since the last call. A refused request is neither. */
-    List<String> errors() {
+    public List<String> errors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel().equals(Level.SEVERE))
                 .map(LogEntry::getMessage)

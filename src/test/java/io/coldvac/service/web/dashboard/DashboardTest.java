@@ -417,7 +417,7 @@ class DashboardTest {
 
     private static String formValues() {
         return (String) BROWSER.run(
-                "return new URLSearchParams(new FormData(document.querySelector('dialog form'))).toString()");
+                "return new URLSearchParams(new FormData(document.querySelector('dialog[open] form'))).toString()");
     }
 
     private void open(String fragment) {

@@ -6,8 +6,10 @@ import io.coldvac.testing.TestCluster;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** A small stopped cluster with dead rows, of which each test takes a copy. */
 public final class Bloat {
@@ -16,6 +18,9 @@ public final class Bloat {
 
     public static final int LIVE_ROWS = 4_000;
     public static final int DEAD_ROWS = 1_000;
+
+    /** A run of pages then takes 8 s or more. */
+    public static final String SLOW = "64kB";
 
     private static TestCluster template;
 
@@ -56,8 +61,19 @@ public final class Bloat {
     /** A job that takes minutes, unless it is cancelled or {@link #unthrottle}d. */
     public static Map<String, Object> slowJob(String image, Object... fields) {
         Map<String, Object> job = job(image, "big", fields);
-        job.put("options", Map.of("maxBytesPerSecond", "64kB"));
+        job.put("options", Map.of("maxBytesPerSecond", SLOW));
         return job;
+    }
+
+    /** Lets a slow job get as far as the condition, and slows it down again there. */
+    public static void hurry(ApiClient api, String id, String bytesPerSecond, Predicate<JsonNode> condition) {
+        throttle(api, id, bytesPerSecond);
+        api.await(id, condition);
+        throttle(api, id, SLOW);
+    }
+
+    public static void throttle(ApiClient api, String id, String bytesPerSecond) {
+        api.patch("/api/v1/jobs/" + id, Map.of("maxBytesPerSecond", bytesPerSecond)).expect(200);
     }
 
     public static void unthrottle(ApiClient api, String id) {
