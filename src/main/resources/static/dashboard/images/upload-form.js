@@ -1,11 +1,12 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { call, isRefusal, path, upload } from "../api/client.js";
+import { call, isRefusal, path, Refusal, upload } from "../api/client.js";
 import { go } from "../shell/address.js";
 import { dialog } from "../ui/dialog.js";
 import { field, input, textOf, tick } from "../ui/form.js";
 import { bytes, sum } from "../ui/format.js";
 import { muted, progressBar, stack } from "../ui/widgets.js";
 import { NAME_RULE, requireImageName } from "./name.js";
+/** @import { Image } from "../api/types.js" */
 
 export function UploadForm() {
   const { transfer, progress, dismiss } = useUpload();
@@ -14,11 +15,18 @@ export function UploadForm() {
   const submit = async (data) => {
     const image = requireImageName(textOf(data, "name"));
     // A browser shows no reply until it has sent the whole body, so what can be asked first is.
-    if (!data.has("replace") && (await exists(image))) {
+    const before = await find(image);
+    if (before && !data.has("replace")) {
       setTaken(image);
       throw new Error(`The name "${image}" is taken. Choose another, or replace that image.`);
     }
-    await transfer(path`images/${image}?recover=${data.has("recover")}&replace=${data.has("replace")}`, filesOf(data));
+    try {
+      await transfer(path`images/${image}?recover=${data.has("recover")}&replace=${data.has("replace")}`, filesOf(data));
+    } catch (error) {
+      // A backup that lacks an archive is stored though it cannot be recovered, and its page asks for the rest.
+      const now = error instanceof Refusal && (await find(image));
+      if (!now || now.createdAt === before?.createdAt || now.missingArchives.length === 0) throw error;
+    }
     go(path`#/images/${image}`);
   };
   return dialog({ title: "Upload an image", action: "Upload", dismiss, submit },
@@ -67,7 +75,8 @@ function useUpload() {
 /** @param {FormData} data */
 const filesOf = (data) => /** @type {File[]} */ (data.getAll("archive"));
 
-/** @param {string} image */
-function exists(image) {
-  return call(path`images/${image}`).then(() => true, (error) => (isRefusal(error, 404) ? false : Promise.reject(error)));
+/** @param {string} image @returns {Promise<Image | null>} */
+function find(image) {
+  return call(path`images/${image}`)
+    .then(async (body) => JSON.parse(await body.text()), (error) => (isRefusal(error, 404) ? null : Promise.reject(error)));
 }

@@ -58,7 +58,9 @@ function JobForm({ preset }) {
       ...[...Object.keys(SWITCHES), ...LIMITS].map((name) => /** @type {Entry} */ ([name, textOf(data, name)])).filter(([, value]) => value),
       ...readOptions(textOf(data, "options")),
     ];
-    if (data.has("wal") || (needsNoWal && data.has("dryRun"))) entries.push(["wal", "none"]);
+    // A dry run harms no standby, so it needs no consent.
+    const impliesNoWal = data.has("dryRun") && (needsNoWal || options.wal === "none") && !entries.some(([name]) => name === "wal");
+    if (data.has("wal") || impliesNoWal) entries.push(["wal", "none"]);
     const scope = { database: data.get("database") || undefined, tables: tablesOf(data, tables), ...(isVacuum && { schemas, excludeSchemas }) };
     const job = await send("POST", "jobs", { type, image, ...scope, priority, recover, options: eachOnce(entries) });
     go(path`#/jobs/${job.id}`);

@@ -9,7 +9,7 @@ import { verifyResult } from "../results/verify-result.js";
 import { go } from "../shell/address.js";
 import { operateButton, useAction } from "../ui/buttons.js";
 import { confirmFirst } from "../ui/dialog.js";
-import { time } from "../ui/format.js";
+import { percent, time } from "../ui/format.js";
 import { badge, card, failure, heading, link, loaded, notice, stack } from "../ui/widgets.js";
 import { openJobForm, openRetuneForm } from "./job-form.js";
 import { hasEnded, kindOf, schemasOf, scopeOf } from "./labels.js";
@@ -31,9 +31,14 @@ export function JobPage({ id }) {
     heading(`${kindOf(job).replace(/^./, (first) => first.toUpperCase())} of ${scopeOf(job)}`, subtitleOf(job),
       h("span", { role: "status" }, badge(job.cancelRequested && !hasEnded(job) ? "cancelling" : job.state)),
       !hasEnded(job) && job.type !== "experiment" && operateButton("Retune…", () => openRetuneForm(job)),
-      hasEnded(job) ? repeatButtons(job) : cancelButton(id, action)),
+      // In one place, so that the keyboard's focus passes from the one to the other.
+      hasEnded(job) ? repeatButton(job) : cancelButton(id, action),
+      hasEnded(job) && kindOf(job) === "dry run"
+        && operateButton("Vacuum now…", () => openJobForm({ ...job, options: { ...job.options, dryRun: false } }), { style: "primary" })),
     failure(action.error),
-    job.error && !(job.state === "cancelled" && job.result) && notice("bad", job.error.detail),
+    job.error && notice("bad", job.error.detail),
+    job.state === "cancelled"
+      && notice("warn", job.attempts === 0 ? "The job was cancelled before it started." : `The job was cancelled at ${percent(job.progress.percent)}.`),
     warningsOf(job),
     job.type === "experiment" && card(link(path`#/experiments/${id}`, "Charts of this experiment")),
     !hasEnded(job) && h(Progress, { job }),
@@ -45,18 +50,14 @@ export function JobPage({ id }) {
 export const cancelButton = (id, action) => operateButton("Cancel", () => action.run(() => send("POST", path`jobs/${id}/cancel`)));
 
 /** @param {Job} job */
-function repeatButtons(job) {
+function repeatButton(job) {
   if (job.type === "experiment") return null;
   if (job.type === "autovacuum") {
     const runPolicy = async () => go(path`#/jobs/${(await send("POST", path`images/${job.image}/policy/run`)).id}`);
     return operateButton("Run again…", () =>
       confirmFirst(`Run the policy of ${job.image}?`, "It vacuums the tables that the image's present policy chooses.", "Run", runPolicy));
   }
-  return [
-    operateButton("Run again…", () => openJobForm(job)),
-    Boolean(job.options.dryRun)
-      && operateButton("Vacuum now…", () => openJobForm({ ...job, options: { ...job.options, dryRun: false } }), { style: "primary" }),
-  ];
+  return operateButton("Run again…", () => openJobForm(job));
 }
 
 /** @param {Job} job */

@@ -26,6 +26,7 @@ export function Progress({ job: { state, waitingFor, attempts, progress } }) {
 /** @param {ProgressRow} row */
 function tableProgress(row) {
   const phases = phasesOf(row.mode).map((phase) => h("li", { "aria-current": phase === row.phase ? "step" : undefined }, phase));
+  const vacuums = row.mode !== "full";
   const busiest = Math.max(...row.workers.map((worker) => worker.blocks_done));
   return h("section", { key: JSON.stringify([row.datname, row.relname]), class: "card stack" },
     tableTitle(row.relname, row.datname, row.mode),
@@ -33,21 +34,21 @@ function tableProgress(row) {
     h("div", { class: "columns" },
       meters("Heap", [
         blocks("Scanned", row.heap_blks_scanned, row.heap_blks_total),
-        blocks("Vacuumed", row.heap_blks_vacuumed, row.heap_blks_total),
-        meter("Dead-item memory", row.dead_tuple_bytes / row.max_dead_tuple_bytes,
+        blocks(vacuums ? "Vacuumed" : "Rewritten", row.heap_blks_vacuumed, row.heap_blks_total),
+        vacuums && meter("Dead-item memory", row.dead_tuple_bytes / row.max_dead_tuple_bytes,
           `${bytes(row.dead_tuple_bytes)} of ${bytes(row.max_dead_tuple_bytes)}`),
       ]),
       meters("Indexes", row.indexes.map((index) => blocks(index.name, index.blocks_done, index.blocks_total))),
       meters("Leader and workers", row.workers.map(({ worker, relation, blocks_done }) =>
         meter(`${worker === 0 ? "Leader" : `Worker ${worker}`} · ${relation}`, blocks_done / busiest, counted(blocks_done, "block"))))),
     facts({
-      "Dead items": count(row.num_dead_item_ids),
-      "Index rounds done": count(row.index_vacuum_count),
+      "Dead items": vacuums && count(row.num_dead_item_ids),
+      "Index rounds done": vacuums && count(row.index_vacuum_count),
       "Time throttled": duration(row.delay_time),
     }));
 }
 
-/** @param {string} title @param {Content[][]} rows */
+/** @param {string} title @param {(Content[] | false)[]} rows */
 function meters(title, rows) {
   const content = rows.length ? h("div", { class: "meters" }, rows.flat()) : muted("None at work.");
   return h("div", { role: "group", "aria-label": title }, h("h3", null, title), content);

@@ -2,7 +2,7 @@ import { h } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { isSystemTable, useTableFilter } from "../images/table-filter.js";
 import { phaseParts } from "../jobs/phases.js";
-import { BLOCK_BYTES, bytes, count, counted, duration, percent, sum } from "../ui/format.js";
+import { BLOCK_BYTES, bytes, count, counted, duration, sum } from "../ui/format.js";
 import { figure, named, table } from "../ui/table.js";
 import { bar, caption, card, command, facts, legend, muted, name, notice, stack, tableTitle } from "../ui/widgets.js";
 import { HeapMap } from "./heap-map.js";
@@ -18,15 +18,16 @@ const WOULD = {
 };
 
 /** @param {Job} job */
-export function vacuumResult({ state, progress, result }) {
+export function vacuumResult({ state, attempts, result }) {
   const { relations, dryRun, io, elapsedMillis, todo = [] } = /** @type {VacuumResult} */ (result);
   const cutShort = state !== "succeeded";
   const untouched = cutShort && relations.length === 0;
-  const extent = untouched ? "It had only read so far, and changed nothing." : "These figures are of the part that it got through.";
+  const extent = untouched
+    ? `${attempts > 1 ? "Its last attempt" : "It"} had only read so far, and changed nothing.`
+    : "These figures are of the part that it got through.";
   return stack(
     dryRun && notice("busy", "A dry run: this is what a vacuum would do. Nothing was written."),
-    state === "cancelled" && notice("warn", `The job was cancelled at ${percent(progress.percent)}. ${extent}`),
-    card(facts({
+    card(state === "cancelled" && muted(extent), facts({
       Time: elapsedMillis !== undefined && duration(elapsedMillis),
       Read: cutShort && bytes(io.bytesRead),
       ...(!untouched && totalsOf(result)),

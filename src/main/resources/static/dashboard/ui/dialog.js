@@ -16,7 +16,7 @@ export function openDialog(view) {
   render(view, host);
 }
 
-export const closeDialog = () => document.querySelector("dialog")?.close();
+export const closeDialog = () => /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"))?.close();
 
 /** A modal form, which closes once it is submitted. @param {DialogProps} props @param {Content[]} content */
 export const dialog = (props, ...content) => h(Dialog, props, ...content);

@@ -60,7 +60,10 @@ export function heading(title, subtitle, ...actions) {
 
 /** @param {{title: string}} props */
 function Title({ title }) {
-  useEffect(() => void (document.title = `${title} · coldvac`), [title]);
+  useEffect(() => {
+    document.title = `${title} · coldvac`;
+    return () => void (document.title = "coldvac");
+  }, [title]);
   return h("h1", null, title);
 }
 

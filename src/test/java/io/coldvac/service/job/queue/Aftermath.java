@@ -16,7 +16,8 @@ final class Aftermath {
 
     /** Lets a slow job get as far as changing pages, and slows it down again there. */
     static void awaitWrites(ApiClient api, String id) {
-        Bloat.hurry(api, id, "3MB", job -> job.at("/progress/phase").asString("").matches("vacuuming (indexes|heap)"));
+        Bloat.hurry(
+                api, id, "3MB", job -> job.at("/progress/phase").asString("").matches("vacuuming (indexes|heap)"));
     }
 
     static void assertFenced(TestCluster cluster) {

@@ -92,7 +92,9 @@ public final class Browser implements AutoCloseable {
     }
 
     void doubleClick(String selector) {
-        eventually(() -> hit(driver.findElement(By.cssSelector(selector)), control -> new Actions(driver).doubleClick(control).perform()));
+        eventually(() -> hit(
+                driver.findElement(By.cssSelector(selector)),
+                control -> new Actions(driver).doubleClick(control).perform()));
     }
 
     /** Neither the page nor a table or dialog in it scrolls sideways on a phone, a tablet or a small laptop. */

@@ -66,6 +66,7 @@ class BrowserAccessTest {
             BROWSER.click("Upload…");
             BROWSER.fill("[name=name]", "nightly");
             BROWSER.fill("[name=archive]", backup.resolve("backup_manifest") + "\n" + backup.resolve("base.tar.gz"));
+            BROWSER.click("Have PostgreSQL recover it, if it is a backup or has crashed");
             BROWSER.click("Upload");
             BROWSER.expect(".notice", "It lacks pg_wal.tar");
             BROWSER.click("Add files…");

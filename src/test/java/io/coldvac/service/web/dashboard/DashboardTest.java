@@ -165,8 +165,9 @@ class DashboardTest {
             BROWSER.click("Detach");
             BROWSER.expect("h1", "Images");
             assertThat(cluster.dataDirectory()).isNotEmptyDirectory();
-            open("#/images/after-a-crash");
+            BROWSER.back();
             BROWSER.expect(".notice.bad", "after-a-crash");
+            assertThat(BROWSER.run("return document.title")).isEqualTo("coldvac");
         }
     }
 
@@ -253,13 +254,22 @@ class DashboardTest {
         BROWSER.fill("[name=options]", "dryRun=on, tableParallel={\"stores\": 0, \"st\\u006fres\" : 1}");
         BROWSER.click("Start");
         BROWSER.expect("dialog [role=alert]", "tableParallel is given twice for \"stores\"");
-        BROWSER.fill("[name=options]", "dryRun=on, tableParallel={\"stores\": 0, \"orders\": 1}");
+        BROWSER.fill("[name=options]", "dryRun=on, wal=none, tableParallel={\"stores\": 0, \"orders\": 1}");
         BROWSER.click("Start");
         assertThat(BROWSER.expect("main", "Would write", "\"stores\":0")).doesNotContain("Written");
 
         BROWSER.click("Run again…");
         assertThat(formValues()).contains("dryRun=on", "tables=stores", "tableParallel");
-        BROWSER.click("Close");
+        BROWSER.click("Shrink: give the space back, as VACUUM FULL does");
+        BROWSER.fill("[name=options]", "wal=none");
+        BROWSER.click("Start");
+        BROWSER.expect("main", "full=true", "wal=none", "succeeded");
+        BROWSER.back();
+        BROWSER.expect("main", "tableParallel");
+        BROWSER.click("Run again…");
+        BROWSER.fill("[name=parallel]", "1");
+        BROWSER.click("Start");
+        BROWSER.expect("main", "parallel=1", "wal=none", "succeeded");
         BROWSER.click("Vacuum now…");
         assertThat(formValues())
                 .contains("database=shop", "tables=stores", "tableParallel")

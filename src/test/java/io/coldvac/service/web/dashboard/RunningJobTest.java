@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.openqa.selenium.Keys;
 
 /** What a job's page shows while a throttle keeps the job running. RestartTest watches one through a kill. */
 class RunningJobTest {
@@ -56,7 +57,7 @@ class RunningJobTest {
     @CsvSource({
         "0, false, off, Rows removed\\s[1-9]",
         "1, true, off, Would remove\\s[1-9]",
-        "1, false, on, at [1-9].* It had only read"
+        "1, false, on, at [1-9].*\\s+It had only read"
     })
     void parallelLimitsTheWorkersAndACancelledJobTellsWhatItDid(
             int parallel, boolean dryRun, String indexCleanup, String outcome) {
@@ -73,6 +74,31 @@ class RunningJobTest {
         assertThat(redraws.threads()).anyMatch(threads -> threads > 0).allMatch(threads -> threads <= 1 + parallel);
     }
 
+    @Test
+    void aShrinkShowsItsOwnFiguresAndEveryStoppedJobSaysWhy() {
+        Map<String, ?> options = Map.of("maxBytesPerSecond", Bloat.SLOW, "full", true, "wal", "none");
+        String shrink = api.submit(Bloat.job(image, "big", "options", options));
+        watch(shrink);
+        assertThat(BROWSER.expect("main", "Rewritten")).doesNotContain("Vacuumed", "Dead");
+        BROWSER.click(image);
+        assertThat(BROWSER.expect("main", "A job is writing")).doesNotContain("coldvac recover");
+
+        watch(api.submit(Bloat.job(image, "t0")));
+        BROWSER.tabTo("Cancel");
+        BROWSER.press(Keys.ENTER);
+        BROWSER.expect("main", "cancelled before it started");
+        assertThat(BROWSER.focused()).isEqualTo("Run again…");
+        api.post("/api/v1/jobs/" + shrink + "/cancel?wait", "").expect(200);
+
+        watch(api.submit(Bloat.slowJob(image, "deadline", "1s")));
+        BROWSER.expect("main", "The job's deadline", "The job was cancelled");
+
+        watch(api.submit(Bloat.slowJob(image, "type", "verify")));
+        BROWSER.expect("main", "Time left");
+        BROWSER.click("Cancel");
+        BROWSER.expect("main", "cancelled at");
+    }
+
     private Redraws watch(String id) {
         BROWSER.open(api.uri("/#/jobs/" + id));
         return new Redraws(BROWSER);
@@ -86,6 +112,7 @@ class RunningJobTest {
     }
 
     private static void expectTimeLeft(String pattern) {
-        Browser.eventually(() -> assertThat(BROWSER.expect(".facts", "Time left")).containsPattern(pattern));
+        Browser.eventually(
+                () -> assertThat(BROWSER.expect(".facts", "Time left")).containsPattern(pattern));
     }
 }

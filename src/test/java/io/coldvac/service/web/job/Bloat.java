@@ -73,7 +73,8 @@ public final class Bloat {
     }
 
     public static void throttle(ApiClient api, String id, String bytesPerSecond) {
-        api.patch("/api/v1/jobs/" + id, Map.of("maxBytesPerSecond", bytesPerSecond)).expect(200);
+        api.patch("/api/v1/jobs/" + id, Map.of("maxBytesPerSecond", bytesPerSecond))
+                .expect(200);
     }
 
     public static void unthrottle(ApiClient api, String id) {
