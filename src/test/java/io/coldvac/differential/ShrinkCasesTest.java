@@ -140,6 +140,9 @@ class ShrinkCasesTest {
             insert into opaque_heads select g, to_jsonb(round(g * 7 % 601, g % 3)), array[round(g / 2, g % 3)], noise(g, 70)
                 from generate_series(1, 600) g;
             delete from opaque_heads where id % 5 = 0 or id between 200 and 230;
+            create table out_of_step as select g as id, to_jsonb(g) j, noise(g, 44) tail from generate_series(1, 600) g;
+            create index on out_of_step (j, tail);
+            delete from out_of_step where id <= 42;
 
             -- The heap compresses the key, and inserts into the indexes do not.
             create table squeezed (id int, k text, a text, b text);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The page that is being filled on one level of a new B-tree. Pages end where CREATE INDEX would end them: the last
- * tuple of a full page moves on to the next one, and leaves its room to the high key. It stays only if that
- * makes the high key shorter.
+ * tuple of a full page moves on to the next one, and leaves its room to the high key. A leaf departs from that
+ * only for a shorter high key.
  */
 final class BtreeLevel {
     /** The limit of versions 2 and 3, and of pivots. Version 4 keeps its entries a word below it. */
@@ -21,6 +21,9 @@ final class BtreeLevel {
 
     private static final int INTERNAL_FILLFACTOR = 70;
     private static final int END_WORD = BtreePage.SPECIAL >> 3;
+
+    /** New leaves as long as the old ones would miss their ends for good. After this much, one ends early to meet them. */
+    private static final int MOST_UNPARTED_BYTES = 2 * Page.BYTES;
 
     /** An empty index has no root. */
     record Root(int block, int level) {}
@@ -46,6 +49,9 @@ final class BtreeLevel {
 
     /** The {@linkplain Pivots parting} of the last item from the one before it. */
     private int lastParting = Pivots.NO_PARTING;
+
+    /** The high keys since the last that lay at a parting. */
+    private long unpartedBytes;
 
     private int block = BtreePage.NONE;
     private int left = BtreePage.NONE;
@@ -76,10 +82,11 @@ final class BtreeLevel {
 
     /** The same for a leaf's entry with this key, whose parting from the one before is known. */
     int allocateParted(long[] key, int parting, int itemWords, int listWords) {
-        if (isFullFor(itemWords)) {
+        boolean full = isFullFor(itemWords);
+        if (full || (count > 1 && unpartedBytes > MOST_UNPARTED_BYTES)) {
             long[] highKey = pivots.between(words, upperWord, key, parting);
-            if (highKey.length << 3 <= freeBytes() && highKey.length < pivotBefore(lastItem()).length) {
-                endPage(highKey);
+            if (highKey.length << 3 <= freeBytes() && (!full || highKey.length < pivotBefore(lastItem()).length)) {
+                endPage(highKey, parting);
             }
         }
         int at = allocate(itemWords, listWords);
@@ -109,7 +116,7 @@ final class BtreeLevel {
         long[] highKey = pivotBefore(moved);
         count--;
         upperWord += moved.length;
-        endPage(highKey);
+        endPage(highKey, lastParting);
         if (level == 0) {
             System.arraycopy(moved, 0, words, allocate(moved.length, 0), moved.length);
         } else {
@@ -117,7 +124,8 @@ final class BtreeLevel {
         }
     }
 
-    private void endPage(long[] highKey) {
+    private void endPage(long[] highKey, int parting) {
+        unpartedBytes = parting == Pivots.NO_PARTING ? unpartedBytes + (highKey.length << 3) : 0;
         upperWord -= highKey.length;
         System.arraycopy(highKey, 0, words, upperWord, highKey.length);
         linePointers[0] = LinePointer.of(upperWord << 3, LinePointer.NORMAL, highKey.length << 3);
