@@ -57,6 +57,10 @@ public final class Shrinker {
         return Schedule.candidates(plan, stageBlocks);
     }
 
+    private Schedule quickest(ShrinkPlan plan) {
+        return schedules(plan).getFirst();
+    }
+
     boolean isSmall(long blocks) {
         return blocks * SMALL_TABLES_PER_STAGE <= stageBlocks;
     }
@@ -79,7 +83,7 @@ public final class Shrinker {
             written.put(number, plan.indexes().get(number).stats());
         }
         progress.indexPasses(earlyRoom.isPresent() ? 1 : 2);
-        Booking booking = earlyRoom.isPresent() ? new Booking(schedules(plan).getFirst(), earlyRoom.get()) : book(plan);
+        Booking booking = earlyRoom.isPresent() ? new Booking(quickest(plan), earlyRoom.get()) : book(plan);
         try (Room.Claim _ = booking.claim()) {
             checkWhole();
             Schedule schedule = booking.schedule();
@@ -105,36 +109,37 @@ public final class Shrinker {
     }
 
     /** Takes all tables through each step at once, or one at a time if there is no room for that. Any failure is the job's. */
-    void carryOutTogether(List<ShrinkPlan> plans, PageStore store) {
+    void carryOutTogether(List<SmallTables.Waiting> group, PageStore store) {
         checkWhole();
-        String names = plans.getFirst().table.qualifiedName()
-                + (plans.size() > 1 ? " and " + (plans.size() - 1) + " more" : "");
-        List<Room.Change> growth = plans.stream()
-                .flatMap(plan -> schedules(plan).getFirst().changes(plan, dataDirectory).stream())
+        String names = group.getFirst().plan().table.qualifiedName()
+                + (group.size() > 1 ? " and " + (group.size() - 1) + " more" : "");
+        List<Room.Change> growth = group.stream()
+                .map(SmallTables.Waiting::plan)
+                .flatMap(plan -> quickest(plan).changes(plan, dataDirectory).stream())
                 .filter(change -> change.bytes() > 0)
                 .toList();
         orLeaveToRecovery(names, () -> {
             try (Room.Claim claim = room.tryClaim(growth).orElse(null);
                     Site site = sites.get()) {
                 if (claim == null) {
-                    plans.forEach(plan -> carryOutAlone(site, plan, store));
+                    group.forEach(table -> carryOutAlone(site, table.plan(), store, table.progress()));
                     return;
                 }
                 site.barrier().expectManyFilesIn(site.workDirectory());
                 growth.forEach(change -> site.barrier().expectManyFilesIn(change.directory()));
-                List<TableRewrite> tables = plans.stream()
-                        .map(plan -> announce(
-                                site, plan, schedules(plan).getFirst(), store, Map.of(), 0, ShrinkProgress.NONE))
+                List<TableRewrite> tables = group.stream()
+                        .map(table -> announce(
+                                site, table.plan(), quickest(table.plan()), store, Map.of(), 0, table.progress()))
                         .toList();
                 rewrite(site, tables, true, Integer.MAX_VALUE);
             }
         });
     }
 
-    private void carryOutAlone(Site site, ShrinkPlan plan, PageStore store) {
+    private void carryOutAlone(Site site, ShrinkPlan plan, PageStore store, ShrinkProgress progress) {
         Booking booking = book(plan);
         try (Room.Claim _ = booking.claim()) {
-            TableRewrite table = announce(site, plan, booking.schedule(), store, Map.of(), 0, ShrinkProgress.NONE);
+            TableRewrite table = announce(site, plan, booking.schedule(), store, Map.of(), 0, progress);
             rewrite(site, List.of(table), booking.schedule().sideBySide(), 0);
         }
     }

@@ -3,6 +3,7 @@ package io.coldvac.engine.shrink;
 import io.coldvac.engine.page.PageStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Gathers the plans of small tables, whose shrinks are nearly all syncs, so that a group of them can share those. */
 public final class SmallTables {
@@ -11,7 +12,7 @@ public final class SmallTables {
     /** A group holds about this many stages' worth of pages at most. */
     private static final int MOST_STAGES = 4;
 
-    private record Waiting(ShrinkPlan plan, Runnable whenShrunk) {}
+    record Waiting(ShrinkPlan plan, ShrinkProgress progress, Consumer<Boolean> whenOver) {}
 
     private final Shrinker shrinker;
     private List<Waiting> waiting = new ArrayList<>();
@@ -26,11 +27,11 @@ public final class SmallTables {
         return shrinker.isSmall(plan.allOldBlocks()) && !plan.survey().dropsToastValues();
     }
 
-    /** The table is shrunk with its group, by this call or a later one. */
-    public void add(ShrinkPlan plan, PageStore store, Runnable whenShrunk) {
+    /** The table is shrunk with its group, by this call or a later one. {@code whenOver} hears whether that succeeded. */
+    public void add(ShrinkPlan plan, PageStore store, ShrinkProgress progress, Consumer<Boolean> whenOver) {
         boolean full;
         synchronized (this) {
-            waiting.add(new Waiting(plan, whenShrunk));
+            waiting.add(new Waiting(plan, progress, whenOver));
             blocks += plan.allOldBlocks();
             full = waiting.size() >= MOST_TABLES || blocks >= (long) MOST_STAGES * shrinker.stageBlocks;
         }
@@ -39,7 +40,7 @@ public final class SmallTables {
         }
     }
 
-    /** Shrinks all that wait, even in a job that has been cancelled, whose progress has counted them. */
+    /** Shrinks all that wait, even in a job that has been cancelled. */
     public void finish(PageStore store) {
         List<Waiting> group;
         synchronized (this) {
@@ -47,9 +48,17 @@ public final class SmallTables {
             waiting = new ArrayList<>();
             blocks = 0;
         }
-        if (!group.isEmpty()) {
-            shrinker.carryOutTogether(group.stream().map(Waiting::plan).toList(), store);
-            group.forEach(table -> table.whenShrunk().run());
+        if (group.isEmpty()) {
+            return;
+        }
+        boolean shrunk = false;
+        try {
+            shrinker.carryOutTogether(group, store);
+            shrunk = true;
+        } finally {
+            for (Waiting table : group) {
+                table.whenOver().accept(shrunk);
+            }
         }
     }
 }

@@ -195,7 +195,9 @@ final class ClusterVacuum implements Work {
             }
             noteFailure(job.store(), item.position(), naming(item.table(), failure));
         } finally {
-            control.end(tracker, ended);
+            if (!tracker.isInGroup()) {
+                control.end(tracker, ended);
+            }
         }
     }
 

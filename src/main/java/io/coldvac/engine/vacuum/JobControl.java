@@ -49,7 +49,10 @@ public class JobControl extends WorkControl {
     /** The tables that are being vacuumed now. */
     public final List<TableProgress> tables() {
         Set<Roster.Shift> atWork = roster().atWork();
-        return running.stream().map(table -> table.snapshot(atWork)).toList();
+        return running.stream()
+                .filter(table -> !table.waitsForGroup())
+                .map(table -> table.snapshot(atWork))
+                .toList();
     }
 
     public final synchronized int tablesTotal() {

@@ -87,7 +87,13 @@ final class TableShrink {
                 && graphs().isEmpty()
                 && full.shrinker.lackOfRoom(plan).isEmpty()) {
             TableFacts facts = outcomeOf(plan).facts();
-            full.smallTables.add(plan, job.store(), () -> done.accept(facts));
+            tracker.joinGroup();
+            full.smallTables.add(plan, job.store(), tracker, shrunk -> {
+                if (shrunk) {
+                    done.accept(facts);
+                }
+                job.control().end(tracker, shrunk);
+            });
             return;
         } else {
             full.shrinker.carryOut(plan, early, job.store(), settings.maxHelpers(), tracker);

@@ -48,6 +48,7 @@ final class TableTracker implements ShrinkProgress {
     private long maxDeadTupleBytes;
     private int rounds;
     private int indexPasses = 2;
+    private boolean inGroup;
 
     /** The share that went into a plan for a shrink before the table was vacuumed after all. */
     private double spent;
@@ -112,6 +113,19 @@ final class TableTracker implements ShrinkProgress {
     @Override
     public synchronized void indexPasses(int passes) {
         indexPasses = passes;
+    }
+
+    /** From here on the table is shrunk with other small ones, and ends when they do. */
+    synchronized void joinGroup() {
+        inGroup = true;
+    }
+
+    synchronized boolean isInGroup() {
+        return inGroup;
+    }
+
+    synchronized boolean waitsForGroup() {
+        return inGroup && phase == Phase.MEASURING_INDEXES;
     }
 
     synchronized void beginRound(Round next) {

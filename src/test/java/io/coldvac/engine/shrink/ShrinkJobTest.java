@@ -102,6 +102,27 @@ class ShrinkJobTest {
     }
 
     @Test
+    void smallTablesCountAsDoneOnlyOnceTheyAreShrunk() {
+        try (TestCluster cluster = BASE.copy()) {
+            JobControl control = new JobControl();
+            List<Phase> phases = new CopyOnWriteArrayList<>();
+            List<Integer> done = new CopyOnWriteArrayList<>();
+            Storage storage = watching(_ -> control.tables().forEach(table -> {
+                phases.add(table.phase());
+                done.add(control.tablesDone());
+            }));
+            List<String> tables = List.of("small_1", "small_2");
+            new Vacuum(storage).run(new VacuumRequest(Engine.location(cluster), "postgres", tables, FULL), control);
+
+            assertThat(phases).containsSubsequence(Phase.MOVING_ROWS, Phase.REWRITING_INDEXES);
+            assertThat(done).containsOnly(0);
+            assertThat(control.tables()).isEmpty();
+            assertThat(control.tablesDone()).isEqualTo(2);
+            assertThat(control.percent()).isEqualTo(100);
+        }
+    }
+
+    @Test
     void smallTablesShareTheirSyncsAndAnIndexMayOutgrowItsEarlyFiles() {
         try (TestCluster cluster = BASE.copy()) {
             cluster.start().sql("alter index t_id set (fillfactor = 10)");
