@@ -14,6 +14,7 @@ import io.coldvac.engine.tid.DeadTidStore;
 import io.coldvac.engine.tid.DeadTids;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
@@ -41,6 +42,7 @@ final class HeapSurvey {
     private final long[] rowsBefore;
 
     private final char[] slots;
+    private final AtomicLong compressedPages = new AtomicLong();
     private int rememberedBlocks;
     private int usedBlocks;
 
@@ -85,6 +87,11 @@ final class HeapSurvey {
     /** What a vacuum leaves when it has cut off the empty tail. */
     int usedBlocks() {
         return usedBlocks;
+    }
+
+    /** Whether rows that only the server would compress fill over a tenth of the table. */
+    boolean gainsByCompression() {
+        return compressedPages.get() > usedBlocks / 10;
     }
 
     int rememberedBlocks() {
@@ -183,6 +190,7 @@ final class HeapSurvey {
         public void finish() {
             writer.flush();
             tally.add(own);
+            compressedPages.addAndGet(reform.compressedRows.pages());
         }
     }
 }

@@ -9,6 +9,7 @@ import io.coldvac.engine.format.Pglz;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Measures a row as VACUUM FULL forms it anew: without its dropped columns, with those added since it was written, and
@@ -20,6 +21,9 @@ final class RowReform {
     private static final int POINTER_RAW_SIZE = 2;
     private static final int POINTER_STORED_SIZE = 6;
     private static final int SIZE_MASK = 0x3FFFFFFF;
+
+    /** The rows that compression has made shorter, at their old lengths. */
+    final PageFiller compressedRows = new PageFiller(100);
 
     private final List<Column> columns;
     private final boolean hasDropped;
@@ -74,12 +78,12 @@ final class RowReform {
                 }
             }
         }
-        if (fetched || values.length() > RowValues.TOAST_THRESHOLD) {
-            values.toast(
-                    i -> i < stored
-                            ? compressed(page, starts[i])
-                            : columns.get(i).missingCompressedBytes(),
-                    toasted);
+        IntUnaryOperator compressed =
+                i -> i < stored ? compressed(page, starts[i]) : columns.get(i).missingCompressedBytes();
+        if ((fetched || values.length() > RowValues.TOAST_THRESHOLD)
+                && values.toast(compressed, toasted)
+                && values.length() < length) {
+            compressedRows.addRow(length);
         }
         return values.length();
     }

@@ -33,6 +33,7 @@ final class RowValues {
     private final BitSet packed = new BitSet();
 
     private final BitSet tried = new BitSet();
+    private boolean anyCompressed;
 
     RowValues(Table table, List<Column> columns) {
         this.columns = columns;
@@ -69,8 +70,10 @@ final class RowValues {
      *
      * @param compressed gives a column's length once compressed, or 0 if that gains too little
      * @param moved is told the stored size of each value that goes to the TOAST table
+     * @return whether a value was compressed
      */
-    void toast(IntUnaryOperator compressed, IntConsumer moved) {
+    boolean toast(IntUnaryOperator compressed, IntConsumer moved) {
+        anyCompressed = false;
         IntPredicate main = i -> columns.get(i).storage() == Storage.MAIN;
         IntPredicate movable = main.negate().and(i -> columns.get(i).storage() != Storage.PLAIN);
         shorten(target, movable.and(i -> !tried.get(i)), i -> {
@@ -82,6 +85,7 @@ final class RowValues {
         shorten(target, movable.and(_ -> hasToast), i -> move(i, moved));
         shorten(target, main.and(i -> !tried.get(i)), i -> compress(i, compressed));
         shorten(LONGEST_ROW, main.and(_ -> hasToast), i -> move(i, moved));
+        return anyCompressed;
     }
 
     private void shorten(long goal, IntPredicate eligible, IntConsumer step) {
@@ -106,6 +110,7 @@ final class RowValues {
         int length = columns.get(column).storage() == Storage.EXTERNAL ? 0 : compressed.applyAsInt(column);
         if (length > 0 && length < bytes[column]) {
             set(column, length, false, false);
+            anyCompressed = true;
         }
     }
 

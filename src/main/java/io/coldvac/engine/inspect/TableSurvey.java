@@ -58,7 +58,7 @@ final class TableSurvey {
                     rows.packed.pages() * Page.BYTES,
                     columns.isEmpty() ? null : toastPages(rows.packedToast) * Page.BYTES,
                     indexSizes,
-                    isShrinkable());
+                    isShrinkable() && !rows.gainsByCompression());
         }
     }
 

@@ -115,7 +115,10 @@ class BloatTest {
                     .isEqualTo(2L);
             assertThat(InspectReport.render(result, 20, false, location))
                     .contains(
-                            " --dbname=postgres --table=public.part\n", "psql -c 'REINDEX INDEX public.loose_id_idx'");
+                            " --dbname=postgres --table=public.part\n",
+                            "psql -c 'REINDEX INDEX public.loose_id_idx'",
+                            "psql -c 'VACUUM FULL public.squeezed'",
+                            " --table=public.queue\n");
             assertThat(BloatCsv.render(result.bloat(), "\n"))
                     .contains("\n\"'=1+1\",\"pg_catalog.pg_class\",")
                     .doesNotContain("\n\"=");
