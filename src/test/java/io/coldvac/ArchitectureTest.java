@@ -56,6 +56,8 @@ class ArchitectureTest {
             engine.check
             engine.analyze
             engine.server  engine.shrink
+            engine.shrink.rewrite
+            engine.shrink.plan
             engine.custody
             engine.stats
             engine.heap

@@ -1,5 +1,7 @@
 package io.coldvac.engine.relation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.format.RelFileLocator;
@@ -19,6 +21,10 @@ import java.util.stream.LongStream;
  * @param logged whether its changes belong in WAL
  */
 public record RelationFile(RelFileLocator locator, Path path, String name, boolean logged, TableRef table) {
+    public Path directory() {
+        return requireNonNull(path.getParent());
+    }
+
     public Path segmentPath(ForkType fork, int segment) {
         return segmentPath(path, fork, segment);
     }

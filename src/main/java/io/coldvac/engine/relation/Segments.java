@@ -49,7 +49,7 @@ public final class Segments {
         this.relation = relation;
         this.type = type;
         this.version = control.version();
-        this.directory = requireNonNull(relation.path().getParent());
+        this.directory = relation.directory();
         this.segmentBlocks = control.segmentBlocks();
         this.writable = writable;
         this.io = io;

@@ -55,7 +55,7 @@ public final class EarlyIndexes implements AutoCloseable {
         }
         List<Room.Change> changes = new ArrayList<>();
         for (Fork index : indexes) {
-            changes.add(new Room.Change(Schedule.directoryOf(index.relation()), mostBlocks(index) * Page.BYTES));
+            changes.add(new Room.Change(index.relation().directory(), mostBlocks(index) * Page.BYTES));
         }
         changes.addAll(Schedule.heapChanges(
                 table, map, shrinker.stageBlocks, site.layout().dataDirectory()));

@@ -197,6 +197,6 @@ final class HeapMove {
         Arrays.fill(marks, (byte) (VisibilityMap.ALL_VISIBLE | VisibilityMap.ALL_FROZEN));
         VisibilityMap.write(new NewMap(site, heap, ForkType.VISIBILITY_MAP, intent.lsn()), marks, blocks);
         FreeSpaceMap.write(new NewMap(site, heap, ForkType.FREE_SPACE_MAP, intent.lsn()), map.freeSpace(), blocks);
-        site.barrier().changed(Schedule.directoryOf(heap));
+        site.barrier().changed(heap.directory());
     }
 }

@@ -74,7 +74,7 @@ final class Room {
     boolean isAmpleFor(Table table) {
         long map = bytesOf(table.file()) / HEAP_BYTES_PER_MAP_BYTE + 2 * SLACK_BYTES;
         for (Index index : table.indexes()) {
-            if (freeIn(Schedule.directoryOf(index.file())) < map + INDEX_GROWTH * bytesOf(index.file())) {
+            if (freeIn(index.file().directory()) < map + INDEX_GROWTH * bytesOf(index.file())) {
                 return false;
             }
         }

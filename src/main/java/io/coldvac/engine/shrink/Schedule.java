@@ -50,7 +50,7 @@ record Schedule(int stageBlocks, boolean sideBySide, List<Integer> indexOrder) {
         List<Room.Change> changes = new ArrayList<>(heapChanges(plan.table, plan.map, stageBlocks, dataDirectory));
         for (int number : indexOrder) {
             ShrinkPlan.IndexSize size = plan.indexes().get(number);
-            Path directory = directoryOf(size.index().file());
+            Path directory = size.index().file().directory();
             changes.add(new Room.Change(directory, bytes(size.stats().blocks())));
             if (!sideBySide) {
                 changes.add(new Room.Change(directory, -bytes(size.oldBlocks())));
@@ -63,16 +63,12 @@ record Schedule(int stageBlocks, boolean sideBySide, List<Integer> indexOrder) {
     /** The changes up to where the heap is cut. */
     static List<Room.Change> heapChanges(Table table, RowMap map, int stageBlocks, Path dataDirectory) {
         long stage = bytes(Math.min(stageBlocks, map.newBlocks()));
-        Path heap = directoryOf(table.file());
+        Path heap = table.file().directory();
         return List.of(
                 new Room.Change(dataDirectory, FIXED_BYTES + map.bytes() + stage),
                 new Room.Change(dataDirectory, -stage),
                 new Room.Change(heap, -bytes(map.oldBlocks() - map.newBlocks())),
                 new Room.Change(heap, FIXED_BYTES + bytes(map.newBlocks() / BLOCKS_PER_MAP_PAGE)));
-    }
-
-    static Path directoryOf(RelationFile file) {
-        return Objects.requireNonNull(file.path().getParent());
     }
 
     private static long bytes(int blocks) {
