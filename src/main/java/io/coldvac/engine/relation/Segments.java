@@ -1,7 +1,5 @@
 package io.coldvac.engine.relation;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ControlFile;

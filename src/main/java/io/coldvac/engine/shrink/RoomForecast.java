@@ -2,6 +2,7 @@ package io.coldvac.engine.shrink;
 
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.error.ColdvacException;
+import io.coldvac.engine.shrink.plan.ShrinkPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

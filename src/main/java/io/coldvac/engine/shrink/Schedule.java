@@ -3,12 +3,12 @@ package io.coldvac.engine.shrink;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.log.RunBuffer;
-import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.shrink.plan.RowMap;
+import io.coldvac.engine.shrink.plan.ShrinkPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**

@@ -1,6 +1,8 @@
 package io.coldvac.engine.shrink;
 
 import io.coldvac.engine.page.PageStore;
+import io.coldvac.engine.shrink.plan.ShrinkPlan;
+import io.coldvac.engine.shrink.plan.ShrinkProgress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

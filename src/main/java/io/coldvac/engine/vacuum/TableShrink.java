@@ -8,7 +8,7 @@ import io.coldvac.engine.index.methods.IndexMethods;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.shrink.EarlyIndexes;
 import io.coldvac.engine.shrink.Planner;
-import io.coldvac.engine.shrink.ShrinkPlan;
+import io.coldvac.engine.shrink.plan.ShrinkPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -3,7 +3,7 @@ package io.coldvac.engine.vacuum;
 import io.coldvac.engine.catalog.Table;
 import io.coldvac.engine.heap.Round;
 import io.coldvac.engine.page.Fork;
-import io.coldvac.engine.shrink.ShrinkProgress;
+import io.coldvac.engine.shrink.plan.ShrinkProgress;
 import io.coldvac.engine.work.Gauge;
 import io.coldvac.engine.work.IoCounters;
 import io.coldvac.engine.work.Roster;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.io.Storage;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Parts the steps of a shrink: what one step has written is durable before the next begins. All tables that take a step
  * together share its syncs. A long step is synced in the background meanwhile, so that little is left to wait for.
  */
-final class Barrier implements AutoCloseable {
+public final class Barrier implements AutoCloseable {
     private static final long WRITE_BEHIND_BYTES = 8 << 20;
 
     private final DirtyFiles dirty;
@@ -27,7 +27,7 @@ final class Barrier implements AutoCloseable {
     }
 
     /** Called before the first write, it lets one sync of the file system stand for those of many files. */
-    void expectManyFilesIn(Path directory) {
+    public void expectManyFilesIn(Path directory) {
         dirty.beforeWritingIn(directory);
     }
 
@@ -38,12 +38,12 @@ final class Barrier implements AutoCloseable {
         }
     }
 
-    void changed(Path directory) {
+    public void changed(Path directory) {
         dirty.addDirectory(directory);
     }
 
     /** Returns when all changes so far are durable. No other thread may be making any. */
-    void await() {
+    public void await() {
         background.awaitIdle();
         sync();
         ColdvacException failed = failure;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.format.ForkType;
 import io.coldvac.engine.index.RewriteStats;
@@ -7,6 +7,7 @@ import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.NewFork;
 import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.relation.RelationFile;
+import io.coldvac.engine.shrink.plan.IndexPlan;
 import java.nio.file.Path;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class IndexSwap {
     private final @Nullable RewriteStats written;
     private final IntConsumer progress;
 
-    /** {@code written} is null unless the new files {@linkplain EarlyIndexes are there already}. */
+    /** {@code written} is null unless the new files were written while the index was measured. */
     IndexSwap(Site site, Intent intent, IndexPlan index, @Nullable RewriteStats written, IntConsumer progress) {
         this.site = site;
         this.intent = intent;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.Bytes;
@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.function.IntConsumer;
 
 /** Sets the dropped columns of a tuple to null, as VACUUM FULL does. One instance serves one thread. */
-final class DroppedColumns {
+public final class DroppedColumns {
     /** A pointer into the TOAST table has two bytes of header and two sizes before the value's id. */
     private static final int EXTERNAL_VALUE_ID = 10;
 
     /** Holds the last stripped tuple, at its first byte. */
-    final Page stripped = Page.allocate();
+    public final Page stripped = Page.allocate();
 
     private final TupleValues tuple;
     private boolean lastWasStripped;
     private boolean droppedToastValue;
 
-    DroppedColumns(List<Column> columns) {
+    public DroppedColumns(List<Column> columns) {
         this.tuple = new TupleValues(columns);
     }
 
@@ -28,7 +28,7 @@ final class DroppedColumns {
      * Returns the length of the tuple in {@link #stripped}, or 0 if it stays as it is. It does if it has nothing to
      * lose, or if a null bitmap would make it larger: then the rows of a page might no longer fit in one.
      */
-    int strip(Page page, int at, int length) {
+    public int strip(Page page, int at, int length) {
         boolean hasDropped = tuple.locate(page, at, length);
         int header = Bytes.align(HeapTuple.HEADER_BYTES + Math.ceilDiv(tuple.count(), Byte.SIZE));
         int newLength = header;

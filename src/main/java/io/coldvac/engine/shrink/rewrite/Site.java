@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.fence.Fence;
@@ -23,7 +23,7 @@ import java.util.function.IntFunction;
  *
  * @param control one that is never cancelled
  */
-record Site(
+public record Site(
         Storage storage,
         ClusterLayout layout,
         ControlFile controlFile,
@@ -31,7 +31,7 @@ record Site(
         WorkControl control,
         Barrier barrier)
         implements AutoCloseable {
-    Site(Storage storage, ClusterLayout layout, ControlFile controlFile, ScanOptions scan, WorkControl control) {
+    public Site(Storage storage, ClusterLayout layout, ControlFile controlFile, ScanOptions scan, WorkControl control) {
         this(storage, layout, controlFile, scan, control, new Barrier(storage, control.io()));
     }
 
@@ -40,12 +40,12 @@ record Site(
         void make() throws IOException;
     }
 
-    Path workDirectory() {
+    public Path workDirectory() {
         return layout.dataDirectory().resolve(Fence.DIRECTORY);
     }
 
     /** Files in the work directory take its owner and mode. */
-    Path controlPath() {
+    public Path controlPath() {
         return layout.dataDirectory().resolve(ControlFile.PATH);
     }
 
@@ -53,11 +53,11 @@ record Site(
         return PageStore.readOnly(storage, controlFile, scan, control);
     }
 
-    NewFork.Destination destination(IntFunction<Path> segmentPath, Path like, long lsn) {
+    public NewFork.Destination destination(IntFunction<Path> segmentPath, Path like, long lsn) {
         return new NewFork.Destination(storage, controlFile, segmentPath, like, lsn, barrier::written);
     }
 
-    List<String> workFiles(String prefix) {
+    public List<String> workFiles(String prefix) {
         return SmallFiles.list(storage, workDirectory()).stream()
                 .filter(name -> name.startsWith(prefix))
                 .toList();
@@ -76,7 +76,7 @@ record Site(
         }
     }
 
-    void createEmpty(Path file, Path like) {
+    public void createEmpty(Path file, Path like) {
         change("create", file, () -> storage.create(file, like).close());
     }
 

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.RelFileLocator;
@@ -6,6 +6,8 @@ import io.coldvac.engine.index.IndexShape;
 import io.coldvac.engine.layout.ClusterLayout;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.TableRef;
+import io.coldvac.engine.shrink.plan.IndexPlan;
+import io.coldvac.engine.shrink.plan.RowMap;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -19,7 +21,8 @@ import java.util.List;
  * @param stageBlocks the most pages that one step of the move keeps in the work directory
  * @param columns empty unless one is dropped
  */
-record Intent(RelationFile heap, long lsn, int stageBlocks, List<Column> columns, List<IndexPlan> indexes, RowMap map) {
+public record Intent(
+        RelationFile heap, long lsn, int stageBlocks, List<Column> columns, List<IndexPlan> indexes, RowMap map) {
     void writeTo(DataOutput out) throws IOException {
         out.writeInt(heap.table().oid());
         out.writeBoolean(heap.logged());

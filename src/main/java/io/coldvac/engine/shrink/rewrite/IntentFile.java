@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * One table's intent in the work directory, with the stage after it. How far the move has come is in the file's name, so
  * a step is recorded by a rename, which cannot tear and needs no space.
  */
-final class IntentFile {
+public final class IntentFile {
     private static final Pattern NAME =
             Pattern.compile(Fence.INTENT_PREFIX + "(\\d+-\\d+-\\d+)-moved-(\\d{1,10})-staged-(\\d{1,9})");
 
@@ -40,13 +40,13 @@ final class IntentFile {
     }
 
     /** For an intent that is yet to be {@linkplain #writeDraft written}. */
-    static IntentFile of(Site site, RelationFile heap) {
+    public static IntentFile of(Site site, RelationFile heap) {
         String table = nameOf(heap.locator());
         return new IntentFile(site, table, site.workDirectory().resolve("draft-" + table));
     }
 
     /** The intents that are in force. */
-    static List<IntentFile> list(Site site) {
+    public static List<IntentFile> list(Site site) {
         return site.workFiles(Fence.INTENT_PREFIX).stream()
                 .map(name -> named(site, name))
                 .toList();
@@ -77,7 +77,7 @@ final class IntentFile {
         noteWritten(stageStart);
     }
 
-    Intent read() {
+    public Intent read() {
         try (StorageFile file = site.storage().open(path, false)) {
             placeStageAfter(SealedStream.verify(file).orElseThrow(() -> damaged(path)));
             return Intent.readFrom(new DataInputStream(SealedStream.read(file)), site.layout());
@@ -97,7 +97,7 @@ final class IntentFile {
     }
 
     /** How the work directory names a relation. */
-    static String nameOf(RelFileLocator locator) {
+    public static String nameOf(RelFileLocator locator) {
         return Integer.toUnsignedString(locator.tablespace()) + "-" + Integer.toUnsignedString(locator.database()) + "-"
                 + Integer.toUnsignedString(locator.relNumber());
     }

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.format.Bits;
 import io.coldvac.engine.format.Tid;
@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
  * there are HOT chains, and three bytes for a destination page. A lookup reads one cache line of it, as a rule. Any
  * thread may use it.
  */
-final class RowMap implements TidMap {
+public final class RowMap implements TidMap {
     /** Source pages are kept in slabs of this many, so that one page with many items widens only its own. */
     static final int SLAB_BLOCKS = 1 << 13;
 
@@ -41,20 +41,20 @@ final class RowMap implements TidMap {
         this.freeSpace = freeSpace;
     }
 
-    int oldBlocks() {
+    public int oldBlocks() {
         return oldBlocks;
     }
 
-    int newBlocks() {
+    public int newBlocks() {
         return rowsOn.length;
     }
 
-    int rowsOn(int destination) {
+    public int rowsOn(int destination) {
         return rowsOn[destination];
     }
 
     /** The free space map's category for each destination page. */
-    byte[] freeSpace() {
+    public byte[] freeSpace() {
         return freeSpace;
     }
 
@@ -115,7 +115,7 @@ final class RowMap implements TidMap {
     }
 
     /** The source page of a destination page's first row, which never lies before it. The end maps to the end. */
-    int firstSource(int destination) {
+    public int firstSource(int destination) {
         if (destination == newBlocks()) {
             return oldBlocks;
         }
@@ -132,7 +132,7 @@ final class RowMap implements TidMap {
     }
 
     /** How many rows of a source page go to pages before {@code destination}, which must take one of them. */
-    int rowsBefore(int source, int destination) {
+    public int rowsBefore(int source, int destination) {
         int rows = -Tid.offset(start(source));
         for (int page = Tid.block(start(source)); page < destination; page++) {
             rows += rowsOn[page];
@@ -146,7 +146,7 @@ final class RowMap implements TidMap {
     }
 
     /** Gives the offset numbers of a source page's roots in order, and returns their number. */
-    int roots(int source, int[] offsets) {
+    public int roots(int source, int[] offsets) {
         Slab slab = slabs[source >>> SLAB_SHIFT];
         int at = (source & (SLAB_BLOCKS - 1)) * (slab.words + 1) + 1;
         int count = 0;
@@ -159,7 +159,7 @@ final class RowMap implements TidMap {
     }
 
     /** For an item in the chain of a row: whether it is the live version. */
-    boolean isLiveVersion(int source, int offset) {
+    public boolean isLiveVersion(int source, int offset) {
         Slab slab = slabs[source >>> SLAB_SHIFT];
         int word = (offset - 1) >>> 6;
         return slab.tuples.length == 0
@@ -168,7 +168,7 @@ final class RowMap implements TidMap {
     }
 
     /** As it is stored, and about as much in memory. */
-    long bytes() {
+    public long bytes() {
         long bytes = 2L * Integer.BYTES + 3L * newBlocks();
         for (Slab slab : slabs) {
             bytes += 3L * Integer.BYTES + (long) Long.BYTES * (slab.roots.length + slab.tuples.length);
@@ -176,7 +176,7 @@ final class RowMap implements TidMap {
         return bytes;
     }
 
-    void writeTo(DataOutput out) throws IOException {
+    public void writeTo(DataOutput out) throws IOException {
         out.writeInt(oldBlocks);
         for (Slab slab : slabs) {
             out.writeInt(slab.words);
@@ -197,7 +197,7 @@ final class RowMap implements TidMap {
         out.write(bytes.array());
     }
 
-    static RowMap readFrom(DataInput in) throws IOException {
+    public static RowMap readFrom(DataInput in) throws IOException {
         int oldBlocks = in.readInt();
         Slab[] slabs = new Slab[Math.ceilDiv(oldBlocks, SLAB_BLOCKS)];
         for (int i = 0; i < slabs.length; i++) {

@@ -1,6 +1,7 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.index.RewriteStats;
+import io.coldvac.engine.shrink.plan.ShrinkProgress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.Map;
  * One table on its way from the intent to the end. Every step can be repeated, so the job and recovery take the same
  * ones. Several tables can take them together.
  */
-final class TableRewrite {
+public final class TableRewrite {
     private final Intent intent;
     private final IntentFile file;
     private final ShrinkProgress progress;
@@ -17,7 +18,7 @@ final class TableRewrite {
     private final List<IndexSwap> indexes;
 
     /** {@code indexOrder} holds the indexes' numbers, and {@code written} the figures of those with new files already. */
-    TableRewrite(
+    public TableRewrite(
             Site site,
             Intent intent,
             IntentFile file,
@@ -40,12 +41,12 @@ final class TableRewrite {
     }
 
     /** Puts the intents in force. There is no way back from here. */
-    static void begin(Site site, List<TableRewrite> tables) {
+    public static void begin(Site site, List<TableRewrite> tables) {
         site.step(tables, Integer.MAX_VALUE, table -> table.file.writeDraft(table.intent));
         site.step(tables, 0, table -> table.file.record(0, 0));
     }
 
-    static void finishHeaps(Site site, List<TableRewrite> tables) {
+    public static void finishHeaps(Site site, List<TableRewrite> tables) {
         tables.forEach(table -> table.progress.enter(ShrinkProgress.Step.MOVING_ROWS));
         List<HeapMove> heaps = tables.stream().map(table -> table.heap).toList();
         List<HeapMove> moving = new ArrayList<>(heaps);
@@ -57,7 +58,7 @@ final class TableRewrite {
     }
 
     /** Then retires the intents. Unless they go side by side, an index gives its room back before the next takes any. */
-    static void finishIndexes(Site site, List<TableRewrite> tables, boolean sideBySide, int maxHelpers) {
+    public static void finishIndexes(Site site, List<TableRewrite> tables, boolean sideBySide, int maxHelpers) {
         tables.forEach(table -> table.progress.enter(ShrinkProgress.Step.REWRITING_INDEXES));
         List<IndexSwap> all =
                 tables.stream().flatMap(table -> table.indexes.stream()).toList();

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.format.Bytes;
 import io.coldvac.engine.format.CorruptPageException;
@@ -8,6 +8,8 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.page.Fork;
 import io.coldvac.engine.page.PageReader;
+import io.coldvac.engine.shrink.plan.DroppedColumns;
+import io.coldvac.engine.shrink.plan.RowMap;
 import io.coldvac.engine.work.WorkControl;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.catalog.Index;
 import io.coldvac.engine.catalog.Table;
@@ -20,14 +20,14 @@ public final class ShrinkPlan {
         }
     }
 
-    final Table table;
-    final RowMap map;
-    final List<Column> columns;
-    final List<IndexPlan> indexPlans;
+    public final Table table;
+    public final RowMap map;
+    public final List<Column> columns;
+    public final List<IndexPlan> indexPlans;
     private final List<IndexSize> indexes;
     private final RowSurvey survey;
 
-    ShrinkPlan(
+    public ShrinkPlan(
             Table table,
             RowMap map,
             RowSurvey survey,
@@ -47,12 +47,12 @@ public final class ShrinkPlan {
         return heapGains(map) || indexes.stream().anyMatch(IndexSize::gains) || survey.dropsToastValues();
     }
 
-    static boolean heapGains(RowMap map) {
+    public static boolean heapGains(RowMap map) {
         return map.oldBlocks() - map.newBlocks() > LEAST_HEAP_GAIN * map.oldBlocks();
     }
 
     /** Of the heap and its indexes together. */
-    long allOldBlocks() {
+    public long allOldBlocks() {
         return oldBlocks() + indexes.stream().mapToLong(IndexSize::oldBlocks).sum();
     }
 
@@ -86,7 +86,7 @@ public final class ShrinkPlan {
         return map.bytes();
     }
 
-    RowSurvey survey() {
+    public RowSurvey survey() {
         return survey;
     }
 }

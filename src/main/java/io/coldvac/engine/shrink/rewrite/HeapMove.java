@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.ForkType;
@@ -12,6 +12,8 @@ import io.coldvac.engine.page.PageStore;
 import io.coldvac.engine.relation.Redo;
 import io.coldvac.engine.relation.RelationFile;
 import io.coldvac.engine.relation.Segments;
+import io.coldvac.engine.shrink.plan.RowMap;
+import io.coldvac.engine.shrink.plan.ShrinkProgress;
 import io.coldvac.engine.work.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The files of a rewritten index, while they lie beside those of the old one. */
-record NewIndexFiles(Site site, RelFileLocator locator) {
+public record NewIndexFiles(Site site, RelFileLocator locator) {
     private static final String MARK_PREFIX = "rewritten-";
 
     /** PostgreSQL's tools pass over names that start like this. */
@@ -21,7 +21,7 @@ record NewIndexFiles(Site site, RelFileLocator locator) {
         return requireNonNull(site.layout().path(locator).getParent());
     }
 
-    Path segment(int number) {
+    public Path segment(int number) {
         return directory().resolve(prefix() + number);
     }
 
@@ -35,7 +35,7 @@ record NewIndexFiles(Site site, RelFileLocator locator) {
     }
 
     /** Removes the files of those that have no mark. That takes a listing, since a power cut can leave any segment. */
-    static void discardUnmarked(Site site, List<RelFileLocator> indexes) {
+    public static void discardUnmarked(Site site, List<RelFileLocator> indexes) {
         Map<Path, Set<String>> prefixes = indexes.stream()
                 .map(locator -> new NewIndexFiles(site, locator))
                 .filter(files -> !site.exists(files.mark()))

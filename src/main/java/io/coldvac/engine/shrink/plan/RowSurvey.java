@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.error.ColdvacException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The one scan that judges a heap's rows. Workers measure a slab of pages at a time, and the leader packs it. Beside the
  * map it keeps four bytes for each TOAST value of a table that has dropped columns.
  */
-final class RowSurvey {
+public final class RowSurvey {
     private final Fork heap;
     private final Supplier<LiveRows> judges;
     private final List<Column> columns;
@@ -41,7 +41,7 @@ final class RowSurvey {
      * @param wantedValues for a TOAST table, the values to keep; null for all
      * @param compressed gets a sample of the rows; null if no index needs that
      */
-    RowSurvey(
+    public RowSurvey(
             Fork heap,
             Supplier<LiveRows> judges,
             List<Column> columns,
@@ -56,7 +56,7 @@ final class RowSurvey {
     }
 
     /** Empty if the horizon holds a row back. */
-    Optional<RowMap> run(PageStore store, int fillfactor, int maxHelpers, IntConsumer progress) {
+    public Optional<RowMap> run(PageStore store, int fillfactor, int maxHelpers, IntConsumer progress) {
         Packer packer = new Packer(heap.blocks(), fillfactor);
         for (long next = 0; next < heap.blocks(); next += RowMap.SLAB_BLOCKS) {
             int start = (int) next;
@@ -82,13 +82,12 @@ final class RowSurvey {
     }
 
     /** Whether the move cuts a row off from a value in the TOAST table. */
-    boolean dropsToastValues() {
+    public boolean dropsToastValues() {
         return dropsToastValues;
     }
 
     /** The TOAST values that the rows refer to after the move. Null without dropped columns. To be asked once. */
-    @Nullable
-    IntPredicate toastValues() {
+    public @Nullable IntPredicate toastValues() {
         if (columns.isEmpty()) {
             return null;
         }

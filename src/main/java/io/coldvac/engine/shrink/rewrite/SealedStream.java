@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.rewrite;
 
 import io.coldvac.engine.io.StorageFile;
 import java.io.BufferedInputStream;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.CorruptPageException;

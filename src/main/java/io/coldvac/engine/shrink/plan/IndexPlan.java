@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** What it takes to rewrite one index, with no look at the catalogs. */
-record IndexPlan(RelationFile file, String handler, IndexShape shape) {
-    static Optional<IndexRewrite> rewriteOf(String handler) {
+public record IndexPlan(RelationFile file, String handler, IndexShape shape) {
+    public static Optional<IndexRewrite> rewriteOf(String handler) {
         return IndexMethods.byHandler(handler).map(IndexMethod::rewrite);
     }
 
-    RewriteStats rewrite(Fork old, RowMap map, NewFork target, IntConsumer progress) {
+    public RewriteStats rewrite(Fork old, RowMap map, NewFork target, IntConsumer progress) {
         IndexRewrite rewrite = rewriteOf(handler)
                 .orElseThrow(() -> new ColdvacException(
                         ErrorCode.UNSUPPORTED_FORMAT,

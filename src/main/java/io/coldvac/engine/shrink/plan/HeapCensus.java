@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.heap.Heap;
 

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.format.HeapTuple;
 import io.coldvac.engine.format.Page;

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,14 +18,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a shrink needs from one database's catalogs about its tables and their indexes, all by OID. */
-final class Definitions {
+public final class Definitions {
     private final Map<Integer, List<Column>> columns;
     private final Map<Integer, List<KeyOrder>> keyOrders;
 
     /** Of the B-trees that have a column of variable length. */
     private final Map<Integer, IndexColumns> compressible;
 
-    Definitions(Cluster cluster, Database database, List<Table> tables) {
+    public Definitions(Cluster cluster, Database database, List<Table> tables) {
         List<Index> indexes =
                 tables.stream().flatMap(table -> table.indexes().stream()).toList();
         columns = Columns.read(
@@ -44,15 +44,15 @@ final class Definitions {
                         .collect(Collectors.toSet()));
     }
 
-    List<Column> columnsOf(int relation) {
+    public List<Column> columnsOf(int relation) {
         return requireNonNull(columns.get(relation));
     }
 
-    boolean mayCompress(Index index) {
+    public boolean mayCompress(Index index) {
         return compressible.containsKey(index.oid());
     }
 
-    IndexShape shapeOf(Index index, CompressedColumns inHeap) {
+    public IndexShape shapeOf(Index index, CompressedColumns inHeap) {
         IndexColumns stored = compressible.get(index.oid());
         return IndexShape.of(index, columnsOf(index.oid()))
                 .sortedBy(keyOrders.getOrDefault(index.oid(), List.of()))

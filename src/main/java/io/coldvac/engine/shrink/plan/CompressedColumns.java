@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 import io.coldvac.engine.catalog.column.Column;
 import io.coldvac.engine.format.Decompression;
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Tells from one row of each page in which columns the heap compresses values that an index would not. */
-final class CompressedColumns {
+public final class CompressedColumns {
     /** An insert compresses a longer value for an index too. */
     private static final int INDEX_TARGET_BYTES = 510;
 
@@ -20,7 +20,7 @@ final class CompressedColumns {
     private final AtomicLongArray compressed;
     private final AtomicLong rows = new AtomicLong();
 
-    CompressedColumns(List<Column> columns) {
+    public CompressedColumns(List<Column> columns) {
         this.columns = columns;
         this.compressed = new AtomicLongArray(columns.size());
     }

@@ -1,4 +1,4 @@
-package io.coldvac.engine.shrink;
+package io.coldvac.engine.shrink.plan;
 
 /** Hears how far one table's shrink has come, from any thread. */
 public interface ShrinkProgress {
