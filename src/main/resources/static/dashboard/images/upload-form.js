@@ -43,7 +43,9 @@ export function PartsForm({ image }) {
   const { transfer, progress, dismiss } = useUpload();
   /** @param {FormData} data */
   const submit = async (data) => {
-    for (const file of filesOf(data)) await transfer(path`images/${image}/parts/${file.name}`, [file]);
+    // It lies among the archives, so it gets chosen with them, but recovery does not need it.
+    const archives = filesOf(data).filter((file) => file.name !== "backup_manifest");
+    for (const file of archives) await transfer(path`images/${image}/parts/${file.name}`, [file]);
   };
   return dialog({ title: `Add files to ${image}`, action: "Add", dismiss, submit },
     field("Files", input("archive", { type: "file", multiple: true, required: true }),

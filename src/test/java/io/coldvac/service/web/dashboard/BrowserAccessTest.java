@@ -70,7 +70,7 @@ class BrowserAccessTest {
             BROWSER.click("Upload");
             BROWSER.expect(".notice", "It lacks pg_wal.tar");
             BROWSER.click("Add files…");
-            BROWSER.fill("[name=archive]", backup.resolve("pg_wal.tar.gz").toString());
+            BROWSER.fill("[name=archive]", backup.resolve("backup_manifest") + "\n" + backup.resolve("pg_wal.tar.gz"));
             BROWSER.screenshot("backup");
             BROWSER.click("Add");
             BROWSER.expect(".notice", "Press “Recover…”");

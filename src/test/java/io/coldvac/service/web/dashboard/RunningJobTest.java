@@ -93,8 +93,8 @@ class RunningJobTest {
         watch(api.submit(Bloat.slowJob(image, "deadline", "1s")));
         BROWSER.expect("main", "The job's deadline", "The job was cancelled");
 
-        watch(api.submit(Bloat.slowJob(image, "type", "verify")));
-        BROWSER.expect("main", "Time left");
+        watch(api.submit(Bloat.job(image, "big", "type", "verify", "options", Map.of("maxBytesPerSecond", "8kB"))));
+        BROWSER.expect("main", "Time left", "checking the image");
         BROWSER.click("Cancel");
         BROWSER.expect("main", "cancelled at");
     }

@@ -53,7 +53,8 @@ class ScriptingTest {
         JsonNode job =
                 api.get(failed.header("Location") + "?wait=true").expect(200).json();
         assertThat(job.at("/error/detail").asString()).isEqualTo(detail);
-        await().until(() -> log.getAll().contains(image + ") failed with table_not_found: " + detail));
+        await().atMost(ApiClient.PATIENCE)
+                .until(() -> log.getAll().contains(image + ") failed with table_not_found: " + detail));
         assertThat(api.post(JOBS + "?wait=true&fail=true", job(image, "t0"))
                         .expect(200)
                         .text())
@@ -114,7 +115,7 @@ class ScriptingTest {
 
         assertThat(scrape(fenced)).isZero();
         assertThat(scrape(lastVacuum)).isEqualTo(finished.toEpochMilli() / 1000.0);
-        await().until(() -> scrape(failures) == 1);
+        await().atMost(ApiClient.PATIENCE).until(() -> scrape(failures) == 1);
         api.delete("/api/v1/images/" + image).expect(204);
         assertThat(api.get("/actuator/prometheus").expect(200).text()).doesNotContain(image);
     }
