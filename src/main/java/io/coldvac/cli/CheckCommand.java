@@ -9,6 +9,7 @@ import io.coldvac.engine.check.CheckRequest;
 import io.coldvac.engine.layout.ClusterLocation;
 import io.coldvac.engine.options.JobOptions;
 import io.coldvac.engine.options.Setting;
+import io.coldvac.engine.work.Step;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -40,7 +41,7 @@ abstract class CheckCommand extends ClusterCommand {
         return () -> new Progress(
                 progress.percent(),
                 progress.etaSeconds(),
-                progress.tablesDone() + "/" + progress.tablesTotal() + " tables"
+                control.step().map(Step::label).orElse(progress.tablesDone() + "/" + progress.tablesTotal() + " tables")
                         + (progress.relation() == null ? "" : ", " + progress.relation()));
     }
 

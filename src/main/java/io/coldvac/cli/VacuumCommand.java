@@ -18,6 +18,7 @@ import io.coldvac.engine.vacuum.Vacuum;
 import io.coldvac.engine.vacuum.request.VacuumRequest;
 import io.coldvac.engine.vacuum.result.VacuumReport;
 import io.coldvac.engine.vacuum.result.VacuumResult;
+import io.coldvac.engine.work.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -58,8 +59,7 @@ final class VacuumCommand extends ClusterCommand {
         return () -> new Progress(
                 control.percent(),
                 control.etaSeconds(),
-                control.tablesDone() + "/" + control.tablesTotal() + " tables"
-                        + (control.isAnalyzing() ? ", PostgreSQL is analyzing" : "")
+                control.step().map(Step::label).orElse(control.tablesDone() + "/" + control.tablesTotal() + " tables")
                         + control.tables().stream()
                                 .max(Comparator.comparingLong(TableProgress::heapBlksTotal))
                                 .map(table -> ", " + table.relname() + ": "

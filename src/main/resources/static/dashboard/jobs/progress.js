@@ -15,7 +15,7 @@ export function Progress({ job: { state, waitingFor, attempts, progress } }) {
     Done: percent(progress.percent),
     "Time left": progress.etaSeconds === null ? "unknown" : `about ${duration(1000 * Math.ceil(progress.etaSeconds))}`,
     Tables: progress.tablesTotal > 0 && `${count(progress.tablesDone)} of ${count(progress.tablesTotal)}`,
-    Phase: progress.tables.length === 0 && (progress.phase ?? (progress.percent === 0 && "checking the image")),
+    Phase: progress.tables.length === 0 && progress.phase,
   });
   return stack(
     attempts > 1 && notice("warn", `The job was interrupted. This is attempt ${count(attempts)}, which counts its tables and blocks anew.`),

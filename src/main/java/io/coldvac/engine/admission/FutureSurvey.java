@@ -14,6 +14,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.io.StorageFile;
 import io.coldvac.engine.kernel.PageChecksum;
 import io.coldvac.engine.relation.Segments;
+import io.coldvac.engine.work.Step;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.engine.work.Workers;
 import java.io.IOException;
@@ -71,12 +72,12 @@ public final class FutureSurvey {
 
     /** The first such page of each file. */
     List<FuturePage> beforeWriting(Selection selection) {
-        return survey(selection, false);
+        return work.during(Step.CHECKING_FILES, () -> survey(selection, false));
     }
 
     /** The same without the main forks of the selection, for a caller that checks every page of those itself. */
     public List<FuturePage> beside(Selection selection) {
-        return survey(selection, true);
+        return work.during(Step.CHECKING_FILES, () -> survey(selection, true));
     }
 
     private List<FuturePage> survey(Selection selection, boolean skipSelected) {

@@ -24,6 +24,7 @@ import io.coldvac.engine.vacuum.request.VacuumOptions;
 import io.coldvac.engine.vacuum.request.VacuumRequest;
 import io.coldvac.engine.vacuum.result.AnalyzeResult;
 import io.coldvac.engine.vacuum.result.VacuumResult;
+import io.coldvac.engine.work.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,11 +92,10 @@ final class AnalyzeStep {
                 ? request.options().wal()
                 : WalMode.FULL;
         try {
-            control.setAnalyzing(true);
             Cluster cluster = custody.admit().cluster();
             AnalyzePlan plan = new AnalyzePlan(cluster, tables);
-            Map<Chore, String> failed = plan.run(server, request.options().maintenanceWorkMemBytes());
-            control.setAnalyzing(false);
+            Map<Chore, String> failed = control.during(
+                    Step.ANALYZING, () -> plan.run(server, request.options().maintenanceWorkMemBytes()));
             long walBytes = walBytesSince(cluster);
             result = Todos.after(vacuumed, plan, failed);
             if (!failed.isEmpty()) {
@@ -110,8 +110,6 @@ final class AnalyzeStep {
             if (!cancelled) {
                 failures.add(e.prefixed("The vacuum is done, but analyze is not. "));
             }
-        } finally {
-            control.setAnalyzing(false);
         }
         if (wal == WalMode.FULL) {
             // PostgreSQL's WAL has to be kept for a standby as well as ours, however the step has ended.

@@ -26,7 +26,6 @@ public class JobControl extends WorkControl {
 
     private double fromPercent;
     private double toPercent;
-    private volatile boolean analyzing;
 
     public JobControl() {
         this(Ticker.SYSTEM);
@@ -35,15 +34,6 @@ public class JobControl extends WorkControl {
     JobControl(Ticker clock) {
         this.clock = clock;
         this.gauge = new Gauge(clock);
-    }
-
-    /** Whether the vacuum is over and PostgreSQL is at work, which does not tell how far it is. */
-    public final boolean isAnalyzing() {
-        return analyzing;
-    }
-
-    final void setAnalyzing(boolean value) {
-        analyzing = value;
     }
 
     /** The tables that are being vacuumed now. */
@@ -71,7 +61,7 @@ public class JobControl extends WorkControl {
     /** Of the vacuum, at its recent rate. Null until there is enough to go by. */
     public final synchronized @Nullable Double etaSeconds() {
         readGauge();
-        return analyzing ? null : gauge.etaSeconds();
+        return step().isPresent() ? null : gauge.etaSeconds();
     }
 
     /** After a change of the throttle or the workers, the rate so far says nothing. */

@@ -4,11 +4,14 @@ import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.error.ErrorCode;
 import io.coldvac.engine.format.RelFileLocator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Steers one job from outside while it runs. Any thread may call it; changes take effect between runs of pages. */
 public class WorkControl {
@@ -22,6 +25,7 @@ public class WorkControl {
     private volatile Consumer<String> listener = _ -> {};
     private volatile boolean cancelled;
     private volatile boolean finishing;
+    private volatile @Nullable Step step;
     private volatile Throttle throttle = Throttle.NONE;
     private volatile Runnable writeGuard = () -> {};
 
@@ -139,6 +143,20 @@ public class WorkControl {
     /** What {@link #warn} has been given so far. */
     public final List<String> warnings() {
         return List.copyOf(warnings);
+    }
+
+    /** Shows the step for as long as the work takes. */
+    public final <T> T during(Step shown, Supplier<T> work) {
+        step = shown;
+        try {
+            return work.get();
+        } finally {
+            step = null;
+        }
+    }
+
+    public final Optional<Step> step() {
+        return Optional.ofNullable(step);
     }
 
     public final IoCounters io() {

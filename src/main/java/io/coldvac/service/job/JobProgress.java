@@ -1,6 +1,7 @@
 package io.coldvac.service.job;
 
 import io.coldvac.engine.vacuum.JobControl;
+import io.coldvac.engine.work.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How far a job has come.
  *
  * @param etaSeconds null until there is enough to go by
- * @param phase that of the first of {@code tables}, or {@code analyzing}
+ * @param phase that of the first of {@code tables}, or the label of a {@link Step}
  * @param tables those that are being vacuumed now
  */
 public record JobProgress(
@@ -25,7 +26,7 @@ public record JobProgress(
         List<ProgressRow> rows = control.tables().stream()
                 .map(table -> ProgressRow.of(job, table))
                 .toList();
-        String withoutTables = control.isAnalyzing() ? "analyzing" : null;
+        String withoutTables = control.step().map(Step::label).orElse(null);
         return new JobProgress(
                 control.percent(),
                 control.etaSeconds(),

@@ -9,6 +9,7 @@ import io.coldvac.engine.io.Storage;
 import io.coldvac.engine.verify.CheckReport;
 import io.coldvac.engine.verify.Verifier;
 import io.coldvac.engine.verify.VerifyResult;
+import io.coldvac.engine.work.Step;
 import io.coldvac.engine.work.WorkControl;
 import io.coldvac.service.job.JobContext;
 import io.coldvac.service.job.JobOutcome;
@@ -61,7 +62,7 @@ class CheckJobs {
                     progress.etaSeconds(),
                     progress.tablesTotal(),
                     progress.tablesDone(),
-                    null,
+                    context.control().step().map(Step::label).orElse(null),
                     List.of()));
             CheckRequest request = new CheckRequest(
                     context.image().location(),

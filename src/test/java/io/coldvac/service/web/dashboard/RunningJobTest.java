@@ -94,7 +94,7 @@ class RunningJobTest {
         BROWSER.expect("main", "The job's deadline", "The job was cancelled");
 
         watch(api.submit(Bloat.job(image, "big", "type", "verify", "options", Map.of("maxBytesPerSecond", "8kB"))));
-        BROWSER.expect("main", "Time left", "checking the image");
+        BROWSER.expect("main", "Time left");
         BROWSER.click("Cancel");
         BROWSER.expect("main", "cancelled at");
     }
