@@ -110,11 +110,33 @@ final class HeapPruner {
 
     /** Works on a fresh copy of the page, since compaction has moved its tuples. */
     private void rewriteHeaders(Page page, boolean freeze) {
-        plan.spellOutVerdicts();
-        long[] verdicts = plan.verdicts;
         long[] words = scratch.copy;
         page.getWords(0, words, 0, Page.WORDS);
         int due = freeze ? TupleJudge.REWRITE | TupleJudge.FREEZABLE : TupleJudge.REWRITE;
+        long shared = plan.sharedVerdict();
+        if ((shared & due) != 0 && (shared & (TupleJudge.CLEAR_XMAX | TupleJudge.RESOLVE_XMAX)) == 0) {
+            setAllInfomasks(words, page.maxOffset(), newInfomask(shared, due));
+            frozenTuples = (shared & due & TupleJudge.FREEZABLE) != 0 ? plan.remainingTuples : 0;
+        } else {
+            frozenTuples = rewriteEach(page, words, due);
+        }
+        int first = page.upper() >> 3;
+        page.putWords(first, words, first, Page.WORDS - first);
+    }
+
+    /** An item without a tuple lands in the copy of the page's header, which is not written back. That saves a branch. */
+    private static void setAllInfomasks(long[] words, int last, int infomask) {
+        for (int offset = 1; offset <= last; offset++) {
+            int linePointer = Page.linePointer(words, offset);
+            int at = LinePointer.offset(linePointer) & (-LinePointer.length(linePointer) >> 31);
+            HeapTuple.setInfomask(words, at >> 3, infomask);
+        }
+    }
+
+    /** Returns how many tuples it froze. */
+    private int rewriteEach(Page page, long[] words, int due) {
+        plan.spellOutVerdicts();
+        long[] verdicts = plan.verdicts;
         int frozen = 0;
         for (int offset = 1, last = page.maxOffset(); offset <= last; offset++) {
             long verdict = verdicts[offset];
@@ -127,16 +149,14 @@ final class HeapPruner {
             } else if ((verdict & TupleJudge.RESOLVE_XMAX) != 0) {
                 HeapTuple.setXmax(words, at >> 3, judge.committedDeleter(page, at));
             }
-            int infomask = TupleJudge.infomask(verdict);
-            if ((verdict & due & TupleJudge.FREEZABLE) != 0) {
-                infomask |= HeapTuple.XMIN_FROZEN;
-                frozen++;
-            }
-            HeapTuple.setInfomask(words, at >> 3, infomask);
+            HeapTuple.setInfomask(words, at >> 3, newInfomask(verdict, due));
+            frozen += (verdict & due & TupleJudge.FREEZABLE) != 0 ? 1 : 0;
         }
-        frozenTuples = frozen;
-        int first = page.upper() >> 3;
-        page.putWords(first, words, first, Page.WORDS - first);
+        return frozen;
+    }
+
+    private static int newInfomask(long verdict, int due) {
+        return TupleJudge.infomask(verdict) | ((verdict & due & TupleJudge.FREEZABLE) != 0 ? HeapTuple.XMIN_FROZEN : 0);
     }
 
     /** Multixacts have been resolved by now, so xmax is the deleter. */

@@ -101,6 +101,12 @@ final class PagePlan {
         return flags;
     }
 
+    /** The one verdict of all tuples that stay, as on a page that one transaction filled; otherwise 0. */
+    long sharedVerdict() {
+        // HOT chains, which can overrule a verdict, have had them spelled out.
+        return !spelledOut && usual.count == remainingTuples ? usual.verdict : 0;
+    }
+
     /** Few pages need the verdict of each tuple. */
     void spellOutVerdicts() {
         if (!spelledOut) {
