@@ -18,7 +18,7 @@ FROM ${VARIANT}
 # 999 is the postgres user of the official PostgreSQL image. Any other UID works, given a home that it can write.
 RUN install -d -o 999 -g 999 -m 0750 /var/lib/coldvac
 COPY coldvac /opt/coldvac
-# The AOT cache fits only the Java that trained it.
+# An AOT cache fits only the Java that trained it.
 RUN /opt/coldvac/lib/train && ln -s /opt/coldvac/bin/coldvac /usr/local/bin
 USER 999:999
 

@@ -1,16 +1,20 @@
 # Sourced with $lib set. Sets $java and the flags for it, and in the usual case starts no process.
 
 # The JVM's warnings must stay out of a result on standard output. A cache that does not fit is not worth one.
-service_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr'
+common_flags='-Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr -XX:+UnlockDiagnosticVMOptions'
+# Machine code in a cache would tie it to the processor that built it.
+common_flags="$common_flags -XX:-AOTAdapterCaching"
 
-command_flags="$service_flags -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions"
-# Machine code in the cache would tie it to the processor that built it.
-command_flags="$command_flags -XX:-AOTAdapterCaching"
+# With less inlining the optimising compiler needs a third of the time, which it takes from a job's workers.
+optimising_flags='-XX:FreqInlineSize=100 -XX:InlineSmallCode=1000'
+
+service_flags="$common_flags $optimising_flags"
+
 # A cache that is mapped where it was made needs no pointer rewritten.
-command_flags="$command_flags -XX:ArchiveRelocationMode=0"
+command_flags="$common_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0"
 # The quick compiler alone, unless the cluster has this many bytes. The command then starts over with
 # $large_flags added: see CompilerChoice. Only the optimising compiler has use for the cache's profiles.
-large_flags='-XX:TieredStopAtLevel=4 -XX:+AOTReplayTraining'
+large_flags="-XX:TieredStopAtLevel=4 -XX:+AOTReplayTraining $optimising_flags"
 if [ -e /proc/self/cmdline ]; then
   command_flags="$command_flags -XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining -Dlauncher.large=$((2 << 30))"
 fi

@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The two steps of the launcher's {@code lib/train}. The JVM records the classes and profiles of the second. */
+/** Two steps of the launcher's {@code lib/train}: it unpacks the sample, or runs the commands for their cache. */
 public final class Training {
     private static final String SAMPLE = "/sample/shop.tar.zst";
 

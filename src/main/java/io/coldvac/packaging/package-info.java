@@ -1,4 +1,4 @@
-/** Programs that the build runs: the training of the launcher's AOT cache, and the man page and completions. */
+/** Programs that the build runs: the training of the launcher's AOT caches, and the man page and completions. */
 @NullMarked
 package io.coldvac.packaging;
 

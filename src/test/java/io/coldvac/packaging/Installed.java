@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 
 /** A launcher outside the checkout, run by an unprivileged user whose whole environment is a PATH without java. */
 final class Installed {
+    private static final String LOG_CLASSES = "-Xlog:class+load:file=classes::filecount=0";
+
     private final Path launcher;
     private final Path work;
 
@@ -53,14 +55,7 @@ final class Installed {
         Command.of("chown", "-R", "--reference", work, data).output();
 
         Command.Result result = command(
-                        "-Xlog:class+load:file=classes::filecount=0 " + javaOptions,
-                        "vacuum",
-                        "--json",
-                        "-d",
-                        "shop",
-                        "-t",
-                        "orders",
-                        data)
+                        LOG_CLASSES + " " + javaOptions, "vacuum", "--json", "-d", "shop", "-t", "orders", data)
                 .run();
 
         assertThat(result.err().lines()).allMatch(line -> line.startsWith("coldvac: "));
@@ -69,7 +64,7 @@ final class Installed {
     }
 
     static void assertCacheIsUsed(List<String> classes) {
-        Stream.of(" picocli.CommandLine ", " io.coldvac.engine.vacuum.Vacuum ")
+        Stream.of(" tools.jackson.databind.ObjectMapper ", " io.coldvac.engine.vacuum.Vacuum ")
                 .forEach(name -> assertThat(classes)
                         .filteredOn(line -> line.contains(name))
                         .singleElement()
@@ -77,11 +72,11 @@ final class Installed {
                         .contains("shared objects file"));
     }
 
-    /** Has the service vacuum its sample, and stops it with SIGTERM. */
+    /** Has the service start from its cache and vacuum its sample, and stops it with SIGTERM. */
     void assertServes() throws IOException {
         int port = Tools.freePort();
         Path log = work.resolve("service.log");
-        Process service = command("-XX:TieredStopAtLevel=1", "--server.port=" + port)
+        Process service = command("-XX:TieredStopAtLevel=1 " + LOG_CLASSES, "--server.port=" + port)
                 .builder()
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -109,5 +104,6 @@ final class Installed {
             service.onExit().join();
         }
         assertThat(Files.readString(log)).doesNotContain("WARNING", "checksums will be slower");
+        assertCacheIsUsed(Files.readAllLines(work.resolve("classes")));
     }
 }
