@@ -1,8 +1,10 @@
 package io.coldvac.packaging;
 
+import io.coldvac.Main;
 import io.coldvac.engine.kernel.PageKernels;
-import io.coldvac.service.ColdvacApplication;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -10,7 +12,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.springframework.context.ConfigurableApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -33,17 +34,27 @@ public final class ServiceTraining {
     public static void main(String[] clusters) throws IOException, InterruptedException {
         // A cache cannot hold the classes of an incubator module.
         System.setProperty(PageKernels.SCALAR, "true");
-        try (ConfigurableApplicationContext service = ColdvacApplication.run(
-                        "--server.port=0",
-                        "--coldvac.attach-roots=" + Path.of("").toAbsolutePath());
-                HttpClient http = HttpClient.newHttpClient()) {
-            ServiceTraining training = new ServiceTraining(
-                    http, "http://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port") + "/api/v1/");
+        int port = freePort();
+        Main.main(new String[] {
+            "--server.port=" + port, "--coldvac.attach-roots=" + Path.of("").toAbsolutePath()
+        });
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            ServiceTraining training = new ServiceTraining(http, "http://127.0.0.1:" + port + "/api/v1/");
             for (int i = 0; i < clusters.length; i++) {
                 training.vacuum(clusters[i], OPTIONS.get(i % OPTIONS.size()));
             }
+        } catch (IOException | RuntimeException e) {
+            // The service's threads would keep the process alive.
+            e.printStackTrace(System.err);
+            System.exit(1);
         }
         System.exit(0);
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 
     private void vacuum(String cluster, Map<String, Object> options) throws IOException, InterruptedException {
