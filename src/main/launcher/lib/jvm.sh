@@ -12,16 +12,19 @@ service_flags="$common_flags $optimising_flags"
 
 # A cache that is mapped where it was made needs no pointer rewritten.
 command_flags="$common_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0"
+# Loops are compiled early, even while the compiler has a queue: the interpreter costs more than the compiler does.
+command_flags="$command_flags -XX:Tier3BackEdgeThreshold=8000 -XX:Tier3LoadFeedback=1000"
 # The quick compiler alone, unless the cluster has this many bytes. The command then starts over with
 # $large_flags added: see CompilerChoice. Only the optimising compiler has use for the cache's profiles.
 large_flags="-XX:TieredStopAtLevel=4 -XX:+AOTReplayTraining $optimising_flags"
 if [ -e /proc/self/cmdline ]; then
   command_flags="$command_flags -XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining -Dlauncher.large=$((2 << 30))"
 fi
-# Pages are outside the heap, so a collector's own threads would only take cores from the workers.
+# Pages are outside the heap, so a collector's own threads would only take cores from the workers. What survives
+# one collection is mostly catalogs and results, which last as long as the job, so it is copied only once.
 case "$JAVA_OPTS $JDK_JAVA_OPTIONS $JAVA_TOOL_OPTIONS $_JAVA_OPTIONS" in
   *-XX:+Use*GC*) ;; # The JVM refuses a second collector.
-  *) command_flags="$command_flags -XX:+UseSerialGC" ;;
+  *) command_flags="$command_flags -XX:+UseSerialGC -XX:MaxTenuringThreshold=0" ;;
 esac
 
 # The JVM takes the encoding of file names from the locale. Any but a legacy one becomes one that every system has.
