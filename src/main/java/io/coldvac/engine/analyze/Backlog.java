@@ -30,18 +30,31 @@ import java.util.function.Predicate;
 
 /** The chores that the files show to be due. It reads pg_statistic, and a page or a few of each GIN and BRIN index. */
 public final class Backlog {
+    /** The same gain for which a shrink rewrites an index. */
+    private static final double REBUILD_SHARE = 0.1;
+
     private final Cluster cluster;
     private final PageStore store;
+    private final boolean shrinking;
     private final List<Chore> chores = new ArrayList<>();
 
-    private Backlog(Cluster cluster, PageStore store) {
+    private Backlog(Cluster cluster, PageStore store, boolean shrinking) {
         this.cluster = cluster;
         this.store = store;
+        this.shrinking = shrinking;
     }
 
-    /** Only tables with rows count: an empty one gets no statistics, however often it is analyzed. */
+    /**
+     * Only tables with rows count: an empty one gets no statistics, however often it is analyzed.
+     *
+     * @param shrinking whether the job was to give disk space back
+     */
     public static List<Chore> of(
-            Storage storage, ClusterLocation location, List<Table> tables, Predicate<Table> hasRows) {
+            Storage storage,
+            ClusterLocation location,
+            List<Table> tables,
+            Predicate<Table> hasRows,
+            boolean shrinking) {
         Map<Database, List<Table>> byDatabase = tables.stream()
                 .filter(table -> !table.isToast()
                         && !table.isSystemCatalog()
@@ -53,7 +66,7 @@ public final class Backlog {
         // A job's own view of the cluster ends before the pages that it wrote.
         Cluster cluster = Admission.open(storage, location);
         try (PageStore store = PageStore.readOnly(storage, cluster.control(), ScanOptions.DEFAULT, new WorkControl())) {
-            Backlog backlog = new Backlog(cluster, store);
+            Backlog backlog = new Backlog(cluster, store, shrinking);
             byDatabase.forEach((database, own) -> {
                 List<Table> filled = own.stream().filter(hasRows).toList();
                 if (!filled.isEmpty() && cluster.slice().isEmpty()) {
@@ -80,9 +93,10 @@ public final class Backlog {
         Chore.of(table.database(), index).ifPresent(chore -> {
             try (Fork fork = store.open(index.file(), ForkType.MAIN);
                     Fork heap = store.open(table.file(), ForkType.MAIN)) {
-                if (chore.kind() == Chore.Kind.PENDING_LIST
-                        ? GinMeta.hasPendingList(fork)
-                        : BrinReader.lacksSummary(fork, heap.blocks())) {
+                boolean gin = chore.kind() == Chore.Kind.PENDING_LIST;
+                if (gin && shrinking && GinMeta.pendingShare(fork) > REBUILD_SHARE) {
+                    chores.add(chore.asRebuild());
+                } else if (gin ? GinMeta.hasPendingList(fork) : BrinReader.lacksSummary(fork, heap.blocks())) {
                     chores.add(chore);
                 }
             }

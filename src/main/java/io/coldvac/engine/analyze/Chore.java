@@ -27,7 +27,9 @@ public record Chore(Kind kind, Database database, int oid, String schema, String
     public enum Kind {
         STATISTICS("It has no planner statistics."),
         PENDING_LIST("Its pending list has not been merged."),
-        SUMMARIES("Some of its block ranges have no summary.");
+        SUMMARIES("Some of its block ranges have no summary."),
+        /** Only ever advised, since it takes as long as building the index did. */
+        REBUILD("Its pending list has taken many of its pages, which only a rebuild gives back.");
 
         private final String need;
 
@@ -56,6 +58,10 @@ public record Chore(Kind kind, Database database, int oid, String schema, String
                 .map(found -> new Chore(found, database, index.oid(), index.schema(), index.name()));
     }
 
+    Chore asRebuild() {
+        return new Chore(Kind.REBUILD, database, oid, schema, name);
+    }
+
     public String relation() {
         return SqlName.qualify(schema, name);
     }
@@ -66,12 +72,13 @@ public record Chore(Kind kind, Database database, int oid, String schema, String
         boolean escaped = relation().contains("U&\"");
         String regclass =
                 "'" + (escaped ? Integer.toUnsignedString(oid) : relation().replace("'", "''")) + "'";
-        if (kind != Kind.STATISTICS) {
+        if (kind == Kind.PENDING_LIST || kind == Kind.SUMMARIES) {
             return "SELECT " + function() + "(" + regclass + ");";
         }
+        String command = kind == Kind.REBUILD ? "REINDEX INDEX " : "ANALYZE ";
         return escaped
-                ? "DO $$ BEGIN EXECUTE 'ANALYZE ' || " + regclass + "::regclass; END $$;"
-                : "ANALYZE " + relation() + ";";
+                ? "DO $$ BEGIN EXECUTE '" + command + "' || " + regclass + "::regclass; END $$;"
+                : command + relation() + ";";
     }
 
     private String function() {

@@ -8,7 +8,7 @@ import io.coldvac.engine.analyze.Chore;
 import io.coldvac.engine.error.ColdvacException;
 import io.coldvac.engine.format.RelFileLocator;
 import io.coldvac.engine.io.Storage;
-import io.coldvac.engine.layout.ClusterLocation;
+import io.coldvac.engine.vacuum.request.VacuumRequest;
 import io.coldvac.engine.vacuum.result.Todo;
 import io.coldvac.engine.vacuum.result.VacuumResult;
 import java.util.ArrayList;
@@ -23,8 +23,7 @@ final class Todos {
     private Todos() {}
 
     /** Adds what the files show, once the job's writes are in place. */
-    static VacuumResult found(
-            Storage storage, ClusterLocation location, List<TableFacts> finished, VacuumResult result) {
+    static VacuumResult found(Storage storage, VacuumRequest request, List<TableFacts> finished, VacuumResult result) {
         List<Todo> todo = new ArrayList<>(result.todo());
         finished.stream()
                 .filter(TableFacts::awaitsIndexVacuum)
@@ -42,9 +41,10 @@ final class Todos {
         try {
             Backlog.of(
                             storage,
-                            location,
+                            request.location(),
                             finished.stream().map(TableFacts::table).toList(),
-                            table -> withRows.contains(table.file().locator()))
+                            table -> withRows.contains(table.file().locator()),
+                            request.options().full())
                     .stream()
                     .map(chore -> of(chore, chore.kind().need()))
                     .filter(entry -> listed.add(key(entry)))

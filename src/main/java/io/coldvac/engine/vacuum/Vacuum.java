@@ -74,7 +74,7 @@ public final class Vacuum {
         }
         ClusterVacuum vacuum = new ClusterVacuum(files, admitted, request, control);
         files.whileSoleWriter(() -> CheckedWork.dryRun(files, admitted, vacuum));
-        VacuumResult result = Todos.found(storage, request.location(), vacuum.finished(), vacuum.result(began));
+        VacuumResult result = Todos.found(storage, request, vacuum.finished(), vacuum.result(began));
         return analyze == null || result.cancelled()
                 ? result
                 : analyze.dryRun(admitted.cluster(), finishedTables(vacuum), result);
@@ -100,7 +100,7 @@ public final class Vacuum {
             }
             return vacuum.resultAfter(failure, began);
         }
-        VacuumResult result = Todos.found(storage, request.location(), vacuum.finished(), vacuum.result(began));
+        VacuumResult result = Todos.found(storage, request, vacuum.finished(), vacuum.result(began));
         return analyze == null || result.cancelled()
                 ? result
                 : analyze.run(custody, admitted.cluster(), finishedTables(vacuum), result);

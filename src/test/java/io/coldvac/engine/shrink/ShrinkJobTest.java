@@ -102,6 +102,29 @@ class ShrinkJobTest {
     }
 
     @Test
+    void theAdviceForAPendingListThatStaysGivesItsSpaceBack() {
+        try (TestCluster cluster = BASE.copy().start()) {
+            cluster.sql("""
+                    drop table t;
+                    create table t (id int, hosts inet[]);
+                    create index "t's hosts" on t using gin (hosts);
+                    insert into t select g, array['10.0.0.0'::inet + g % 50] from generate_series(1, 30000) g;
+                    delete from t where id % 2 = 0;
+                    analyze t;
+                    """);
+            VacuumResult result = shrink(Clusters.STORAGE, cluster.stop(), new JobControl());
+
+            String size = "select pg_indexes_size('t')";
+            long shrunk = Long.parseLong(cluster.start().sql(size));
+            assertThat(result.todo()).singleElement().satisfies(todo -> cluster.sql(todo.sql()));
+            String advised = cluster.sql(size);
+            cluster.sql("vacuum full t");
+            assertThat(advised).isEqualTo(cluster.sql(size));
+            assertThat(Long.parseLong(advised)).isLessThan(shrunk / 2);
+        }
+    }
+
+    @Test
     void smallTablesCountAsDoneOnlyOnceTheyAreShrunk() {
         try (TestCluster cluster = BASE.copy()) {
             JobControl control = new JobControl();

@@ -47,6 +47,11 @@ public record GinMeta(int version, int head, int tail, int pendingPages, long pe
         return read(fork).head() != Pages.INVALID_BLOCK;
     }
 
+    /** The share of the index's pages that are in its pending list. */
+    public static double pendingShare(Fork fork) {
+        return (double) read(fork).pendingPages() / fork.blocks();
+    }
+
     static void setHead(Page page, int block) {
         page.putI32(HEAD, block);
     }
