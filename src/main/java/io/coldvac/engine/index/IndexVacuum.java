@@ -13,7 +13,7 @@ public interface IndexVacuum {
     /** Whether a round is worth running although the table has no dead item, say to recycle deleted pages. */
     boolean needsRoundWithoutDeadItems();
 
-    default void beginRound() {}
+    void beginRound();
 
     /** Removes dead entries page by page. Called from any thread. */
     PageVisitor visitor(DeadTids dead);

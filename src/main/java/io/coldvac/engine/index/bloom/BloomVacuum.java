@@ -3,11 +3,10 @@ package io.coldvac.engine.index.bloom;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.PageKinds;
 import io.coldvac.engine.index.support.Pages;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -15,7 +14,7 @@ import java.util.BitSet;
 import java.util.function.Supplier;
 
 /** The vacuum of one bloom index. It takes one byte of memory for each page. */
-public final class BloomVacuum implements IndexVacuum {
+public final class BloomVacuum extends CountingVacuum {
     private enum Kind {
         FULL,
         HAS_ROOM,
@@ -26,7 +25,6 @@ public final class BloomVacuum implements IndexVacuum {
     private final IndexContext context;
     private final BloomLayout layout;
     private final PageKinds<Kind> kinds;
-    private final TupleCounts tuples = new TupleCounts();
 
     public BloomVacuum(IndexContext context) {
         this.context = context;
@@ -41,22 +39,12 @@ public final class BloomVacuum implements IndexVacuum {
     }
 
     @Override
-    public void beginRound() {
-        tuples.beginRound();
-    }
-
-    @Override
     public PageVisitor visitor(DeadTids dead) {
         return new Visitor(dead);
     }
 
     @Override
     public void finishRound(Supplier<DeadTids> dead) {}
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
-    }
 
     @Override
     public IndexStats cleanup() {

@@ -3,13 +3,12 @@ package io.coldvac.engine.index.btree;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.Downlinks;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.PageKinds;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.index.support.Recycling;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.EditPass;
 import io.coldvac.engine.page.PageVisitor;
@@ -21,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The vacuum of one B-tree. It takes five bytes of memory for each page. */
-public final class BtreeVacuum implements IndexVacuum {
+public final class BtreeVacuum extends CountingVacuum {
     /** As in the server, recycling alone is worth a scan once a twentieth of the index waits for it. */
     private static final int WAITING_SHARE = 20;
 
@@ -31,7 +30,6 @@ public final class BtreeVacuum implements IndexVacuum {
     private final Recycling recycling;
     private final PageKinds<BtreeKind> kinds;
     private final Downlinks downlinks;
-    private final TupleCounts tuples = new TupleCounts();
     private final AtomicInteger newlyDeleted = new AtomicInteger();
 
     public BtreeVacuum(IndexContext context) {
@@ -51,7 +49,7 @@ public final class BtreeVacuum implements IndexVacuum {
 
     @Override
     public void beginRound() {
-        tuples.beginRound();
+        super.beginRound();
         downlinks.clear();
     }
 
@@ -85,11 +83,6 @@ public final class BtreeVacuum implements IndexVacuum {
         PageDeletion deletion = new PageDeletion(editor, kinds, downlinks, recycling);
         step.accept(deletion);
         newlyDeleted.addAndGet(deletion.pagesDeleted());
-    }
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
     }
 
     @Override

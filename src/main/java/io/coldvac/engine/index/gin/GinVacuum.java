@@ -3,13 +3,12 @@ package io.coldvac.engine.index.gin;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.Downlinks;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.PageKinds;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.index.support.Recycling;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -18,13 +17,12 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /** The vacuum of one GIN index. It takes five bytes of memory for each page. */
-public final class GinVacuum implements IndexVacuum {
+public final class GinVacuum extends CountingVacuum {
     private final IndexContext context;
     private final int blocks;
     private final Recycling recycling;
     private final PageKinds<GinKind> kinds;
     private final Downlinks downlinks;
-    private final TupleCounts tuples = new TupleCounts();
     private final LongAdder entries = new LongAdder();
     private GinMeta meta;
     private int newlyDeleted;
@@ -46,6 +44,7 @@ public final class GinVacuum implements IndexVacuum {
 
     @Override
     public void beginRound() {
+        super.beginRound();
         downlinks.clear();
         entries.reset();
     }
@@ -63,11 +62,6 @@ public final class GinVacuum implements IndexVacuum {
         }
         IndexEditor.run(
                 context, editor -> newlyDeleted += new PostingTreePruning(editor, kinds, recycling).run(downlinks));
-    }
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
     }
 
     @Override

@@ -4,13 +4,12 @@ import io.coldvac.engine.edit.PageCompactor;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.Downlinks;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.PageKinds;
 import io.coldvac.engine.index.support.Recycling;
 import io.coldvac.engine.index.support.TidBatch;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.log.Batch;
 import io.coldvac.engine.page.PageVisitor;
@@ -21,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one GiST index. It takes five bytes of memory for each page. */
-public final class GistVacuum implements IndexVacuum {
+public final class GistVacuum extends CountingVacuum {
     private enum Kind {
         IN_USE,
         /** A leaf that may be deleted and had no entries to begin with. */
@@ -40,7 +39,6 @@ public final class GistVacuum implements IndexVacuum {
     private final Recycling recycling;
     private final PageKinds<Kind> kinds;
     private final Downlinks downlinks;
-    private final TupleCounts tuples = new TupleCounts();
     private int newlyDeleted;
 
     public GistVacuum(IndexContext context) {
@@ -60,7 +58,7 @@ public final class GistVacuum implements IndexVacuum {
 
     @Override
     public void beginRound() {
-        tuples.beginRound();
+        super.beginRound();
         downlinks.clear();
     }
 
@@ -100,11 +98,6 @@ public final class GistVacuum implements IndexVacuum {
             editor.edit(parent, page -> compactor.deleteItems(page, offsets, offsets.length));
         }
         newlyDeleted += positions.length;
-    }
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
     }
 
     @Override

@@ -3,10 +3,9 @@ package io.coldvac.engine.index.hash;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.Pages;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -16,13 +15,12 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The vacuum of one hash index. It takes eight bytes of memory for each page. */
-public final class HashVacuum implements IndexVacuum {
+public final class HashVacuum extends CountingVacuum {
     private final IndexContext context;
     private final int blocks;
     private final HashMeta meta;
     private final HashChains chains;
     private final boolean[] unfiltered;
-    private final TupleCounts tuples = new TupleCounts();
     private final AtomicInteger freed = new AtomicInteger();
 
     public HashVacuum(IndexContext context) {
@@ -37,11 +35,6 @@ public final class HashVacuum implements IndexVacuum {
     @Override
     public boolean needsRoundWithoutDeadItems() {
         return false;
-    }
-
-    @Override
-    public void beginRound() {
-        tuples.beginRound();
     }
 
     @Override
@@ -70,11 +63,6 @@ public final class HashVacuum implements IndexVacuum {
     }
 
     /** Free overflow pages are kept in the index's own bitmaps, not in a free space map. */
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
-    }
-
     @Override
     public IndexStats cleanup() {
         IndexEditor.updateMetapage(context, page -> HashMeta.setTuples(page, tuples.remaining()));

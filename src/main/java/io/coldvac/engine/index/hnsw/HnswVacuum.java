@@ -4,10 +4,9 @@ import io.coldvac.engine.format.Page;
 import io.coldvac.engine.format.Tid;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.Pages;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -20,12 +19,11 @@ import org.jspecify.annotations.Nullable;
  * The vacuum of one HNSW index. It takes about 30 bytes for each element and 30 for each page. Values and lists are kept
  * within the context's memory, and read again where they do not fit.
  */
-public final class HnswVacuum implements IndexVacuum {
+public final class HnswVacuum extends CountingVacuum {
     private final IndexContext context;
     private final Distance distance;
     private final HnswMeta meta;
     private final byte[] @Nullable [] states;
-    private final TupleCounts tuples = new TupleCounts();
 
     public HnswVacuum(IndexContext context, Distance distance) {
         this.context = context;
@@ -39,11 +37,6 @@ public final class HnswVacuum implements IndexVacuum {
     @Override
     public boolean needsRoundWithoutDeadItems() {
         return true;
-    }
-
-    @Override
-    public void beginRound() {
-        tuples.beginRound();
     }
 
     @Override
@@ -67,11 +60,6 @@ public final class HnswVacuum implements IndexVacuum {
 
     @Override
     public void finishRound(Supplier<DeadTids> dead) {}
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
-    }
 
     @Override
     public IndexStats cleanup() {

@@ -3,10 +3,9 @@ package io.coldvac.engine.index.ivfflat;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.IndexEditor;
 import io.coldvac.engine.index.support.TidBatch;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -14,11 +13,10 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The vacuum of one IVFFlat index. Pages stay in their chains, and inserts are sent back to the first with new room. */
-public final class IvfflatVacuum implements IndexVacuum {
+public final class IvfflatVacuum extends CountingVacuum {
     private final IndexContext context;
     private final IvfflatLists lists;
     private final IvfflatChains chains;
-    private final TupleCounts tuples = new TupleCounts();
 
     public IvfflatVacuum(IndexContext context) {
         this.context = context;
@@ -29,11 +27,6 @@ public final class IvfflatVacuum implements IndexVacuum {
     @Override
     public boolean needsRoundWithoutDeadItems() {
         return false;
-    }
-
-    @Override
-    public void beginRound() {
-        tuples.beginRound();
     }
 
     @Override
@@ -69,11 +62,6 @@ public final class IvfflatVacuum implements IndexVacuum {
                 }
             }
         });
-    }
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
     }
 
     @Override

@@ -3,11 +3,10 @@ package io.coldvac.engine.index.spgist;
 import io.coldvac.engine.format.Page;
 import io.coldvac.engine.index.IndexContext;
 import io.coldvac.engine.index.IndexStats;
-import io.coldvac.engine.index.IndexVacuum;
+import io.coldvac.engine.index.support.CountingVacuum;
 import io.coldvac.engine.index.support.PageKinds;
 import io.coldvac.engine.index.support.Pages;
 import io.coldvac.engine.index.support.Recycling;
-import io.coldvac.engine.index.support.TupleCounts;
 import io.coldvac.engine.index.support.VacuumVisitor;
 import io.coldvac.engine.page.PageVisitor;
 import io.coldvac.engine.tid.DeadTids;
@@ -15,7 +14,7 @@ import java.util.BitSet;
 import java.util.function.Supplier;
 
 /** The vacuum of one SP-GiST index. It takes one byte of memory for each page. */
-public final class SpGistVacuum implements IndexVacuum {
+public final class SpGistVacuum extends CountingVacuum {
     private enum Kind {
         IN_USE,
         EMPTY,
@@ -24,7 +23,6 @@ public final class SpGistVacuum implements IndexVacuum {
 
     private final Recycling recycling;
     private final PageKinds<Kind> kinds;
-    private final TupleCounts tuples = new TupleCounts();
 
     public SpGistVacuum(IndexContext context) {
         SpGistPage.checkMetapage(context.fork());
@@ -39,22 +37,12 @@ public final class SpGistVacuum implements IndexVacuum {
     }
 
     @Override
-    public void beginRound() {
-        tuples.beginRound();
-    }
-
-    @Override
     public PageVisitor visitor(DeadTids dead) {
         return new Visitor(dead);
     }
 
     @Override
     public void finishRound(Supplier<DeadTids> dead) {}
-
-    @Override
-    public long tuplesRemoved() {
-        return tuples.removed();
-    }
 
     @Override
     public IndexStats cleanup() {
