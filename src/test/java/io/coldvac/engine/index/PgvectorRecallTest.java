@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Searches find as much as after the server's VACUUM. {@code -Dcoldvac.vectorRows} makes the tables larger. */
@@ -21,7 +23,35 @@ class PgvectorRecallTest {
     private static final int ROWS = Integer.getInteger("coldvac.vectorRows", 1500);
     private static final String SOME = "abs(hashint4(id) % 10) < 4";
 
-    private record Case(VectorTable table, String deleted) {}
+    /**
+     * pgvector draws each element's layer from a generator that cannot be seeded, and a search that ends in the wrong
+     * cluster finds nothing. Where one graph's recall varies too much by that, a case takes the mean of several.
+     */
+    private record Case(VectorTable table, String deleted, int graphs) {
+        Case(VectorTable table, String deleted) {
+            this(table, deleted, 1);
+        }
+
+        Case onGraphs(int count) {
+            return new Case(table, deleted, count);
+        }
+
+        Stream<VectorTable> tables() {
+            return IntStream.range(0, graphs).mapToObj(graph -> table.named(table.name() + "_" + graph));
+        }
+
+        double recall(TestCluster server) {
+            return tables().mapToDouble(each -> each.recall(server)).average().orElseThrow();
+        }
+
+        long meanIndexBytes(TestCluster server) {
+            return tables().mapToLong(each -> each.indexBytes(server)).sum() / graphs;
+        }
+
+        String sql(Function<VectorTable, String> statement) {
+            return tables().map(statement).collect(Collectors.joining());
+        }
+    }
 
     private static Case l2(String name, String deleted) {
         return new Case(VectorTable.hnsw(name, ROWS, "vector", "l2", "<->"), deleted);
@@ -40,7 +70,7 @@ class PgvectorRecallTest {
                 List.of(
                         l2("few", "hashint4(id) % 20 = 0"),
                         l2("many", SOME),
-                        spread("tight", "point(id, 21, 0.2)"),
+                        spread("tight", "point(id, 21, 0.2)").onGraphs(16),
                         spread("even", "point(id, 21, 100)"),
                         l2("most", "hashint4(id) % 10 <> 0"),
                         l2("clusters", "id % 20 < 12"),
@@ -66,7 +96,7 @@ class PgvectorRecallTest {
 
     private static void compare(int jobs, List<Case> cases) {
         try (TestCluster ours = TestCluster.create(Postgres.withPgvector()).start()) {
-            ours.sql(VectorTable.SETUP + forAll(cases, each -> each.table().create()));
+            ours.sql(VectorTable.SETUP + forAll(cases, each -> each.sql(VectorTable::create)));
             try (TestCluster theirs = ours.stop().copy().start()) {
                 ours.start();
                 for (int job = 1; job <= jobs; job++) {
@@ -77,9 +107,10 @@ class PgvectorRecallTest {
     }
 
     private static void vacuumAndRefill(TestCluster ours, TestCluster theirs, List<Case> cases, int job) {
-        String deletes =
-                forAll(cases, each -> each.table().delete(each.deleted().replace("(id)", "(id * " + job + ")")));
-        String[] names = cases.stream().map(each -> each.table().name()).toArray(String[]::new);
+        String deletes = forAll(
+                cases, each -> each.sql(table -> table.delete(each.deleted().replace("(id)", "(id * " + job + ")"))));
+        String[] names =
+                cases.stream().flatMap(Case::tables).map(VectorTable::name).toArray(String[]::new);
         ours.sql(deletes);
         theirs.sql(deletes + "vacuum " + String.join(", ", names));
 
@@ -87,10 +118,8 @@ class PgvectorRecallTest {
 
         assertThat(result.relations()).allMatch(table -> table.deadItemsKept() == 0);
         assertAsGood(ours.start(), theirs, cases);
-        String inserts = forAll(
-                cases,
-                each -> each.table()
-                        .insert(job * 100_000, job * 100_000 + each.table().rows() / 4));
+        String inserts =
+                forAll(cases, each -> each.sql(table -> table.insert(job * 100_000, job * 100_000 + table.rows() / 4)));
         ours.sql(inserts);
         theirs.sql(inserts);
         assertAsGood(ours, theirs, cases);
@@ -98,11 +127,11 @@ class PgvectorRecallTest {
 
     private static void assertAsGood(TestCluster ours, TestCluster theirs, List<Case> cases) {
         for (Case each : cases) {
-            VectorTable table = each.table();
-            assertThat(table.recall(ours)).as(table.name()).isGreaterThan(table.recall(theirs) - 0.02);
-            assertThat(table.indexBytes(ours))
-                    .as(table.name())
-                    .isLessThan(table.indexBytes(theirs) * 21 / 20 + 3 * Page.BYTES);
+            String name = each.table().name();
+            assertThat(each.recall(ours)).as(name).isGreaterThan(each.recall(theirs) - 0.02);
+            assertThat(each.meanIndexBytes(ours))
+                    .as(name)
+                    .isLessThan(each.meanIndexBytes(theirs) * 21 / 20 + 3 * Page.BYTES);
         }
     }
 

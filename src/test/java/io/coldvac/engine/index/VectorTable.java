@@ -34,6 +34,10 @@ record VectorTable(String name, int rows, String type, String value, String inde
                 operator);
     }
 
+    VectorTable named(String other) {
+        return new VectorTable(other, rows, type, value, index, operator);
+    }
+
     String indexName() {
         return name + "_index";
     }
